@@ -1,0 +1,52 @@
+use crate::hash::Node;
+
+/// Where a signature comes from, front to back.
+///
+/// Reading cannot fail: a source that runs dry leaves the buffers as they are and says so in
+/// [`finish`](Self::finish), which every verifier asks before it accepts.
+pub trait Source {
+    /// Fills `bytes` with the next ones.
+    fn read(&mut self, bytes: &mut [u8]);
+
+    /// Whether every read was served and nothing is left.
+    fn finish(&mut self) -> bool;
+
+    /// Reads `node_len` bytes into each node; it is 16, 24 or 32.
+    fn read_nodes(&mut self, node_len: usize, nodes: &mut [Node]) {
+        let nodes = nodes.iter_mut();
+        // Constant lengths turn the copies into single moves.
+        match node_len {
+            16 => nodes.for_each(|node| self.read(&mut node[..16])),
+            32 => nodes.for_each(|node| self.read(node)),
+            _ => nodes.for_each(|node| self.read(&mut node[..24])),
+        }
+    }
+}
+
+/// A signature in memory.
+#[derive(Clone, Copy)]
+pub struct Slice<'a> {
+    rest: &'a [u8],
+    ran_dry: bool,
+}
+
+impl<'a> Slice<'a> {
+    /// Starts at the first byte.
+    pub fn new(signature: &'a [u8]) -> Self {
+        Self { rest: signature, ran_dry: false }
+    }
+}
+
+impl Source for Slice<'_> {
+    #[inline]
+    fn read(&mut self, bytes: &mut [u8]) {
+        match self.rest.split_off(..bytes.len()) {
+            Some(next) => bytes.copy_from_slice(next),
+            None => self.ran_dry = true,
+        }
+    }
+
+    fn finish(&mut self) -> bool {
+        !self.ran_dry && self.rest.is_empty()
+    }
+}

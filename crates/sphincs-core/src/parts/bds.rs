@@ -1,0 +1,213 @@
+//! Walks through a tree's paths in order, at a few leaves per step (Buchmann, Dahmen and
+//! Schneider, "Merkle Tree Traversal Revisited").
+//!
+//! The state is a flat array of nodes, so that it can be stored as it is. In order, it holds:
+//!
+//! - the current leaf's path;
+//! - for each level below the retained ones, the next right node that the path will need, which a
+//!   *job* computes ahead, a leaf at a time;
+//! - the right nodes of the retained levels, from position 3 on, lowest level first;
+//! - for each level below the two highest, a kept ancestor from which a later left node is made;
+//! - each job's treehash stack;
+//! - how many leaves each job has done, as little-endian 32-bit numbers.
+//!
+//! The first three parts are the *seedling*: all that a walk needs at leaf 0.
+
+use super::hypertree::Hypertree;
+use super::merkle::{Row, Tree, Watch};
+use crate::flow::{Desk, Discard, Sink};
+use crate::hash::{Address, Node};
+
+/// The dimensions of a walk.
+#[derive(Clone, Copy, Debug)]
+pub struct Bds {
+    /// The tree's height, at least 2.
+    pub height: u32,
+    /// How many upper levels are retained (`k`): at least 2, leaving an even number for jobs.
+    pub retained: u32,
+}
+
+impl Bds {
+    const fn jobs(&self) -> u32 {
+        self.height - self.retained
+    }
+
+    /// Where the right node at `position` of `level` waits until the path needs it.
+    const fn waiting(&self, level: u32, position: u32) -> usize {
+        if level < self.jobs() {
+            return (self.height + level) as usize;
+        }
+        let lower = (1 << self.retained) - (1 << (self.height - level)) - (level - self.jobs());
+        (self.height + self.jobs() + lower + (position - 3) / 2) as usize
+    }
+
+    /// Nodes in the seedling.
+    pub const fn seedling_len(&self) -> usize {
+        self.waiting(self.height - 1, 3)
+    }
+
+    const fn kept(&self, level: u32) -> usize {
+        self.seedling_len() + level as usize
+    }
+
+    const fn stack(&self, job: u32) -> usize {
+        self.kept(self.height - 1) + (job * job.saturating_sub(1) / 2) as usize
+    }
+
+    /// Nodes in the state.
+    pub const fn state_len(&self) -> usize {
+        self.stack(self.jobs()) + self.jobs().div_ceil(8) as usize
+    }
+
+    /// The position of the node that the job of `level` works on while the walk is at `leaf`.
+    fn target(leaf: u32, level: u32) -> u32 {
+        (leaf >> level & !1) + 3
+    }
+
+    fn done(&self, state: &[Node], job: u32) -> u32 {
+        u32::from_le_bytes(
+            state[self.stack(self.jobs())..].as_flattened().as_chunks().0[job as usize],
+        )
+    }
+
+    fn set_done(&self, state: &mut [Node], job: u32, leaves: u32) {
+        let counters = state[self.stack(self.jobs())..].as_flattened_mut().as_chunks_mut().0;
+        counters[job as usize] = leaves.to_le_bytes();
+    }
+
+    /// Completes a state whose nodes a [`Start`] has caught: no job has anything left to do.
+    pub fn begin(&self, state: &mut [Node]) {
+        (0..self.jobs()).for_each(|job| self.set_done(state, job, 1 << job));
+    }
+
+    /// Moves the state of the tree that holds `key` from that leaf to the next.
+    pub fn advance(
+        &self,
+        hypertree: &Hypertree,
+        key: Address,
+        state: &mut [Node],
+        scratch: &mut [Node],
+    ) {
+        let (tree, next) = (hypertree.tree(key, ()), key.key + 1);
+        let desk = &mut Desk { scratch, sink: &mut Discard };
+
+        // The path changes up to the level at which the two leaves' ancestors are siblings.
+        let turn = next.trailing_zeros();
+        let left = match turn.checked_sub(1) {
+            None => tree.subtree(0, key.key, desk),
+            Some(below) => {
+                let mut pair = [state[below as usize], state[self.kept(below)]];
+                tree.site.join(below, (key.key >> below) - 1, &mut pair);
+                pair[0]
+            }
+        };
+        if turn + 1 < self.height && key.key >> (turn + 1) & 1 == 0 {
+            state[self.kept(turn)] = state[turn as usize];
+        }
+        state[turn as usize] = left;
+        for level in 0..turn {
+            state[level as usize] = state[self.waiting(level, (next >> level) + 1)];
+            if level < self.jobs() {
+                self.set_done(state, level, 0);
+            }
+        }
+        for _ in 0..self.jobs() / 2 {
+            self.work(&tree, next, state, desk);
+        }
+    }
+
+    /// Adds a leaf to the unfinished job whose lowest pending node is lowest.
+    fn work(&self, tree: &Tree<&Hypertree, ()>, leaf: u32, state: &mut [Node], desk: &mut Desk) {
+        let unfinished =
+            (0..self.jobs()).map(|job| (job, self.done(state, job))).filter(|&(job, done)| {
+                done < 1 << job && Self::target(leaf, job) < 1 << (self.height - job)
+            });
+        let Some((job, done)) =
+            unfinished.min_by_key(|&(job, done)| done.trailing_zeros().min(job))
+        else {
+            return;
+        };
+        let position = (Self::target(leaf, job) << job) + done;
+        let node = tree.subtree(0, position, desk);
+        let stack = &mut state[self.stack(job)..][..job as usize];
+        state[self.waiting(job, 3)] = tree.merge(stack, 0, position, node, desk.sink);
+        self.set_done(state, job, done + 1);
+    }
+}
+
+/// Catches the nodes with which a walk starts at `leaf`. At leaf 0 it writes only the seedling.
+pub struct Start {
+    /// The walk.
+    pub bds: Bds,
+    /// Its first leaf.
+    pub leaf: u32,
+    /// The node of the sink at which the state begins.
+    pub base: usize,
+}
+
+impl Watch for Start {
+    fn nodes(&self, row: &Row, sink: &mut dyn Sink) {
+        let (bds, level) = (&self.bds, row.level);
+        if level == bds.height {
+            return;
+        }
+        let mut catch = |position, slot: usize| {
+            if let Some(node) = row.get(position) {
+                sink.put((self.base + slot) * size_of::<Node>(), node);
+            }
+        };
+        let ancestor = self.leaf >> level;
+        catch(ancestor ^ 1, level as usize);
+        if ancestor % 4 == 1 && level + 1 < bds.height {
+            catch(ancestor, bds.kept(level));
+        }
+        if level < bds.jobs() {
+            catch(Bds::target(self.leaf, level), bds.waiting(level, 3));
+        } else {
+            for position in (row.first.max(3) | 1..row.first + row.nodes.len() as u32).step_by(2) {
+                catch(position, bds.waiting(level, position));
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::vec;
+
+    use super::*;
+    use crate::hash::toy::Toy;
+    use crate::parts::crown::Crown;
+    use crate::parts::hypertree::Shape;
+    use crate::parts::{BitOrder, winternitz::Winternitz};
+
+    #[test]
+    fn every_path_from_any_start_equals_that_of_plain_treehash() {
+        let order = BitOrder::HighFirst;
+        let winternitz =
+            Winternitz { node_len: 16, digit_bits: 2, message_order: order, checksum_order: order };
+        for (height, retained) in [(2, 2), (4, 2), (5, 3), (5, 5), (6, 2), (8, 2)] {
+            let shape = &Shape { winternitz, layers: 1, height, top_height: height };
+            let hypertree = Hypertree { shape, lanes: &Toy(1), secrets: &Toy(1) };
+            let (bds, scratch) = (Bds { height, retained }, &mut [Node::default(); 300]);
+            let crown = Crown { base: 0, height };
+            let mut all = vec![Node::default(); crown.node_count()];
+            hypertree.root(crown, &mut Desk { scratch, sink: &mut all.as_flattened_mut() });
+
+            for first in (0..1 << height).step_by(if height > 6 { 37 } else { 1 }) {
+                let mut state = vec![Node::default(); bds.state_len()];
+                let start = Start { bds, leaf: first, base: 0 };
+                hypertree.root(start, &mut Desk { scratch, sink: &mut state.as_flattened_mut() });
+                bds.begin(&mut state);
+                for leaf in first..1 << height {
+                    let path =
+                        (0..height).map(|level| &all[crown.slot(level, (leaf >> level) ^ 1)]);
+                    assert!(path.eq(&state[..height as usize]), "{bds:?} from {first} at {leaf}");
+                    if leaf + 1 < 1 << height {
+                        bds.advance(&hypertree, shape.key(0, leaf.into()), &mut state, scratch);
+                    }
+                }
+            }
+        }
+    }
+}

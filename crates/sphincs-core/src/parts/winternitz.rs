@@ -1,0 +1,166 @@
+//! Winternitz one-time keys (FIPS 205, section 5).
+
+use super::{BitOrder, chains};
+use crate::flow::{Desk, Source};
+use crate::hash::{Address, Kind, Lanes, Node, Places, Secrets};
+
+/// The most chains in a key: 32-byte nodes, one bit per digit.
+const MAX_CHAINS: usize = 265;
+
+/// The most signatures whose leaves are recovered side by side.
+pub const MAX_SIDE_BY_SIDE: usize = 16;
+
+/// The shape of a scheme's one-time keys.
+#[derive(Clone, Copy, Debug)]
+pub struct Winternitz {
+    /// Bytes in a node (`n`).
+    pub node_len: usize,
+    /// Bits in a digit (`lg w`), from 1 to 8. They divide the bits of a node.
+    pub digit_bits: u32,
+    /// The order of the signed node's digits.
+    pub message_order: BitOrder,
+    /// The order of the checksum's digits.
+    pub checksum_order: BitOrder,
+}
+
+impl Winternitz {
+    /// Calls of `F` from a chain's secret to its end (`w - 1`).
+    pub const fn chain_len(&self) -> u32 {
+        (1 << self.digit_bits) - 1
+    }
+
+    const fn message_digits(&self) -> usize {
+        8 * self.node_len / self.digit_bits as usize
+    }
+
+    /// Chains in a key (`len`).
+    pub const fn chains(&self) -> usize {
+        let largest_checksum = self.message_digits() as u32 * self.chain_len();
+        self.message_digits() + (largest_checksum.ilog2() / self.digit_bits + 1) as usize
+    }
+
+    /// Bytes in a signature.
+    pub const fn signature_len(&self) -> usize {
+        self.chains() * self.node_len
+    }
+
+    /// Writes the digits of `node` and of their checksum, one per chain.
+    fn digits(&self, node: &Node, digits: &mut [u8]) {
+        let (message, checksum) = digits.split_at_mut(self.message_digits());
+        let mut sum = 0;
+        for (digit, value) in
+            message.iter_mut().zip(self.message_order.split(node, self.digit_bits))
+        {
+            *digit = value as u8;
+            sum += self.chain_len() - value;
+        }
+        for digit in checksum.iter_mut() {
+            *digit = (sum & self.chain_len()) as u8;
+            sum >>= self.digit_bits;
+        }
+        if self.checksum_order == BitOrder::HighFirst {
+            checksum.reverse();
+        }
+    }
+
+    /// Puts the leaves of `2^key_bits` keys, from `first` on, at the front of `scratch`.
+    pub fn leaves(
+        &self,
+        lanes: &dyn Lanes,
+        secrets: &dyn Secrets,
+        first: Address,
+        key_bits: u32,
+        scratch: &mut [Node],
+    ) {
+        let table = &mut scratch[..self.chains() << key_bits];
+        let at = |kind| Places::grid(first.to(kind, 0, 0), key_bits);
+        secrets.fill(&at(Kind::ChainSecret), table);
+        lanes.chain(&at(Kind::Chain), 0..self.chain_len(), table);
+        lanes.compress(&at(Kind::ChainEnds), table);
+    }
+
+    /// Signs `node` with the key at `key`, writing from `offset` on, in order.
+    #[inline(never)]
+    pub fn sign(
+        &self,
+        lanes: &dyn Lanes,
+        secrets: &dyn Secrets,
+        key: Address,
+        mut node: Node,
+        offset: usize,
+        desk: &mut Desk,
+    ) {
+        lanes.declassify(&mut node[..self.node_len]);
+        let digits = &mut [0; MAX_CHAINS][..self.chains()];
+        self.digits(&node, digits);
+        let nodes = &mut desk.scratch[..digits.len()];
+        secrets.fill(&Places::grid(key.to(Kind::ChainSecret, 0, 0), 0), nodes);
+        chains::advance(
+            lanes,
+            nodes,
+            |i| key.to(Kind::Chain, 0, i as u32),
+            |i| 0..digits[i].into(),
+        );
+        for (i, node) in nodes.iter().enumerate() {
+            desk.sink.put(offset + i * self.node_len, &node[..self.node_len]);
+        }
+    }
+
+    /// Reads from each source a signature of its node by its key, and replaces the node by the
+    /// leaf that the signature leads to.
+    ///
+    /// The number of keys is a power of two, and `scratch` has a row of chains more than they
+    /// need. Schemes with an L-tree, which takes only grids, pass a single key.
+    pub fn recover_leaves(
+        &self,
+        lanes: &dyn Lanes,
+        keys: &[Address],
+        nodes: &mut [Node],
+        sources: &mut [impl Source],
+        scratch: &mut [Node],
+    ) {
+        let (count, digits) = (keys.len(), &mut [0; MAX_CHAINS][..self.chains()]);
+        let (table, spare) = scratch.split_at_mut(count * digits.len());
+        for (column, (key, source)) in keys.iter().zip(sources).enumerate() {
+            let row = if count == 1 { &mut *table } else { &mut spare[..digits.len()] };
+            self.digits(&nodes[column], digits);
+            source.read_nodes(self.node_len, row);
+            let address = |i| key.to(Kind::Chain, 0, i as u32);
+            chains::advance(lanes, row, address, |i| digits[i].into()..self.chain_len());
+            if count > 1 {
+                table[column..]
+                    .iter_mut()
+                    .step_by(count)
+                    .zip(&*spare)
+                    .for_each(|(to, end)| *to = *end);
+            }
+        }
+        let at = &mut [Address::default(); MAX_SIDE_BY_SIDE][..count];
+        at.iter_mut().zip(keys).for_each(|(at, key)| *at = key.to(Kind::ChainEnds, 0, 0));
+        lanes.compress(&Places { column_bits: count.ilog2(), ..Places::listed(at) }, table);
+        nodes[..count].copy_from_slice(&table[..count]);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shape(node_len: usize, digit_bits: u32) -> Winternitz {
+        let order = BitOrder::HighFirst;
+        Winternitz { node_len, digit_bits, message_order: order, checksum_order: order }
+    }
+
+    #[test]
+    fn chain_counts_match_the_published_ones() {
+        let shapes = [shape(16, 4), shape(32, 4), shape(24, 8), shape(24, 3), shape(32, 1)];
+        assert_eq!(shapes.map(|shape| shape.chains()), [35, 67, 26, 67, MAX_CHAINS]);
+    }
+
+    #[test]
+    fn the_checksum_keeps_its_high_byte_when_digits_are_bytes() {
+        let mut digits = [0; 26];
+        shape(24, 8).digits(&[0; 32], &mut digits);
+        assert_eq!(digits[24..], (24 * 255u16).to_be_bytes());
+    }
+}

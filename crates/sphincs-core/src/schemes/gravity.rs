@@ -26,6 +26,8 @@ pub struct Instance {
     pub layers: u8,
     /// The height of the cached tree (`c`).
     pub cache_height: u32,
+    /// A key may make two to this power signatures.
+    pub signatures_log2: u32,
 }
 
 impl Instance {
@@ -189,7 +191,9 @@ mod tests {
 
     #[test]
     fn octopus_sizes_span_the_known_ranges() {
-        let range = |revealed| Instance { revealed, layers: 1, cache_height: 10 }.octopus_range();
+        let range = |revealed| {
+            Instance { revealed, layers: 1, cache_height: 10, signatures_log2: 10 }.octopus_range()
+        };
         assert_eq!([24, 32, 28].map(range), [12..=272, 11..=352, 12..=312]);
     }
 }

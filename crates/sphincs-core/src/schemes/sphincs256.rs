@@ -133,14 +133,14 @@ pub fn join_masks(at: Address) -> usize {
 }
 
 /// Any primitive under a key's masks.
-pub struct Masked<'a, H> {
+pub struct Masked<'a, H: ?Sized> {
     /// The bare `F` and `H`.
     pub hash: &'a H,
     /// The masks.
     pub masks: &'a [Node],
 }
 
-impl<H> Masked<'_, H> {
+impl<H: ?Sized> Masked<'_, H> {
     fn xor(&self, node: &Node, mask: usize) -> Node {
         array::from_fn(|i| node[i] ^ self.masks[mask][i])
     }
@@ -154,7 +154,7 @@ impl<H> Masked<'_, H> {
     }
 }
 
-impl<H: ShortHash<Node = Node>> ShortHash for Masked<'_, H> {
+impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
     type Node = Node;
 
     fn f(&self, at: Address, node: &Node) -> Node {
@@ -178,4 +178,4 @@ impl<H: ShortHash<Node = Node>> ShortHash for Masked<'_, H> {
     }
 }
 
-impl<H: ShortHash<Node = Node> + Sync> Lanes for Masked<'_, H> {}
+impl<H: ShortHash<Node = Node> + Sync + ?Sized> Lanes for Masked<'_, H> {}

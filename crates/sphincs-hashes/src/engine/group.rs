@@ -1,0 +1,283 @@
+use core::marker::PhantomData;
+use core::ops::Range;
+
+use sphincs_core::Address;
+use sphincs_core::hash::{Node, Places};
+
+use super::Run;
+use crate::lanes::{Block, Piece};
+
+/// Walks through a run, one call per lane at a time, and moves nodes into and out of the lanes.
+///
+/// Lanes beyond the run's end repeat its last call's inputs, and their results are dropped.
+pub struct Group<'a, B> {
+    at: Places<'a>,
+    first: usize,
+    next: usize,
+    end: usize,
+    arity: usize,
+    steps: Range<u32>,
+    table: &'a mut [Node],
+    lanes: PhantomData<B>,
+}
+
+/// The encoding of the addresses of a run.
+pub struct Addresses<B, E> {
+    encode: E,
+    /// In a grid, how each lane's address differs from the first lane's.
+    differences: [B; 2],
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn half(node: &Node, number: usize) -> Piece {
+    node.as_chunks().0[number]
+}
+
+impl<'a, B: Block> Group<'a, B> {
+    /// Starts before the first group of `run`.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn new<'r: 'a>(run: &'a mut Run<'r>) -> Self {
+        let Range { start, end } = run.calls;
+        let (at, arity, steps) = (*run.at, run.arity, run.steps.clone());
+        Self {
+            at,
+            first: start,
+            next: start,
+            end,
+            arity,
+            steps,
+            table: run.table,
+            lanes: PhantomData,
+        }
+    }
+
+    /// Moves to the next group, if there is one.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn advance(&mut self) -> bool {
+        (self.first, self.next) = (self.next, self.next + B::WIDTH);
+        self.first < self.end
+    }
+
+    /// The run's addresses. They are all of one kind.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn places(&self) -> &Places<'a> {
+        &self.at
+    }
+
+    /// The steps to take.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn steps(&self) -> Range<u32> {
+        self.steps.clone()
+    }
+
+    /// How many rows each call reads.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn arity(&self) -> usize {
+        self.arity
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn is_full(&self) -> bool {
+        B::WIDTH == 1 || self.next <= self.end
+    }
+
+    /// The number of the call in `lane`.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn call(&self, lane: usize) -> usize {
+        if lane == 0 { self.first } else { (self.first + lane).min(self.end - 1) }
+    }
+
+    /// `node(lane)` in each lane.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn gather<'n>(node: impl Fn(usize) -> &'n Node) -> [B; 2] {
+        [
+            B::gather(
+                #[inline(always)]
+                |lane| half(node(lane), 0),
+            ),
+            B::gather(
+                #[inline(always)]
+                |lane| half(node(lane), 1),
+            ),
+        ]
+    }
+
+    /// The input of calls that read one row.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn node(&self) -> [B; 2] {
+        if self.is_full() {
+            let nodes = &self.table[self.first..][..B::WIDTH];
+            Self::gather(
+                #[inline(always)]
+                |lane| &nodes[lane],
+            )
+        } else {
+            Self::gather(
+                #[inline(always)]
+                |lane| &self.table[self.call(lane)],
+            )
+        }
+    }
+
+    /// Input `row` of the call in `lane`.
+    #[cfg_attr(optimized, inline(always))]
+    fn input(&self, lane: usize, arity: usize, row: usize) -> &Node {
+        let call = self.call(lane);
+        let column = self.at.column(call);
+        &self.table[(call - column) * arity + column + (row << self.at.column_bits)]
+    }
+
+    /// The inputs of calls that read two rows.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn pair(&self) -> [B; 4] {
+        let ([a, b], [c, d]);
+        let (left, stride) = (self.at.left(self.first), 1 << self.at.column_bits);
+        if self.is_full() && stride == 1 {
+            let nodes = &self.table[left..][..2 * B::WIDTH];
+            [a, b] = Self::gather(
+                #[inline(always)]
+                |lane| &nodes[2 * lane],
+            );
+            [c, d] = Self::gather(
+                #[inline(always)]
+                |lane| &nodes[2 * lane + 1],
+            );
+        } else {
+            [a, b] = Self::gather(
+                #[inline(always)]
+                |lane| self.input(lane, 2, 0),
+            );
+            [c, d] = Self::gather(
+                #[inline(always)]
+                |lane| self.input(lane, 2, 1),
+            );
+        }
+        [a, b, c, d]
+    }
+
+    /// Piece `number` of the inputs when they are cut to `node_len` bytes and joined. It must begin
+    /// within them; what follows their end is unspecified.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn piece(&self, node_len: usize, number: usize) -> B {
+        let (row, offset) = match node_len {
+            16 => (number, 0),
+            32 => (number / 2, number % 2 * 16),
+            _ => (16 * number / 24, 16 * number % 24),
+        };
+        if offset + 16 <= node_len || row + 1 == self.arity {
+            return B::gather(
+                #[inline(always)]
+                |lane| self.input(lane, self.arity, row)[offset.min(16)..].as_chunks().0[0],
+            );
+        }
+        B::gather(
+            #[inline(always)]
+            |lane| {
+                let mut piece = half(self.input(lane, self.arity, row), 1);
+                piece[8..].copy_from_slice(&self.input(lane, self.arity, row + 1)[..8]);
+                piece
+            },
+        )
+    }
+
+    /// Writes the results: one piece of each node, or both.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn put<const N: usize>(&mut self, pieces: [B; N]) {
+        if self.is_full() {
+            let nodes = &mut self.table[self.first..][..B::WIDTH];
+            unroll!(i in [0 1] { if i < N {
+                pieces[i].scatter(#[inline(always)] |lane, piece| nodes[lane].as_chunks_mut().0[i] = piece);
+            }});
+        } else {
+            let nodes = &mut self.table[self.first..self.end];
+            unroll!(i in [0 1] { if i < N {
+                pieces[i].scatter(#[inline(always)] |lane, piece| {
+                    if let Some(node) = nodes.get_mut(lane) {
+                        node.as_chunks_mut().0[i] = piece;
+                    }
+                });
+            }});
+        }
+    }
+
+    /// Writes two rows, where [`pair`](Self::pair) reads them, as far as the table goes.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn put_pair(&mut self, pieces: [B; 4]) {
+        let (at, first, stride) = (self.at, self.first, 1 << self.at.column_bits);
+        if stride == 1
+            && self.is_full()
+            && let Some(nodes) = self.table.get_mut(2 * first..2 * first + 2 * B::WIDTH)
+        {
+            unroll!(i in [0 1 2 3] {
+                pieces[i].scatter(#[inline(always)] |lane, piece| nodes[2 * lane + i / 2].as_chunks_mut().0[i % 2] = piece);
+            });
+            return;
+        }
+        unroll!(i in [0 1 2 3] {
+            pieces[i].scatter(#[inline(always)] |lane, piece| {
+                if first + lane < self.end && let Some(node) = self.table.get_mut(at.left(first + lane) + i / 2 * stride) {
+                    node.as_chunks_mut().0[i % 2] = piece;
+                }
+            });
+        });
+    }
+
+    /// The address of `call`, at the first of the steps.
+    #[cfg_attr(optimized, inline(always))]
+    fn address(&self, call: usize) -> Address {
+        let mut at = self.at.address(call);
+        at.step = at.step.wrapping_add(self.steps.start);
+        at
+    }
+
+    /// Prepares to encode addresses. XOR in the key or index must carry over to the encoding.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn addresses<E: Fn(Address) -> [Piece; 2]>(&self, encode: E) -> Addresses<B, E> {
+        let mut differences = [B::zero(); 2];
+        if B::WIDTH > 1 && self.at.listed.is_empty() {
+            let (lanes, first) = (
+                Self::encoded(
+                    &encode,
+                    #[inline(always)]
+                    |lane| self.address(lane),
+                ),
+                encode(self.address(0)),
+            );
+            differences = [lanes[0] ^ B::splat(first[0]), lanes[1] ^ B::splat(first[1])];
+        }
+        Addresses { encode, differences }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn encoded(
+        encode: &impl Fn(Address) -> [Piece; 2],
+        address: impl Fn(usize) -> Address,
+    ) -> [B; 2] {
+        [
+            B::gather(
+                #[inline(always)]
+                |lane| encode(address(lane))[0],
+            ),
+            B::gather(
+                #[inline(always)]
+                |lane| encode(address(lane))[1],
+            ),
+        ]
+    }
+}
+
+impl<B: Block, E: Fn(Address) -> [Piece; 2]> Addresses<B, E> {
+    /// The encoded addresses of `group`.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn of(&self, group: &Group<B>) -> [B; 2] {
+        if B::WIDTH > 1 && !group.at.listed.is_empty() {
+            return Group::encoded(
+                &self.encode,
+                #[inline(always)]
+                |lane| group.address(group.call(lane)),
+            );
+        }
+        let [front, back] = (self.encode)(group.address(group.first));
+        [B::splat(front) ^ self.differences[0], B::splat(back) ^ self.differences[1]]
+    }
+}

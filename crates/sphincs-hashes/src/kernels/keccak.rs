@@ -1,0 +1,56 @@
+//! Keccak-p[800, 12] and Keccak-f[1600] (FIPS 202, section 3).
+
+use crate::lanes::Words;
+
+/// The rotation of each word (algorithm 2), before it is reduced to the word's size.
+const RHO: [u32; 25] = {
+    let (mut offsets, mut x, mut y, mut t) = ([0; 25], 1, 0, 0);
+    while t < 24 {
+        offsets[x + 5 * y] = (t + 1) * (t + 2) / 2;
+        (x, y, t) = (y, (2 * x + 3 * y) % 5, t + 1);
+    }
+    offsets
+};
+
+/// The round constants (algorithms 5 and 6). Narrower words take their low bits.
+const IOTA: [u64; 24] = {
+    let (mut constants, mut register, mut bit) = ([0; 24], 1u16, 0);
+    while bit < 7 * 24 {
+        constants[bit / 7] |= (register as u64 & 1) << ((1 << (bit % 7)) - 1);
+        register = if register < 0x80 { register << 1 } else { register << 1 ^ 0x171 };
+        bit += 1;
+    }
+    constants
+};
+
+#[cfg_attr(optimized, inline(always))]
+fn round<W: Words>(state: &[W; 25], constant: u64) -> [W; 25] {
+    let (mut parity, mut theta, mut next) = ([state[0]; 5], [state[0]; 5], *state);
+    unroll!(x in [0 1 2 3 4] {
+        parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
+    });
+    unroll!(x in [0 1 2 3 4] { theta[x] = parity[(x + 4) % 5] ^ parity[(x + 1) % 5].rotl(1); });
+    unroll!(y in [0 1 2 3 4] {
+        let mut row = theta;
+        unroll!(x in [0 1 2 3 4] {
+            let source = (x + 3 * y) % 5 + 5 * x;
+            row[x] = (state[source] ^ theta[source % 5]).rotl(RHO[source] % W::BITS);
+        });
+        unroll!(x in [0 1 2 3 4] { next[x + 5 * y] = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]); });
+    });
+    next[0] = next[0] ^ W::splat(constant);
+    next
+}
+
+/// Twelve rounds on 32-bit words, or 24 on 64-bit ones.
+#[cfg_attr(optimized, inline(always))]
+pub fn permute<W: Words>(state: &mut [W; 25]) {
+    let constants = if W::BITS == 32 { &IOTA[10..22] } else { &IOTA[..] };
+    // The first round stands alone so that constant words fold into it, and the last so that
+    // unused words drop out.
+    let mut words = round(state, constants[0]);
+    for &[first, second] in constants[1..].as_chunks().0 {
+        words = round(&round(&words, first), second);
+    }
+    *state = round(&words, constants[constants.len() - 1]);
+}

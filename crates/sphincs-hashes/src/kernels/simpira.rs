@@ -1,0 +1,27 @@
+//! Simpira v2 on 2 or 4 pieces (Gueron and Mouha, "Simpira v2: A Family of Efficient Permutations
+//! Using the AES Round Function").
+
+use crate::lanes::{Aes, Piece};
+
+/// The constant of Feistel step `counter` in the permutation of `pieces` pieces.
+#[cfg_attr(optimized, inline(always))]
+const fn constant(counter: usize, pieces: usize) -> Piece {
+    let word = (counter ^ pieces) as u128;
+    (word | (word ^ 0x10) << 32 | (word ^ 0x20) << 64 | (word ^ 0x30) << 96).to_le_bytes()
+}
+
+/// The first two pieces of the permutation, XORed with those of the input.
+#[cfg_attr(optimized, inline(always))]
+pub fn hash<B: Aes, const N: usize>(input: [B; N]) -> [B; 2] {
+    let mut state = input;
+    unroll!(round in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14] {
+        unroll!(pair in [0 1] {
+            if pair < N / 2 {
+                let (from, to) = ((round + 2 * pair) % N, (round + 2 * pair + 1) % N);
+                let key = B::splat(constant(N / 2 * round + pair + 1, N));
+                state[to] = state[from].two_rounds(key, state[to]);
+            }
+        });
+    });
+    [state[0] ^ input[0], state[1] ^ input[1]]
+}

@@ -1,0 +1,114 @@
+//! AES rounds with AArch64's instructions.
+//!
+//! `aese` adds its key before the round, where the kernels expect it after. So a value here is a
+//! pair whose XOR is the state: a round leaves its key *pending*, and the next `aese` adds it for
+//! free. Word shuffles act on both halves, and the compiler folds those of constant keys.
+
+use core::arch::aarch64::{vaeseq_u8, vaesmcq_u8};
+use core::ops::{BitAnd, BitXor};
+
+use super::neon::{AES, Neon};
+use super::packed::{Packed, each};
+use super::{Aes, Block, Piece};
+
+type Registers<const N: usize> = Packed<Neon<AES>, N>;
+
+/// A piece in each of `N` lanes.
+#[derive(Clone, Copy)]
+pub(super) struct ArmAes<const N: usize> {
+    value: Registers<N>,
+    pending: Registers<N>,
+}
+
+impl<const N: usize> ArmAes<N> {
+    #[cfg_attr(optimized, inline(always))]
+    fn new(value: Registers<N>) -> Self {
+        Self { value, pending: Block::zero() }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn settled(self) -> Registers<N> {
+        self.value ^ self.pending
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn encrypt(mut self, key: Self, mix_columns: bool) -> Self {
+        each!(i {
+            // SAFETY: the CPU has this type's instructions (see the parent module).
+            self.value.0[i] = Neon::from_u8(unsafe {
+                let shifted = vaeseq_u8(self.value.0[i].as_u8(), self.pending.0[i].as_u8());
+                if mix_columns { vaesmcq_u8(shifted) } else { shifted }
+            });
+        });
+        Self { value: self.value, pending: key.settled() }
+    }
+}
+
+impl<const N: usize> BitXor for ArmAes<N> {
+    type Output = Self;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn bitxor(self, other: Self) -> Self {
+        Self::new(self.value ^ (self.pending ^ other.settled()))
+    }
+}
+
+impl<const N: usize> BitAnd for ArmAes<N> {
+    type Output = Self;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn bitand(self, other: Self) -> Self {
+        Self::new(self.settled() & other.settled())
+    }
+}
+
+impl<const N: usize> Block for ArmAes<N> {
+    const WIDTH: usize = N;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        Registers::<N>::enter(work)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn splat(piece: Piece) -> Self {
+        Self::new(Block::splat(piece))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
+        Self::new(Block::gather(piece))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter(self, put: impl FnMut(usize, Piece)) {
+        self.settled().scatter(put);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn add_bytes(self, other: Self) -> Self {
+        Self::new(self.settled().add_bytes(other.settled()))
+    }
+}
+
+impl<const N: usize> Aes for ArmAes<N> {
+    #[cfg_attr(optimized, inline(always))]
+    fn round(self, key: Self) -> Self {
+        self.encrypt(key, true)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn last_round(self, key: Self) -> Self {
+        self.encrypt(key, false)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn zip(self, other: Self, bits: u32) -> [Self; 2] {
+        let value = self.value.zip_registers(other.value, bits);
+        let pending = self.pending.zip_registers(other.pending, bits);
+        [
+            Self { value: value[0], pending: pending[0] },
+            Self { value: value[1], pending: pending[1] },
+        ]
+    }
+}

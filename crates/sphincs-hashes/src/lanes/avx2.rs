@@ -1,0 +1,147 @@
+//! 256-bit x86 registers.
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+use super::Piece;
+use super::vector::{AesVector, Vector};
+
+/// A register on a CPU with AVX2, and with VAES if `AES`.
+#[derive(Clone, Copy)]
+pub(super) struct Ymm<const AES: bool>(__m256i);
+
+impl<const AES: bool> Vector for Ymm<AES> {
+    const PIECES: usize = 2;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        if AES { with_features!("avx2,aes,vaes", work) } else { with_features!("avx2", work) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn splat(piece: Piece) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm256_broadcastsi128_si256(transmute::<Piece, __m128i>(piece)) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn splat_word(word: u64, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            if bits == 32 {
+                _mm256_set1_epi32(word as i32)
+            } else {
+                _mm256_set1_epi64x(word as i64)
+            }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            _mm256_set_m128i(
+                transmute::<Piece, __m128i>(piece(1)),
+                transmute::<Piece, __m128i>(piece(0)),
+            )
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter(self, mut put: impl FnMut(usize, Piece)) {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        let pieces = unsafe {
+            transmute::<[__m128i; 2], [Piece; 2]>([
+                _mm256_castsi256_si128(self.0),
+                _mm256_extracti128_si256::<1>(self.0),
+            ])
+        };
+        unroll!(i in [0 1] { put(i, pieces[i]); });
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn add(self, other: Self, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            if bits == 32 {
+                _mm256_add_epi32(self.0, other.0)
+            } else {
+                _mm256_add_epi64(self.0, other.0)
+            }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shl(self, by: u32, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            let by = _mm_cvtsi32_si128(by as i32);
+            if bits == 32 { _mm256_sll_epi32(self.0, by) } else { _mm256_sll_epi64(self.0, by) }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shr(self, by: u32, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            let by = _mm_cvtsi32_si128(by as i32);
+            if bits == 32 { _mm256_srl_epi32(self.0, by) } else { _mm256_srl_epi64(self.0, by) }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shuffle(self, from: Piece) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm256_shuffle_epi8(self.0, Self::splat(from).0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn zip(self, other: Self, bits: u32) -> [Self; 2] {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        unsafe {
+            if bits == 32 {
+                [
+                    Self(_mm256_unpacklo_epi32(self.0, other.0)),
+                    Self(_mm256_unpackhi_epi32(self.0, other.0)),
+                ]
+            } else {
+                [
+                    Self(_mm256_unpacklo_epi64(self.0, other.0)),
+                    Self(_mm256_unpackhi_epi64(self.0, other.0)),
+                ]
+            }
+        }
+    }
+}
+
+impl AesVector for Ymm<true> {
+    #[cfg_attr(optimized, inline(always))]
+    fn round(self, key: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm256_aesenc_epi128(self.0, key.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn last_round(self, key: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm256_aesenclast_epi128(self.0, key.0) })
+    }
+}

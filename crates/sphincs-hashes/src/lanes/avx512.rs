@@ -1,0 +1,163 @@
+//! 512-bit x86 registers. The compiler merges their logic operations into `vpternlog`.
+
+use core::arch::x86_64::*;
+use core::mem::transmute;
+
+use super::Piece;
+use super::vector::{AesVector, Vector};
+
+/// A register on a CPU with AVX-512 F, BW and VL, and with VAES if `AES`.
+#[derive(Clone, Copy)]
+pub(super) struct Zmm<const AES: bool>(__m512i);
+
+impl<const AES: bool> Vector for Zmm<AES> {
+    const PIECES: usize = 4;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        if AES {
+            with_features!("avx512f,avx512bw,avx512vl,aes,vaes", work)
+        } else {
+            with_features!("avx512f,avx512bw,avx512vl", work)
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn splat(piece: Piece) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm512_broadcast_i32x4(transmute::<Piece, __m128i>(piece)) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn splat_word(word: u64, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            if bits == 32 { _mm512_set1_epi32(word as i32) } else { _mm512_set1_epi64(word as i64) }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            let low = _mm256_set_m128i(
+                transmute::<Piece, __m128i>(piece(1)),
+                transmute::<Piece, __m128i>(piece(0)),
+            );
+            let high = _mm256_set_m128i(
+                transmute::<Piece, __m128i>(piece(3)),
+                transmute::<Piece, __m128i>(piece(2)),
+            );
+            _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter(self, mut put: impl FnMut(usize, Piece)) {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        let pieces = unsafe {
+            transmute::<[__m128i; 4], [Piece; 4]>([
+                _mm512_castsi512_si128(self.0),
+                _mm512_extracti32x4_epi32::<1>(self.0),
+                _mm512_extracti32x4_epi32::<2>(self.0),
+                _mm512_extracti32x4_epi32::<3>(self.0),
+            ])
+        };
+        unroll!(i in [0 1 2 3] { put(i, pieces[i]); });
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn xor(self, other: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm512_xor_si512(self.0, other.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn and(self, other: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm512_and_si512(self.0, other.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn or(self, other: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm512_or_si512(self.0, other.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn add(self, other: Self, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            if bits == 32 {
+                _mm512_add_epi32(self.0, other.0)
+            } else {
+                _mm512_add_epi64(self.0, other.0)
+            }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shl(self, by: u32, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            let by = _mm_cvtsi32_si128(by as i32);
+            if bits == 32 { _mm512_sll_epi32(self.0, by) } else { _mm512_sll_epi64(self.0, by) }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shr(self, by: u32, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            let by = _mm_cvtsi32_si128(by as i32);
+            if bits == 32 { _mm512_srl_epi32(self.0, by) } else { _mm512_srl_epi64(self.0, by) }
+        })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shuffle(self, from: Piece) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm512_shuffle_epi8(self.0, Self::splat(from).0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn zip(self, other: Self, bits: u32) -> [Self; 2] {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        unsafe {
+            if bits == 32 {
+                [
+                    Self(_mm512_unpacklo_epi32(self.0, other.0)),
+                    Self(_mm512_unpackhi_epi32(self.0, other.0)),
+                ]
+            } else {
+                [
+                    Self(_mm512_unpacklo_epi64(self.0, other.0)),
+                    Self(_mm512_unpackhi_epi64(self.0, other.0)),
+                ]
+            }
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn rotl(self, by: u32, bits: u32) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe {
+            let by = Self::splat_word(by.into(), bits).0;
+            if bits == 32 { _mm512_rolv_epi32(self.0, by) } else { _mm512_rolv_epi64(self.0, by) }
+        })
+    }
+}
+
+impl AesVector for Zmm<true> {
+    #[cfg_attr(optimized, inline(always))]
+    fn round(self, key: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm512_aesenc_epi128(self.0, key.0) })
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn last_round(self, key: Self) -> Self {
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { _mm512_aesenclast_epi128(self.0, key.0) })
+    }
+}

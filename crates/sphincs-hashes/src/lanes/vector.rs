@@ -1,0 +1,189 @@
+//! What an instruction set must offer, and the word lanes that follow from it.
+
+use core::ops::{Add, BitAnd, BitXor, Not};
+
+use super::{Piece, Words};
+
+/// An argument of [`Vector::shuffle`], in a constant.
+macro_rules! table {
+    (|$i:ident| $from:expr) => {{
+        let (mut table, mut $i) = ([0; 16], 0);
+        while $i < 16 {
+            table[$i] = $from as u8;
+            $i += 1;
+        }
+        table
+    }};
+}
+pub(super) use table;
+
+/// One register, holding one or more pieces. Arguments named `bits` (32 or 64) and `by` are
+/// constants once a kernel is inlined, so each method becomes an instruction or two.
+pub(super) trait Vector: Copy + 'static {
+    /// Pieces in the register.
+    const PIECES: usize;
+
+    fn enter<R>(work: impl FnOnce() -> R) -> R;
+    fn splat(piece: Piece) -> Self;
+    fn splat_word(word: u64, bits: u32) -> Self;
+    fn gather(piece: impl Fn(usize) -> Piece) -> Self;
+    fn scatter(self, put: impl FnMut(usize, Piece));
+    fn xor(self, other: Self) -> Self;
+    fn and(self, other: Self) -> Self;
+    fn or(self, other: Self) -> Self;
+    fn add(self, other: Self, bits: u32) -> Self;
+    fn shl(self, by: u32, bits: u32) -> Self;
+    fn shr(self, by: u32, bits: u32) -> Self;
+
+    /// Within each piece, byte `i` becomes byte `from[i]`, or zero if that is 0x80.
+    fn shuffle(self, from: Piece) -> Self;
+
+    /// As [`Aes::zip`](super::Aes::zip), within each piece.
+    fn zip(self, other: Self, bits: u32) -> [Self; 2];
+
+    #[cfg_attr(optimized, inline(always))]
+    fn rotl(self, by: u32, bits: u32) -> Self {
+        if by.is_multiple_of(8) {
+            self.shuffle(ROTATIONS[bits as usize / 64][by as usize / 8 % 8])
+        } else {
+            self.shl(by, bits).or(self.shr(bits - by, bits))
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn swap_bytes(self, bits: u32) -> Self {
+        self.shuffle(if bits == 32 {
+            const { table!(|i| i ^ 3) }
+        } else {
+            const { table!(|i| i ^ 7) }
+        })
+    }
+}
+
+/// For each word size, the shuffles that rotate left by whole bytes.
+const ROTATIONS: [[Piece; 8]; 2] = {
+    let mut tables = [[[0; 16]; 8]; 2];
+    unroll!(bytes in [0 1 2 3 4 5 6 7] {
+        tables[0][bytes] = table!(|i| i / 4 * 4 + (i + 8 - bytes) % 4);
+        tables[1][bytes] = table!(|i| i / 8 * 8 + (i + 8 - bytes) % 8);
+    });
+    tables
+};
+
+/// A register with x86's AES rounds, which end with the key.
+#[cfg(any(vectors = "x86_64", test))]
+pub(super) trait AesVector: Vector {
+    fn round(self, key: Self) -> Self;
+    fn last_round(self, key: Self) -> Self;
+}
+
+/// A register seen as words of `BITS` bits.
+#[derive(Clone, Copy)]
+pub(super) struct VectorWords<V, const BITS: u32>(V);
+
+macro_rules! operator {
+    ($name:ident, fn $method:ident($($argument:tt)*) $body:block) => {
+        impl<V: Vector, const BITS: u32> $name for VectorWords<V, BITS> {
+            type Output = Self;
+
+            #[cfg_attr(optimized, inline(always))]
+            fn $method($($argument)*) -> Self $body
+        }
+    };
+}
+
+operator!(
+    Add,
+    fn add(self, other: Self) {
+        Self(self.0.add(other.0, BITS))
+    }
+);
+operator!(
+    BitXor,
+    fn bitxor(self, other: Self) {
+        Self(self.0.xor(other.0))
+    }
+);
+operator!(
+    BitAnd,
+    fn bitand(self, other: Self) {
+        Self(self.0.and(other.0))
+    }
+);
+operator!(
+    Not,
+    fn not(self) {
+        Self(self.0.xor(V::splat_word(u64::MAX, 64)))
+    }
+);
+
+impl<V: Vector, const BITS: u32> VectorWords<V, BITS> {
+    /// Transposes the square of words that each piece of `K` registers forms.
+    #[cfg_attr(optimized, inline(always))]
+    fn transpose<const K: usize>(mut rows: [Self; K]) -> [Self; K] {
+        let square = rows.as_mut_slice();
+        if let [Self(a), Self(b), Self(c), Self(d)] = square {
+            let ([ab_low, ab_high], [cd_low, cd_high]) = (a.zip(*b, 32), c.zip(*d, 32));
+            ([*a, *b], [*c, *d]) = (ab_low.zip(cd_low, 64), ab_high.zip(cd_high, 64));
+        } else if let [Self(a), Self(b)] = square {
+            [*a, *b] = a.zip(*b, 64);
+        }
+        rows
+    }
+}
+
+impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
+    const BITS: u32 = BITS;
+    const WIDTH: usize = V::PIECES * 128 / BITS as usize;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        V::enter(work)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn splat(word: u64) -> Self {
+        Self(V::splat_word(word, BITS))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gather<const K: usize>(piece: impl Fn(usize) -> Piece) -> [Self; K] {
+        let mut rows = [Self::splat(0); K];
+        unroll!(row in [0 1 2 3] {
+            if row < K {
+                rows[row].0 = V::gather(#[inline(always)] |i| piece(K * i + row));
+            }
+        });
+        Self::transpose(rows)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter<const K: usize>(words: [Self; K], mut put: impl FnMut(usize, Piece)) {
+        let rows = Self::transpose(words);
+        unroll!(row in [0 1 2 3] {
+            if row < K {
+                rows[row].0.scatter(#[inline(always)] |i, piece| put(K * i + row, piece));
+            }
+        });
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shl(self, by: u32) -> Self {
+        Self(self.0.shl(by, BITS))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn shr(self, by: u32) -> Self {
+        Self(self.0.shr(by, BITS))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn rotl(self, by: u32) -> Self {
+        if by == 0 { self } else { Self(self.0.rotl(by, BITS)) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn swap_bytes(self) -> Self {
+        Self(self.0.swap_bytes(BITS))
+    }
+}

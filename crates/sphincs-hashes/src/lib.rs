@@ -1,0 +1,25 @@
+//! The hash primitives of the `sphincs` crate, with vector back ends chosen at run time.
+//!
+//! Everything here is plumbing between this project's crates and may change in any release.
+//! Depend on `sphincs` instead.
+
+#![no_std]
+
+#[cfg(test)]
+extern crate std;
+
+/// Repeats a block for each listed value, so that indices and rotations are constants.
+macro_rules! unroll {
+    ($i:ident in [$($value:literal)*] $body:block) => { $({ let $i: usize = $value; $body })* };
+}
+
+#[doc(hidden)]
+pub mod backend;
+mod engine;
+mod kernels;
+mod lanes;
+#[doc(hidden)]
+pub mod suites;
+#[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
+#[doc(hidden)]
+pub mod valgrind;

@@ -1,0 +1,63 @@
+//! What goes into a call besides the seed: its address, and its padded nodes.
+
+use sphincs_core::{Address, Kind};
+
+use crate::lanes::{Block, Piece};
+use crate::suites::byte_at;
+
+/// The address's type and its last three words (FIPS 205, section 4.2).
+#[cfg_attr(optimized, inline(always))]
+fn fields(at: Address) -> (u8, u32, u32, u32) {
+    let height = at.step.wrapping_add(1);
+    match at.kind {
+        Kind::Chain => (0, at.key, at.index, at.step),
+        Kind::ChainEnds => (1, at.key, 0, 0),
+        Kind::Tree => (2, 0, height, at.index),
+        Kind::FewTimeLeaf => (3, at.key, 0, at.index),
+        Kind::FewTimeTree => (3, at.key, height, at.index),
+        Kind::FewTimeRoots => (4, at.key, 0, 0),
+        Kind::ChainSecret => (5, at.key, at.index, 0),
+        _ => (6, at.key, 0, at.index),
+    }
+}
+
+/// The 32-byte address.
+#[cfg_attr(optimized, inline(always))]
+pub fn full(at: Address) -> [Piece; 2] {
+    let (kind, x, y, z) = fields(at);
+    let front = u128::from(at.layer) << 96 | u128::from(at.tree);
+    let back = u128::from(kind) << 96 | u128::from(x) << 64 | u128::from(y) << 32 | u128::from(z);
+    [front.to_be_bytes(), back.to_be_bytes()]
+}
+
+/// Bytes in a compressed address.
+pub const COMPRESSED_LEN: usize = 22;
+
+/// The compressed address (FIPS 205, section 11.2). Its last 6 bytes end the second piece.
+#[cfg_attr(optimized, inline(always))]
+pub fn compressed(at: Address) -> [Piece; 2] {
+    let (kind, x, y, z) = fields(at);
+    let front = u128::from(at.layer) << 120 | u128::from(at.tree) << 56 | u128::from(kind) << 48;
+    let front = front | u128::from(x) << 16 | u128::from(y >> 16);
+    [front.to_be_bytes(), (u128::from(y as u16) << 32 | u128::from(z)).to_be_bytes()]
+}
+
+/// Moves either form of a chain's address to the next step.
+#[cfg_attr(optimized, inline(always))]
+pub fn next_step<B: Block>(address: &mut [B; 2]) {
+    address[1] = address[1].add_bytes(B::splat(byte_at(15, 1)));
+}
+
+/// Piece `number` of `len` bytes, then `marker`, then zeros. `len` is a multiple of 8, and `piece`
+/// holds the bytes, if there are any.
+#[cfg_attr(optimized, inline(always))]
+pub fn padded<B: Block>(piece: B, number: usize, len: usize, marker: u8) -> B {
+    match len.checked_sub(16 * number) {
+        None => B::zero(),
+        Some(0) => B::splat(byte_at(0, marker)),
+        Some(8) => {
+            piece & B::splat(u128::from(u64::MAX).to_le_bytes()) ^ B::splat(byte_at(8, marker))
+        }
+        Some(_) => piece,
+    }
+}

@@ -1,0 +1,58 @@
+//! Entry points for this project's tests and benchmarks. They can break a key's security, and may
+//! change in any release.
+
+use sphincs_core::parts::hypertree::Top;
+
+use crate::algorithm::Scheme;
+use crate::options::{Input, Interface, Randomness};
+#[cfg(feature = "xmss-mt")]
+pub use crate::stateful::state::State as XmssState;
+use crate::{Error, Options, Signature, SigningKey};
+
+/// FIPS 205's internal interface: the message is signed as it is.
+pub fn internal_interface(mut options: Options) -> Options {
+    options.interface = Interface::Internal;
+    options
+}
+
+/// Allows a pre-hash that is too short for the parameter set.
+pub fn any_prehash(mut options: Options) -> Options {
+    options.interface = Interface::Lenient;
+    options
+}
+
+/// Fixes `opt_rand`.
+pub fn randomness<'a>(mut options: Options<'a>, opt_rand: &'a [u8]) -> Options<'a> {
+    options.randomness = Randomness::Given(opt_rand);
+    options
+}
+
+/// Signs with nothing kept from before but Gravity's cache: the work that other libraries do.
+pub fn sign_uncached(
+    key: &SigningKey,
+    mut message: &[u8],
+    options: &Options,
+) -> Result<Signature, Error> {
+    let top = if matches!(key.algorithm().0, Scheme::Gravity(_)) {
+        key.top()?
+    } else {
+        Top::Root(key.root())
+    };
+    key.sign_input(Input::Message(&mut message), options, top)
+}
+
+/// XMSS^MT with any `layers` that divide `height` into trees at least 2 high.
+#[cfg(feature = "xmss-mt")]
+pub fn small_xmss(height: u32, layers: u8) -> crate::Algorithm {
+    crate::Algorithm(Scheme::Xmss(sphincs_core::schemes::xmss_mt::XmssMt { height, layers }))
+}
+
+/// Opens a stateful key of `algorithm`, which may be one of [`small_xmss`].
+#[cfg(feature = "xmss-mt")]
+pub fn open_as<S: crate::Store>(
+    algorithm: crate::Algorithm,
+    mut store: S,
+) -> Result<crate::StatefulKey<S>, Error> {
+    let state = XmssState::decode(&store.load()?, |_| Ok(algorithm))?;
+    Ok(crate::StatefulKey::new(&state, store, &crate::Runtime::default()))
+}

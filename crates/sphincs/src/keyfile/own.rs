@@ -1,0 +1,129 @@
+//! Our own format, for the algorithms that have no standard one. `docs/formats.md` specifies it.
+
+use sha2::{Digest, Sha256};
+use sphincs_core::hash::Node;
+use zeroize::Zeroizing;
+
+use super::{Document, KeyKind};
+use crate::algorithm::Scheme;
+use crate::family::gravity;
+use crate::{Algorithm, Error, Runtime, SigningKey, VerifyingKey};
+
+const MAGIC: &[u8] = b"sphincs\0";
+const VERSION: u8 = 1;
+const KINDS: [(u8, KeyKind); 3] =
+    [(b'p', KeyKind::Public), (b's', KeyKind::Secret), (b'x', KeyKind::Stateful)];
+
+/// What `binary` is, if it is in this format.
+pub(super) fn kind(binary: &[u8]) -> Option<KeyKind> {
+    let letter = binary.strip_prefix(MAGIC)?.get(1)?;
+    KINDS.iter().find(|row| row.0 == *letter).map(|row| row.1)
+}
+
+/// The header and `checked`; for a secret key, then their SHA-256 and `unchecked`.
+pub(crate) fn write(
+    kind: KeyKind,
+    algorithm: Algorithm,
+    checked: &[&[u8]],
+    unchecked: &[u8],
+) -> Document {
+    let (name, letter) =
+        (algorithm.to_string(), KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0));
+    let header = [MAGIC, &[VERSION, letter, name.len() as u8], name.as_bytes()].concat();
+    // Allocated once, so that growing leaves no copy of a secret behind.
+    let len =
+        header.len() + checked.iter().map(|part| part.len()).sum::<usize>() + 32 + unchecked.len();
+    let mut binary = Zeroizing::new(Vec::with_capacity(len));
+    binary.extend(header);
+    checked.iter().for_each(|part| binary.extend_from_slice(part));
+    if kind != KeyKind::Public {
+        let check = Sha256::digest(&*binary);
+        binary.extend(check);
+        binary.extend_from_slice(unchecked);
+    }
+    Document { kind, own: true, binary }
+}
+
+/// The algorithm's name, and what follows the header.
+pub(crate) fn read_header(binary: &[u8], expected: KeyKind) -> Result<(&str, &[u8]), Error> {
+    let malformed =
+        || Error::malformed(format!("the {expected} is damaged: its header is not valid"));
+    let [version, _, name_len, rest @ ..] = binary.strip_prefix(MAGIC).ok_or_else(malformed)?
+    else {
+        return Err(malformed());
+    };
+    if *version != VERSION {
+        return Err(Error::malformed(format!(
+            "the key has format version {version}, and this release reads version {VERSION}"
+        )));
+    }
+    let split =
+        rest.split_at_checked((*name_len).into()).filter(|_| kind(binary) == Some(expected));
+    let (name, body) = split.ok_or_else(malformed)?;
+    // A damaged length would take in secret bytes, which must not reach a message.
+    let is_name = |name: &&str| {
+        name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
+    };
+    Ok((str::from_utf8(name).ok().filter(is_name).ok_or_else(malformed)?, body))
+}
+
+/// Splits the `body` of a secret key into its first `len` bytes, once checked, and what follows
+/// the check.
+pub(crate) fn read_checked<'a>(
+    binary: &[u8],
+    body: &'a [u8],
+    len: usize,
+) -> Result<(&'a [u8], &'a [u8]), Error> {
+    let (checked, rest) =
+        body.split_at_checked(len).ok_or_else(|| Error::damaged("it is cut short"))?;
+    let (check, unchecked) =
+        rest.split_first_chunk::<32>().ok_or_else(|| Error::damaged("it is cut short"))?;
+    // The comparison takes the same time wherever the two differ.
+    let expected = Sha256::digest(&binary[..binary.len() - rest.len()]);
+    if expected.iter().zip(check).fold(0, |difference, (a, b)| difference | (a ^ b)) != 0 {
+        return Err(Error::damaged("its checksum does not match"));
+    }
+    Ok((checked, unchecked))
+}
+
+pub(super) fn public(key: &VerifyingKey) -> Document {
+    write(KeyKind::Public, key.algorithm(), &[key.as_bytes()], &[])
+}
+
+pub(super) fn secret(key: &SigningKey) -> Document {
+    let cache = match key.algorithm().0 {
+        Scheme::Gravity(instance) => {
+            &key.crown().expect("a Gravity key always has its cache")[..1 << instance.cache_height]
+        }
+        _ => &[],
+    };
+    write(KeyKind::Secret, key.algorithm(), &[key.seed(), key.root()], cache.as_flattened())
+}
+
+pub(super) fn read_public(binary: &[u8]) -> Result<VerifyingKey, Error> {
+    let (name, bytes) = read_header(binary, KeyKind::Public)?;
+    VerifyingKey::from_bytes(name.parse()?, bytes)
+}
+
+pub(super) fn read_secret(binary: &[u8], runtime: &Runtime) -> Result<SigningKey, Error> {
+    let (name, body) = read_header(binary, KeyKind::Secret)?;
+    let algorithm: Algorithm = name.parse()?;
+    algorithm.stateless()?;
+    let (checked, cache) = read_checked(binary, body, algorithm.seed_len() + size_of::<Node>())?;
+    let (seed, root) = checked.split_last_chunk().expect("the length was checked");
+    let crown = match algorithm.0 {
+        Scheme::Gravity(instance) => {
+            let whole = cache.len() == size_of::<Node>() << instance.cache_height;
+            let crown = whole.then(|| gravity::tree_over(instance, runtime, cache.as_chunks().0));
+            let sound = crown.filter(|crown| crown.last() == Some(root));
+            Some(sound.ok_or_else(|| {
+                Error::damaged(
+                    "its cache does not lead to its public key; make the key again from its seed",
+                )
+            })?)
+        }
+        _ if cache.is_empty() => None,
+        _ => return Err(Error::damaged("it has bytes after its end")),
+    };
+    Ok(SigningKey::from_parts(algorithm, seed, *root, crown, runtime))
+}

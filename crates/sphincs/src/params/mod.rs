@@ -1,0 +1,25 @@
+//! SPHINCS+ parameter sets: what one costs, and a search for better ones.
+//!
+//! The method is that of Lee, Kang, Cho and Yum, "New Parameter Sets for SPHINCS+".
+//!
+//! ```
+//! use sphincs::params::Search;
+//! use sphincs::SigningKey;
+//!
+//! // The quickest set to sign with that fits 6,000 bytes, if a key signs at most 2^20 times.
+//! let outcome = Search::new(128).signatures_log2(20).max_signature_len(6000).run()?;
+//! let set = outcome.front().last().unwrap();
+//! let key = SigningKey::generate(set.algorithm()?)?;
+//! assert!(*key.algorithm().signature_len().end() <= 6000);
+//! # Ok::<(), sphincs::Error>(())
+//! ```
+
+#[cfg(feature = "plot")]
+mod plot;
+mod predict;
+mod search;
+mod set;
+
+pub use self::predict::Times;
+pub use self::search::{CostModel, Outcome, Search};
+pub use self::set::{HashSuite, ParameterSet};

@@ -1,0 +1,203 @@
+use sphincs_core::params::{MAX_SIGNING_CALLS, Params, fors_bits};
+
+use super::{HashSuite, ParameterSet};
+use crate::Error;
+use crate::algorithm::PlusSet;
+
+/// How the cost of signing is counted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CostModel {
+    /// [`ParameterSet::sign_calls`].
+    #[default]
+    Exact,
+    /// [`ParameterSet::paper_cost`].
+    Paper,
+}
+
+impl CostModel {
+    /// The cost of signing with `set`.
+    pub fn cost(self, set: &ParameterSet) -> u64 {
+        match self {
+            Self::Exact => set.sign_calls(),
+            Self::Paper => set.paper_cost(),
+        }
+    }
+}
+
+/// The limits of a search.
+///
+/// For 2^64 signatures it covers the paper's range: `h` from 56 to 83, `a` from 3 to 23, `k` up to
+/// 63, `d` from 4, and `w` of 16 or 256. For `2^q` signatures `h` runs from `q - 8` to `q + 19`, and
+/// the range is [`wide`](Self::wide).
+#[derive(Clone, Copy, Debug)]
+pub struct Search {
+    security: u32,
+    signatures_log2: u32,
+    max_signature_len: usize,
+    max_sign_cost: u64,
+    max_verify_calls: u64,
+    wide: bool,
+    pub(super) model: CostModel,
+    pub(super) suite: HashSuite,
+    node_len: Option<u32>,
+}
+
+/// What a search found.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    #[cfg_attr(not(feature = "plot"), allow(dead_code))]
+    pub(super) search: Search,
+    matches: usize,
+    front: Vec<ParameterSet>,
+}
+
+impl Outcome {
+    /// How many sets in the range are within the limits.
+    pub fn matches(&self) -> usize {
+        self.matches
+    }
+
+    /// The Pareto front, from the smallest signature to the cheapest: the sets that no other beats
+    /// in both size and signing cost. It leaves out sets that are too large to use, so each has an
+    /// [`algorithm`](ParameterSet::algorithm).
+    ///
+    /// If the search asked for fewer than `8n` bits, a set is named with the number of signatures
+    /// for which it does keep `8n`.
+    pub fn front(&self) -> &[ParameterSet] {
+        &self.front
+    }
+}
+
+impl Search {
+    /// Looks for sets whose FORS keeps `security` bits, for 2^64 signatures, with no other limits.
+    pub fn new(security: u32) -> Self {
+        Self {
+            security,
+            signatures_log2: 64,
+            max_signature_len: usize::MAX,
+            max_sign_cost: u64::MAX,
+            max_verify_calls: u64::MAX,
+            wide: false,
+            model: CostModel::default(),
+            suite: HashSuite::default(),
+            node_len: None,
+        }
+    }
+
+    /// Sets `n`: 16, 24 or 32. The default is the least with `8n` at or above the security. A lower
+    /// one asks for a margin in FORS, as the paper does with 133 bits at `n` = 16.
+    #[must_use]
+    pub fn node_len(self, n: u32) -> Self {
+        Self { node_len: Some(n), ..self }
+    }
+
+    /// A key is to make at most `2^q` signatures; `q` is at most 64.
+    #[must_use]
+    pub fn signatures_log2(self, q: u32) -> Self {
+        Self { signatures_log2: q, ..self }
+    }
+
+    /// Limits the bytes in a signature.
+    #[must_use]
+    pub fn max_signature_len(self, bytes: usize) -> Self {
+        Self { max_signature_len: bytes, ..self }
+    }
+
+    /// Limits the cost of signing, under the cost model.
+    #[must_use]
+    pub fn max_sign_cost(self, cost: u64) -> Self {
+        Self { max_sign_cost: cost, ..self }
+    }
+
+    /// Limits [`ParameterSet::verify_calls`].
+    #[must_use]
+    pub fn max_verify_calls(self, calls: u64) -> Self {
+        Self { max_verify_calls: calls, ..self }
+    }
+
+    /// Also tries `d` from 1, `a` up to 26, and `w` of 4 and 8.
+    #[must_use]
+    pub fn wide(self) -> Self {
+        Self { wide: true, ..self }
+    }
+
+    /// Chooses how signing is counted.
+    #[must_use]
+    pub fn cost_model(self, model: CostModel) -> Self {
+        Self { model, ..self }
+    }
+
+    /// Chooses the hash functions with which the results are named.
+    #[must_use]
+    pub fn hash_suite(self, suite: HashSuite) -> Self {
+        Self { suite, ..self }
+    }
+
+    pub(super) fn n(&self) -> u32 {
+        self.node_len.unwrap_or(self.security.div_ceil(64).max(2).saturating_mul(8))
+    }
+
+    fn admits(&self, set: &ParameterSet) -> bool {
+        set.0.params.check().is_ok()
+            && set.signature_len() <= self.max_signature_len
+            && self.model.cost(set) <= self.max_sign_cost
+            && set.verify_calls() <= self.max_verify_calls
+    }
+
+    fn matches(&self) -> Vec<ParameterSet> {
+        let (n, q, mut matches) = (self.n(), self.signatures_log2, Vec::new());
+        let (min_d, max_a, ws) = if self.wide || q < 64 {
+            (1, 26, &[4, 8, 16, 256][..])
+        } else {
+            (4, 23, &[16, 256][..])
+        };
+        for h in q.saturating_sub(8).max(1)..=q + 19 {
+            let layers: Vec<_> = (min_d..h.max(2)).filter(|d| h % d == 0).collect();
+            for a in 3..=max_a {
+                let mut bits = [0.0; 63];
+                fors_bits(h, a, q, &mut bits);
+                for (k, _) in (1..).zip(bits).filter(|&(_, bits)| bits >= self.security.into()) {
+                    let sets = layers
+                        .iter()
+                        .flat_map(|&d| ws.iter().map(move |&w| Params { n, h, d, a, k, w }));
+                    let sets = sets.map(|params| {
+                        ParameterSet(PlusSet { variant: self.suite.0, params, signatures_log2: q })
+                    });
+                    matches.extend(sets.filter(|set| self.admits(set)));
+                }
+            }
+        }
+        matches
+    }
+
+    /// Runs the search, which takes well under a second.
+    pub fn run(&self) -> Result<Outcome, Error> {
+        if !matches!(self.n(), 16 | 24 | 32) {
+            return Err(Error::input(
+                "n must be 16, 24 or 32, which give at most 256 bits of security",
+            ));
+        }
+        if self.signatures_log2 > 64 || self.security == 0 {
+            return Err(Error::input(
+                "a search needs at least 1 bit of security, and at most 2^64 signatures",
+            ));
+        }
+        let mut sets = self.matches();
+        let (matches, mut cheapest, mut front) = (sets.len(), u64::MAX, Vec::new());
+        sets.retain(|set| set.sign_calls() <= MAX_SIGNING_CALLS);
+        sets.sort_by_cached_key(|set| (set.signature_len(), self.model.cost(set)));
+        for set in sets {
+            if self.model.cost(&set) < cheapest {
+                let mut allowances = (0..=self.signatures_log2)
+                    .rev()
+                    .map(|q| PlusSet { signatures_log2: q, ..set.0 });
+                if let Some(usable) = allowances.find(|set| set.usable().is_ok()) {
+                    cheapest = self.model.cost(&set);
+                    front.push(ParameterSet(usable));
+                }
+            }
+        }
+        Ok(Outcome { search: *self, matches, front })
+    }
+}

@@ -1,0 +1,166 @@
+//! XMSS^MT keys, which must never use an index twice.
+
+mod file_store;
+pub(crate) mod state;
+
+use std::fmt;
+use std::io::Read;
+
+use sphincs_core::flow::Message;
+use zeroize::Zeroizing;
+
+pub use self::file_store::FileStore;
+use self::state::State;
+use crate::{Algorithm, Error, Runtime, Signature, VerifyingKey, reader, signing_key};
+
+/// The one place where a [`StatefulKey`] lives. Its contents are a secret key file.
+///
+/// A store that loses a write, or lets two signers see the same contents, allows forgery.
+pub trait Store {
+    /// Durably stores a new key. It must fail if the store already has one.
+    fn create(&mut self, contents: &[u8]) -> Result<(), Error>;
+
+    /// The current contents.
+    fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error>;
+
+    /// Replaces the contents with what `change` makes of them.
+    ///
+    /// No other update may run, in any process, from before the contents are read until the new
+    /// ones are durable. Returns `Ok` only once they are, and leaves the old or the new ones whole
+    /// if it fails.
+    fn update(
+        &mut self,
+        change: &mut dyn FnMut(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
+    ) -> Result<(), Error>;
+}
+
+/// An XMSS^MT secret key, which signs only through its [`Store`].
+///
+/// **Two signatures at one index allow forgery.** Every signature therefore takes its index from
+/// the store, and is released only once the next one is durable there, so any number of threads and
+/// processes may share a store. What no code can notice is a copy: move the key, and never copy,
+/// snapshot or restore it.
+///
+/// ```
+/// use sphincs::{FileStore, Runtime, StatefulKey, Verifier};
+///
+/// # let directory = tempfile::tempdir()?;
+/// # let path = directory.path().join("key");
+/// let algorithm = "xmssmt-sha2-20-4-256".parse()?;
+/// let mut key = StatefulKey::generate(algorithm, FileStore::new(&path), &Runtime::default())?;
+/// let signature = key.sign(b"message")?;
+/// key.verifying_key().verify(b"message", &signature)?;
+/// assert_eq!(key.remaining(), (1 << 20) - 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct StatefulKey<S> {
+    store: S,
+    public: VerifyingKey,
+    remaining: u64,
+    runtime: Runtime,
+}
+
+impl<S: Store> StatefulKey<S> {
+    /// Makes a key from the operating system's random source, in an empty `store`.
+    pub fn generate(algorithm: Algorithm, store: S, runtime: &Runtime) -> Result<Self, Error> {
+        Self::from_unused_seed(algorithm, &signing_key::random_seed(algorithm)?, store, runtime)
+    }
+
+    /// Makes the key of `seed`, in an empty `store`. It starts at index 0, so **the seed must never
+    /// have signed**, with any algorithm.
+    pub fn from_unused_seed(
+        algorithm: Algorithm,
+        seed: &[u8],
+        mut store: S,
+        runtime: &Runtime,
+    ) -> Result<Self, Error> {
+        let state = State::new(algorithm, seed, 0, runtime)?;
+        store.create(state.encode().as_bytes())?;
+        Ok(Self::new(&state, store, runtime))
+    }
+
+    /// Opens the key in `store`. A spent key opens too.
+    pub fn open(mut store: S, runtime: &Runtime) -> Result<Self, Error> {
+        Ok(Self::new(&State::decode(&store.load()?, str::parse)?, store, runtime))
+    }
+
+    pub(crate) fn new(state: &State, store: S, runtime: &Runtime) -> Self {
+        Self {
+            store,
+            public: state.verifying_key(runtime),
+            remaining: state.remaining(),
+            runtime: runtime.clone(),
+        }
+    }
+
+    /// The key's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.public.algorithm()
+    }
+
+    /// The public key.
+    pub fn verifying_key(&self) -> VerifyingKey {
+        self.public.clone()
+    }
+
+    /// The signatures that were left when this value last used its store.
+    pub fn remaining(&self) -> u64 {
+        self.remaining
+    }
+
+    /// Signs `message` at the store's next index.
+    pub fn sign(&mut self, mut message: &[u8]) -> Result<Signature, Error> {
+        self.sign_message(&mut message)
+    }
+
+    /// Signs the rest of `message`, in one pass, during which other signers wait.
+    pub fn sign_reader(&mut self, message: impl Read) -> Result<Signature, Error> {
+        reader::once(message, |message| self.sign_message(message))
+    }
+
+    fn sign_message(&mut self, message: &mut dyn Message) -> Result<Signature, Error> {
+        let Self { store, public, remaining, runtime } = self;
+        let (algorithm, mut signed) = (public.algorithm(), None);
+        store.update(&mut |contents| {
+            if signed.take().is_some() {
+                return Err(Error::input(
+                    "the store asked twice for one change, and a message is read only once",
+                ));
+            }
+            let known = |name: &str| {
+                if name == algorithm.to_string() { Ok(algorithm) } else { name.parse() }
+            };
+            let mut state = State::decode(contents, known)?;
+            if state.verifying_key(runtime) != *public {
+                return Err(Error::malformed(
+                    "the key has been replaced by another since it was opened",
+                ));
+            }
+            if state.remaining() > *remaining {
+                return Err(Error::damaged(
+                    "its state has gone backwards, as if restored from a backup",
+                ));
+            }
+            signed = Some((state.sign(message, runtime)?, state.remaining()));
+            Ok(std::mem::take(&mut *state.encode()).into_bytes().into())
+        })?;
+        let (signature, left) = signed.ok_or_else(|| Error::input("the store made no change"))?;
+        *remaining = left;
+        Ok(signature)
+    }
+}
+
+impl<S: Store> signature::SignerMut<Signature> for StatefulKey<S> {
+    fn try_sign(&mut self, message: &[u8]) -> signature::Result<Signature> {
+        Ok(StatefulKey::sign(self, message)?)
+    }
+}
+
+impl<S> fmt::Debug for StatefulKey<S> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("StatefulKey")
+            .field("public", &self.public)
+            .field("remaining", &self.remaining)
+            .finish_non_exhaustive()
+    }
+}

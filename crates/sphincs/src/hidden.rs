@@ -56,3 +56,11 @@ pub fn open_as<S: crate::Store>(
     let state = XmssState::decode(&store.load()?, |_| Ok(algorithm))?;
     Ok(crate::StatefulKey::new(&state, store, &crate::Runtime::default()))
 }
+
+/// How many times signing reads a message.
+pub fn signing_passes(algorithm: crate::Algorithm, options: &Options) -> u64 {
+    match algorithm.0 {
+        Scheme::Plus(_) | Scheme::Sphincs256(_) if options.prehash.is_none() => 2,
+        _ => 1,
+    }
+}

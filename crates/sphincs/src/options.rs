@@ -14,7 +14,7 @@ use crate::{Algorithm, Error, Prehash};
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
     context: &'a [u8],
-    prehash: Option<Prehash>,
+    pub(crate) prehash: Option<Prehash>,
     pub(crate) randomness: Randomness<'a>,
     pub(crate) interface: Interface,
 }

@@ -1,0 +1,87 @@
+use clap::Args;
+use serde_json::json;
+use sphincs::{Algorithm, Backend, Runtime};
+
+use crate::args::Global;
+use crate::failure::Result;
+use crate::{console, keys};
+
+/// List the algorithms, with their sizes, standing and back end on this CPU
+#[derive(Args)]
+#[command(after_help = "Example:\n  sphincs algorithms --json")]
+pub struct Algorithms {
+    /// Print a JSON object per line, for every name
+    #[arg(long)]
+    json: bool,
+}
+
+const ROUND_2_HASHES: [&str; 3] = ["shake256", "sha256", "haraka"];
+
+fn json(algorithm: Algorithm, runtime: &Runtime) -> String {
+    let (fewest, most) = algorithm.signature_len().into_inner();
+    let object = json!({
+        "algorithm": algorithm.to_string(),
+        "standing": algorithm.standing().to_string(),
+        "stateful": algorithm.is_stateful(),
+        "seed_bytes": algorithm.seed_len(),
+        "public_key_bytes": algorithm.public_key_len(),
+        "min_signature_bytes": fewest,
+        "signature_bytes": most,
+        "signatures_log2": algorithm.signatures_log2(),
+        "backend": algorithm.backend(runtime).to_string(),
+        "warnings": keys::warnings(algorithm),
+    });
+    object.to_string()
+}
+
+/// The algorithm's row. Of the six round-2 names that share a parameter set, one stands for all.
+fn row(algorithm: Algorithm, runtime: &Runtime) -> Option<Vec<String>> {
+    let (mut name, mut backend) = (algorithm.to_string(), algorithm.backend(runtime).to_string());
+    if let Some(rest) = name.strip_prefix("sphincs-plus-") {
+        let set = rest.strip_prefix("shake256-")?.strip_suffix("-robust")?;
+        (name, backend) = (format!("sphincs-plus-HASH-{set}-MODE"), "by HASH".into());
+    }
+    let (fewest, most) = algorithm.signature_len().into_inner();
+    Some(vec![
+        name,
+        console::grouped(algorithm.public_key_len() as u64),
+        format!("{}{}", if fewest < most { "up to " } else { "" }, console::grouped(most as u64)),
+        keys::allowance(algorithm),
+        backend,
+        format!(
+            "{}{}",
+            algorithm.standing(),
+            if algorithm.is_stateful() { ", stateful" } else { "" }
+        ),
+    ])
+}
+
+pub fn run(args: &Algorithms, global: &Global) -> Result {
+    let runtime = &global.runtime()?;
+    if args.json {
+        return Algorithm::all().try_for_each(|algorithm| console::line(&json(algorithm, runtime)));
+    }
+    let header = ["ALGORITHM", "PUBLIC KEY", "SIGNATURE", "SIGNATURES", "BACK END", "STANDING"]
+        .map(String::from)
+        .to_vec();
+    let rows: Vec<_> = [header]
+        .into_iter()
+        .chain(Algorithm::all().filter_map(|algorithm| row(algorithm, runtime)))
+        .collect();
+    console::table("<>>><<", &rows)?;
+
+    let mut hashes = Vec::new();
+    for hash in ROUND_2_HASHES {
+        let example: Algorithm = format!("sphincs-plus-{hash}-128s-simple").parse()?;
+        hashes.push(format!("{hash} ({})", example.backend(runtime)));
+    }
+    let backends: Vec<_> = Backend::available().map(|backend| backend.to_string()).collect();
+    console::line(&format!("\nSizes are in bytes. The default is {}.", Algorithm::default()))?;
+    console::line(&format!("HASH is one of {}; MODE is robust or simple.", hashes.join(", ")))?;
+    for warning in
+        Algorithm::all().filter(|algorithm| !algorithm.is_stateful()).flat_map(keys::warnings)
+    {
+        console::line(&format!("{warning}."))?;
+    }
+    console::line(&format!("Back ends on this CPU: {}.", backends.join(", ")))
+}

@@ -1,0 +1,11 @@
+//! One module for each command.
+
+pub mod algorithms;
+pub mod completions;
+pub mod inspect;
+pub mod keygen;
+pub mod params;
+pub mod pubkey;
+pub mod sign;
+pub mod speed;
+pub mod verify;

@@ -1,0 +1,109 @@
+//! What users see: results on standard output; messages and progress on standard error.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use crate::failure::{Failure, Result};
+
+pub fn write(bytes: &[u8]) -> Result {
+    let mut stdout = io::stdout().lock();
+    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
+    written.map_err(|error| Failure::new(format!("cannot write to standard output: {error}")))
+}
+
+pub fn line(text: &str) -> Result {
+    write(format!("{text}\n").as_bytes())
+}
+
+/// A message that cannot be shown is dropped: the exit status still tells.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A file's name, with whatever could forge a line or drive the terminal escaped.
+pub fn name(path: &Path) -> String {
+    let escape = |c: char| {
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders { c.escape_default().to_string() } else { c.to_string() }
+    };
+    path.to_string_lossy().chars().map(escape).collect()
+}
+
+/// A file's name as it would be typed into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let name = name(path);
+    let name = if name.starts_with('-') { format!("./{name}") } else { name };
+    let plain = name.chars().all(|c| c.is_alphanumeric() || "./_-+,:@".contains(c));
+    if plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) }
+}
+
+/// A number with its thousands set off.
+pub fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A time in the unit that suits it.
+pub fn duration(time: Duration) -> String {
+    format!("{time:.1?}")
+}
+
+/// Prints columns, each as wide as its widest cell. Those that `aligns` marks `>` are set right.
+pub fn table(aligns: &str, rows: &[Vec<String>]) -> Result {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let columns: Vec<_> =
+        aligns.chars().enumerate().map(|(column, align)| (align, width(column))).collect();
+    rows.iter().try_for_each(|row| {
+        let cell = |(cell, &(align, width))| {
+            if align == '>' { format!("{cell:>width$}") } else { format!("{cell:<width$}") }
+        };
+        line(row.iter().zip(&columns).map(cell).collect::<Vec<_>>().join("  ").trim_end())
+    })
+}
+
+/// A bar that appears only on a terminal, and only once the work has taken a while.
+#[derive(Clone)]
+pub struct Progress {
+    bar: ProgressBar,
+    wanted: bool,
+}
+
+impl Progress {
+    pub fn new(label: String, quiet: bool) -> Self {
+        let bar = ProgressBar::hidden().with_message(label).with_finish(ProgressFinish::AndClear);
+        Self { bar, wanted: !quiet && io::stderr().is_terminal() }
+    }
+
+    /// Without a `total`, `done` counts bytes.
+    pub fn update(&self, done: u64, total: Option<u64>) {
+        if !self.wanted || self.bar.elapsed() < Duration::from_millis(300) {
+            return;
+        }
+        if self.bar.is_hidden() {
+            let template = if total.is_some() {
+                "{msg} {wide_bar} {percent}% {eta} left"
+            } else {
+                "{msg} {bytes}"
+            };
+            self.bar.set_style(
+                ProgressStyle::with_template(template).expect("the templates are valid"),
+            );
+            self.bar.set_length(total.unwrap_or(u64::MAX));
+            self.bar.set_position(done);
+            self.bar.reset_eta();
+            self.bar.set_draw_target(ProgressDrawTarget::stderr());
+        }
+        self.bar.set_position(done);
+        if Some(done) == total {
+            self.bar.finish_and_clear();
+        }
+    }
+
+    /// `runtime`, with this bar showing how a key's trees are coming along.
+    pub fn watch(self, runtime: sphincs::Runtime) -> sphincs::Runtime {
+        runtime.progress(move |done, total| self.update(done, Some(total)))
+    }
+}

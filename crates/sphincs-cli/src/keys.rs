@@ -1,0 +1,127 @@
+//! Loads the key files that commands are given.
+
+use std::fs;
+use std::path::Path;
+
+use sphincs::{
+    Algorithm, ErrorKind, FileStore, KeyKind, Runtime, SigningKey, Standing, StatefulKey,
+    VerifyingKey, Zeroizing,
+};
+
+use crate::failure::{About, Failure, Result};
+use crate::passphrase::Passphrase;
+use crate::{console, input};
+
+pub struct KeyFile<'a> {
+    path: &'a Path,
+    contents: Zeroizing<Vec<u8>>,
+    pub kind: KeyKind,
+}
+
+pub enum Key {
+    Public(VerifyingKey),
+    Stateless(SigningKey),
+    Stateful(StatefulKey<FileStore>),
+}
+
+impl<'a> KeyFile<'a> {
+    pub fn read(path: &'a Path) -> Result<Self> {
+        let contents = input::read(path, "a key")?;
+        Ok(Self { path, kind: KeyKind::of(&contents).about(path)?, contents })
+    }
+
+    pub fn open(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
+        let key = match self.kind {
+            KeyKind::Public => VerifyingKey::from_pem(&self.contents).map(Key::Public),
+            KeyKind::Stateful => {
+                if input::is_standard(self.path)
+                    || !fs::metadata(self.path).about(self.path)?.is_file()
+                {
+                    return Err(Failure::new(
+                        "a stateful key must be a file, where its state can be stored, and cannot come from a pipe",
+                    ));
+                }
+                StatefulKey::open(FileStore::new(self.path), runtime).map(Key::Stateful)
+            }
+            // Nobody is asked for a passphrase until the file is known to be worth one.
+            _ => match SigningKey::decode(&self.contents, None, runtime) {
+                Err(error) if error.kind() == ErrorKind::Passphrase => SigningKey::decode(
+                    &self.contents,
+                    Some(&passphrase.get().about(self.path)?),
+                    runtime,
+                ),
+                other => other,
+            }
+            .map(Key::Stateless),
+        };
+        key.about(self.path)
+    }
+}
+
+impl Key {
+    pub fn public(&self) -> VerifyingKey {
+        match self {
+            Self::Public(key) => key.clone(),
+            Self::Stateless(key) => key.verifying_key(),
+            Self::Stateful(key) => key.verifying_key(),
+        }
+    }
+}
+
+/// A public key file, or with an `algorithm` also the scheme's own bytes.
+pub fn read_public(path: &Path, algorithm: Option<Algorithm>) -> Result<VerifyingKey> {
+    let contents = input::read(path, "a key")?;
+    let key = match (VerifyingKey::from_pem(&contents), KeyKind::of(&contents), algorithm) {
+        (Ok(key), _, Some(algorithm)) if key.algorithm() != algorithm => {
+            Err(Failure::new(format!("this is a key of {}, not of {algorithm}", key.algorithm())))
+        }
+        (Ok(key), ..) => Ok(key),
+        (Err(error), Ok(KeyKind::Public), _) => Err(error.into()),
+        (Err(_), Ok(_), _) => Err(Failure::new(
+            "this is a secret key; `verify` needs the public one, which `pubkey` prints",
+        )),
+        (Err(error), Err(_), _) if contents.windows(5).any(|window| window == b"-----") => {
+            Err(error.into())
+        }
+        (Err(_), Err(_), Some(algorithm)) => {
+            VerifyingKey::from_bytes(algorithm, &input::binary(&contents)).map_err(Failure::from)
+        }
+        (Err(error), Err(_), None) => {
+            Err(Failure::from(error)
+                .with_hint("; for a raw public key, name its algorithm with -a"))
+        }
+    };
+    key.about(path)
+}
+
+/// How many signatures a key of `algorithm` may make.
+pub fn allowance(algorithm: Algorithm) -> String {
+    match algorithm.signatures_log2() {
+        small @ ..=20 => console::grouped(1 << small),
+        large => format!("2^{large}"),
+    }
+}
+
+/// What whoever holds a key of `algorithm` must know.
+pub fn warnings(algorithm: Algorithm) -> Vec<String> {
+    let mut warnings = Vec::new();
+    let custom = algorithm.standing() == Standing::NonStandard;
+    if custom {
+        warnings.push(
+            "this parameter set is non-standard; other implementations will not know it".into(),
+        );
+    }
+    if algorithm.is_stateful() {
+        warnings.push(
+            "the secret key file changes with every signature. Move it, but never copy it, back it up or restore it: \
+             signing with an old copy allows forgery"
+                .into(),
+        );
+    } else if custom || algorithm.signatures_log2() < 50 {
+        warnings.push(format!(
+            "{algorithm} allows only {} signatures per key, and nothing counts them",
+            allowance(algorithm)
+        ));
+    }
+    warnings
+}

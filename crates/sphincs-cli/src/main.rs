@@ -1,0 +1,42 @@
+//! The `sphincs` command: arguments, files and messages. The cryptography is the library's.
+
+mod args;
+mod commands;
+mod console;
+mod failure;
+mod input;
+mod keys;
+mod message;
+mod output;
+mod passphrase;
+mod sign_options;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::args::{Cli, Command};
+use crate::failure::Result;
+
+fn run(Cli { command, global }: &Cli) -> Result {
+    match command {
+        Command::Keygen(args) => commands::keygen::run(args, global),
+        Command::Sign(args) => commands::sign::run(args, global),
+        Command::Verify(args) => commands::verify::run(args, global),
+        Command::Pubkey(args) => commands::pubkey::run(args, global),
+        Command::Inspect(args) => commands::inspect::run(args, global),
+        Command::Algorithms(args) => commands::algorithms::run(args, global),
+        Command::Speed(args) => commands::speed::run(args, global),
+        Command::Params(args) => commands::params::run(args, global),
+        Command::Completions(args) => commands::completions::run(args),
+    }
+}
+
+fn main() -> ExitCode {
+    // With a handler, a file-size limit makes a write fail instead of killing us half-way through.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
+
+    run(&Cli::parse())
+        .map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
+}

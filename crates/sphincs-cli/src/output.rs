@@ -54,24 +54,15 @@ impl Staged {
     }
 }
 
-/// What stays the same under every name of a file.
-#[cfg(unix)]
-fn identity(path: &Path) -> Option<(u64, u64)> {
-    use std::os::unix::fs::MetadataExt;
-    fs::metadata(path)
-        .ok()
-        .filter(fs::Metadata::is_file)
-        .map(|metadata| (metadata.dev(), metadata.ino()))
-}
-
-#[cfg(not(unix))]
+/// Where a regular file really is. Inode numbers would not do: storing a stateful key frees its
+/// number, which the next signature may get.
 fn identity(path: &Path) -> Option<PathBuf> {
-    fs::canonicalize(path).ok()
+    fs::canonicalize(path).ok().filter(|path| path.is_file())
 }
 
 /// The files that a command reads.
 #[derive(Default)]
-pub struct Inputs(#[cfg(unix)] HashSet<(u64, u64)>, #[cfg(not(unix))] HashSet<PathBuf>);
+pub struct Inputs(HashSet<PathBuf>);
 
 impl Inputs {
     pub fn new<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {

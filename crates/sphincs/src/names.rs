@@ -1,5 +1,6 @@
 //! Names that users type.
 
+use std::cmp::Reverse;
 use std::fmt;
 
 use crate::Error;
@@ -27,7 +28,8 @@ pub(crate) fn look_up<T: fmt::Display>(
         return Ok(known.swap_remove(found).1);
     }
     let nearest = known.iter().map(|(text, _)| text).min_by_key(|text| {
-        (wanted.is_empty() || !text.contains(&wanted), strsim::damerau_levenshtein(text, &wanted))
+        let shared_start = text.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
+        (!text.contains(&wanted), strsim::damerau_levenshtein(text, &wanted), Reverse(shared_start))
     });
     let hint = nearest.map(|text| format!("; did you mean {text}?")).unwrap_or_default();
     Err(Error::input(format!("unknown {what} {}{hint}", quoted(name))))

@@ -19,6 +19,11 @@ pub trait Lanes: ShortHash<Node = Node> + Sync {
         8
     }
 
+    /// Whether `F` takes so long that a busy lane is worth any amount of bookkeeping.
+    fn is_slow(&self) -> bool {
+        false
+    }
+
     /// Applies `F` to every node once for each of `steps`, which is added (wrapping) to its
     /// address's step. The sums stay below 256.
     fn chain(&self, at: &Places, steps: Range<u32>, nodes: &mut [Node]) {

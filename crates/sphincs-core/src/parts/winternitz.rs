@@ -47,13 +47,17 @@ impl Winternitz {
     /// Writes the digits of `node` and of their checksum, one per chain.
     fn digits(&self, node: &Node, digits: &mut [u8]) {
         let (message, checksum) = digits.split_at_mut(self.message_digits());
-        let mut sum = 0;
-        for (digit, value) in
-            message.iter_mut().zip(self.message_order.split(node, self.digit_bits))
-        {
-            *digit = value as u8;
-            sum += self.chain_len() - value;
+        if self.digit_bits == 4 {
+            // Nearly every key is like this, and verifying is quick enough to notice.
+            let shift = if self.message_order == BitOrder::HighFirst { 4 } else { 0 };
+            for (pair, byte) in message.as_chunks_mut().0.iter_mut().zip(node) {
+                *pair = [byte >> shift & 15, byte >> (4 - shift) & 15];
+            }
+        } else {
+            let values = self.message_order.split(node, self.digit_bits);
+            message.iter_mut().zip(values).for_each(|(digit, value)| *digit = value as u8);
         }
+        let mut sum: u32 = message.iter().map(|&digit| self.chain_len() - u32::from(digit)).sum();
         for digit in checksum.iter_mut() {
             *digit = (sum & self.chain_len()) as u8;
             sum >>= self.digit_bits;
@@ -109,8 +113,8 @@ impl Winternitz {
     /// Reads from each source a signature of its node by its key, and replaces the node by the
     /// leaf that the signature leads to.
     ///
-    /// The number of keys is a power of two, and `scratch` has a row of chains more than they
-    /// need. Schemes with an L-tree, which takes only grids, pass a single key.
+    /// The number of keys is a power of two, and `scratch` has a node and a byte for each of their
+    /// chains, plus a spare row if there are several keys. Schemes with an L-tree, which takes only grids, pass a single key.
     pub fn recover_leaves(
         &self,
         lanes: &dyn Lanes,
@@ -119,25 +123,35 @@ impl Winternitz {
         sources: &mut [impl Source],
         scratch: &mut [Node],
     ) {
-        let (count, digits) = (keys.len(), &mut [0; MAX_CHAINS][..self.chains()]);
-        let (table, spare) = scratch.split_at_mut(count * digits.len());
-        for (column, (key, source)) in keys.iter().zip(sources).enumerate() {
-            let row = if count == 1 { &mut *table } else { &mut spare[..digits.len()] };
-            self.digits(&nodes[column], digits);
-            source.read_nodes(self.node_len, row);
-            let address = |i| key.to(Kind::Chain, 0, i as u32);
-            chains::advance(lanes, row, address, |i| digits[i].into()..self.chain_len());
-            if count > 1 {
+        let (count, chains, bits) = (keys.len(), self.chains(), keys.len().ilog2());
+        let (table, spare) = scratch.split_at_mut(count * chains);
+        let (digits, row) = spare.split_at_mut(table.len().div_ceil(size_of::<Node>()));
+        let digits = digits.as_flattened_mut();
+        for (column, source) in sources.iter_mut().enumerate() {
+            self.digits(&nodes[column], &mut digits[column * chains..][..chains]);
+            if count == 1 {
+                source.read_nodes(self.node_len, table);
+            } else {
+                source.read_nodes(self.node_len, &mut row[..chains]);
                 table[column..]
                     .iter_mut()
                     .step_by(count)
-                    .zip(&*spare)
-                    .for_each(|(to, end)| *to = *end);
+                    .zip(&*row)
+                    .for_each(|(to, node)| *to = *node);
             }
         }
+        let (column, chain) = (|i: usize| i & (count - 1), |i: usize| i >> bits);
+        let steps = |i| digits[column(i) * chains + chain(i)].into()..self.chain_len();
+        chains::advance(
+            lanes,
+            table,
+            |i| keys[column(i)].to(Kind::Chain, 0, chain(i) as u32),
+            steps,
+        );
+
         let at = &mut [Address::default(); MAX_SIDE_BY_SIDE][..count];
         at.iter_mut().zip(keys).for_each(|(at, key)| *at = key.to(Kind::ChainEnds, 0, 0));
-        lanes.compress(&Places { column_bits: count.ilog2(), ..Places::listed(at) }, table);
+        lanes.compress(&Places { column_bits: bits, ..Places::listed(at) }, table);
         nodes[..count].copy_from_slice(&table[..count]);
     }
 }

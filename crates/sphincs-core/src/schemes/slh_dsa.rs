@@ -147,7 +147,9 @@ impl<'a> SlhDsa<'a> {
         mut verdict: impl FnMut(Result<(), Failure>),
     ) {
         let shape = &self.layout.hypertree;
-        let room = (scratch.len() / shape.winternitz.chains() - 1).clamp(1, MAX_SIDE_BY_SIDE);
+        let room = (scratch.len() / shape.winternitz.chains())
+            .saturating_sub(2)
+            .clamp(1, MAX_SIDE_BY_SIDE);
         while let Some(bits) = signed.len().min(room).checked_ilog2() {
             let count = 1 << bits;
             let sources = &mut [Slice::new(&[]); MAX_SIDE_BY_SIDE][..count];

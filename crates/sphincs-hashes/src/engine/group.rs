@@ -7,11 +7,15 @@ use sphincs_core::hash::{Node, Places};
 use super::Run;
 use crate::lanes::{Block, Piece};
 
+/// The most lanes of a call that writes two rows.
+const MAX_WIDTH: usize = 16;
+
 /// Walks through a run, one call per lane at a time, and moves nodes into and out of the lanes.
 ///
 /// Lanes beyond the run's end repeat its last call's inputs, and their results are dropped.
 pub struct Group<'a, B> {
     at: Places<'a>,
+    start: usize,
     first: usize,
     next: usize,
     end: usize,
@@ -41,6 +45,7 @@ impl<'a, B: Block> Group<'a, B> {
         let (at, arity, steps) = (*run.at, run.arity, run.steps.clone());
         Self {
             at,
+            start,
             first: start,
             next: start,
             end,
@@ -58,10 +63,22 @@ impl<'a, B: Block> Group<'a, B> {
         self.first < self.end
     }
 
+    /// Goes back to before the first group.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn rewind(&mut self) {
+        self.next = self.start;
+    }
+
     /// The run's addresses. They are all of one kind.
     #[cfg_attr(optimized, inline(always))]
     pub fn places(&self) -> &Places<'a> {
         &self.at
+    }
+
+    /// The listed addresses, each with its call's `N` inputs. A grid has none.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn listed<const N: usize>(&mut self) -> impl Iterator<Item = (&Address, &mut [Node; N])> {
+        self.at.listed.iter().zip(self.table.as_chunks_mut().0).take(self.end).skip(self.start)
     }
 
     /// The steps to take.
@@ -142,6 +159,17 @@ impl<'a, B: Block> Group<'a, B> {
                 #[inline(always)]
                 |lane| &nodes[2 * lane + 1],
             );
+        } else if self.is_full() && self.at.column(self.first) + B::WIDTH <= stride {
+            let (lefts, rights) =
+                (&self.table[left..][..B::WIDTH], &self.table[left + stride..][..B::WIDTH]);
+            [a, b] = Self::gather(
+                #[inline(always)]
+                |lane| &lefts[lane],
+            );
+            [c, d] = Self::gather(
+                #[inline(always)]
+                |lane| &rights[lane],
+            );
         } else {
             [a, b] = Self::gather(
                 #[inline(always)]
@@ -180,53 +208,63 @@ impl<'a, B: Block> Group<'a, B> {
         )
     }
 
+    /// Writes lane `i` to node `STRIDE * i`, if there is one.
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter<const N: usize, const STRIDE: usize>(pieces: [B; N], nodes: &mut [Node]) {
+        unroll!(i in [0 1] { if i < N {
+            pieces[i].scatter(#[inline(always)] |lane, piece| {
+                if let Some(node) = nodes.get_mut(STRIDE * lane) {
+                    node.as_chunks_mut().0[i] = piece;
+                }
+            });
+        }});
+    }
+
     /// Writes the results: one piece of each node, or both.
     #[cfg_attr(optimized, inline(always))]
     pub fn put<const N: usize>(&mut self, pieces: [B; N]) {
         if self.is_full() {
-            let nodes = &mut self.table[self.first..][..B::WIDTH];
-            unroll!(i in [0 1] { if i < N {
-                pieces[i].scatter(#[inline(always)] |lane, piece| nodes[lane].as_chunks_mut().0[i] = piece);
-            }});
+            Self::scatter::<N, 1>(pieces, &mut self.table[self.first..][..B::WIDTH]);
         } else {
-            let nodes = &mut self.table[self.first..self.end];
-            unroll!(i in [0 1] { if i < N {
-                pieces[i].scatter(#[inline(always)] |lane, piece| {
-                    if let Some(node) = nodes.get_mut(lane) {
-                        node.as_chunks_mut().0[i] = piece;
-                    }
-                });
-            }});
+            Self::scatter::<N, 1>(pieces, &mut self.table[self.first..self.end]);
         }
     }
 
     /// Writes two rows, where [`pair`](Self::pair) reads them, as far as the table goes.
     #[cfg_attr(optimized, inline(always))]
-    pub fn put_pair(&mut self, pieces: [B; 4]) {
-        let (at, first, stride) = (self.at, self.first, 1 << self.at.column_bits);
+    pub fn put_pair(&mut self, [a, b, c, d]: [B; 4]) {
+        let (left, stride) = (self.at.left(self.first), 1 << self.at.column_bits);
         if stride == 1
             && self.is_full()
-            && let Some(nodes) = self.table.get_mut(2 * first..2 * first + 2 * B::WIDTH)
+            && let Some(nodes) = self.table.get_mut(left..left + 2 * B::WIDTH)
         {
-            unroll!(i in [0 1 2 3] {
-                pieces[i].scatter(#[inline(always)] |lane, piece| nodes[2 * lane + i / 2].as_chunks_mut().0[i % 2] = piece);
-            });
-            return;
-        }
-        unroll!(i in [0 1 2 3] {
-            pieces[i].scatter(#[inline(always)] |lane, piece| {
-                if first + lane < self.end && let Some(node) = self.table.get_mut(at.left(first + lane) + i / 2 * stride) {
-                    node.as_chunks_mut().0[i % 2] = piece;
+            Self::scatter::<2, 2>([a, b], nodes);
+            Self::scatter::<2, 2>([c, d], &mut nodes[1..]);
+        } else if stride >= B::WIDTH {
+            Self::scatter::<2, 1>([a, b], &mut self.table[left..][..B::WIDTH]);
+            if let Some(rights) = self.table.get_mut(left + stride..left + stride + B::WIDTH) {
+                Self::scatter::<2, 1>([c, d], rights);
+            }
+        } else {
+            let mut rows = [[Node::default(); MAX_WIDTH]; 2];
+            Self::scatter::<2, 1>([a, b], &mut rows[0]);
+            Self::scatter::<2, 1>([c, d], &mut rows[1]);
+            for (lane, call) in (self.first..self.next.min(self.end)).enumerate() {
+                for (row, node) in
+                    rows.iter().zip(self.table[self.at.left(call)..].iter_mut().step_by(stride))
+                {
+                    *node = row[lane];
                 }
-            });
-        });
+            }
+        }
     }
 
     /// The address of `call`, at the first of the steps.
     #[cfg_attr(optimized, inline(always))]
     fn address(&self, call: usize) -> Address {
         let mut at = self.at.address(call);
-        at.step = at.step.wrapping_add(self.steps.start);
+        // Saying that the kind is the run's lets an encoder decide on it once.
+        (at.kind, at.step) = (self.at.first.kind, at.step.wrapping_add(self.steps.start));
         at
     }
 

@@ -15,12 +15,14 @@ pub struct Hasher<'a, D: ?Sized> {
     pub(crate) h: Engine<D>,
     /// Whether `h` takes any number of rows. If not, they are folded by an L-tree.
     pub(crate) any_arity: bool,
+    /// As [`Lanes::is_slow`].
+    pub(crate) is_slow: bool,
 }
 
 impl<'a, D: ?Sized> Hasher<'a, D> {
     /// A suite with 32-byte nodes and L-trees.
     pub(crate) fn new(data: &'a D, f: Engine<D>, h: Engine<D>) -> Self {
-        Self { data, node_len: 32, f, h, any_arity: false }
+        Self { data, node_len: 32, f, h, any_arity: false, is_slow: false }
     }
 
     /// The back end of `F`.
@@ -71,6 +73,10 @@ impl<D: ?Sized + Sync> Lanes for Hasher<'_, D> {
 
     fn width(&self) -> usize {
         self.f.wide.width
+    }
+
+    fn is_slow(&self) -> bool {
+        self.is_slow
     }
 
     fn chain(&self, at: &Places, steps: Range<u32>, nodes: &mut [Node]) {

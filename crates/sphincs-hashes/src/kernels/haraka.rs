@@ -4,7 +4,7 @@
 use crate::lanes::{Aes, Piece};
 
 /// The 40 standard constants, then the 8 that Gravity-SPHINCS adds for a sixth round.
-pub static CONSTANTS: [Piece; 48] = {
+pub const CONSTANTS: [Piece; 48] = {
     let numbers: [u128; 48] = [
         0x9d7b8175f0fec5b20ac020e64c708406,
         0x17f7082fa46b0f646ba0f388e1b4668b,

@@ -130,6 +130,17 @@ impl<const AES: bool> Vector for Ymm<AES> {
             }
         }
     }
+
+    // Given a known rotation, the compiler emits two shuffles where one `vpshufb` does.
+    #[cfg_attr(optimized, inline(always))]
+    fn hide<T>(tables: &'static T) -> &'static T {
+        let mut address = core::ptr::from_ref(tables).expose_provenance();
+        // SAFETY: the assembly is empty, so the address is still that of `tables`.
+        unsafe {
+            core::arch::asm!("/* {} */", inout(reg) address, options(pure, nomem, nostack, preserves_flags));
+            &*core::ptr::with_exposed_provenance(address)
+        }
+    }
 }
 
 impl AesVector for Ymm<true> {
@@ -143,5 +154,22 @@ impl AesVector for Ymm<true> {
     fn last_round(self, key: Self) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         Self(unsafe { _mm256_aesenclast_epi128(self.0, key.0) })
+    }
+
+    // Short of registers, the compiler would otherwise run one lane's rounds ahead of the others',
+    // and so expose their latency.
+    #[cfg_attr(optimized, inline(always))]
+    fn now(self) -> Self {
+        #[inline]
+        #[target_feature(enable = "avx")]
+        fn barrier(mut value: __m256i) -> __m256i {
+            // SAFETY: the assembly is empty.
+            unsafe {
+                core::arch::asm!("/* {} */", inout(ymm_reg) value, options(nomem, nostack, preserves_flags))
+            };
+            value
+        }
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self(unsafe { barrier(self.0) })
     }
 }

@@ -80,7 +80,7 @@ impl<V: AesVector, const N: usize> Aes for Packed<V, N> {
 
     // Finishing one register before the next keeps a single temporary alive instead of `N`.
     register_by_register!(
-        fn two_rounds(self, first: Self, second: Self) |i| self.0[i].round(first.0[i]).round(second.0[i])
+        fn two_rounds(self, first: Self, second: Self) |i| self.0[i].round(first.0[i]).round(second.0[i]).now()
     );
 
     #[cfg_attr(optimized, inline(always))]

@@ -90,7 +90,7 @@ impl Cpu {
         first_of! { self, sha2, portable: Scalar, Scalar;
             #[cfg(test)] Emulated: Sliced<VectorWords<Emulated, 32>, 4>, sha2::<C, Scalar>(), 5;
             #[cfg(vectors = "x86_64")] Avx512: Sliced<VectorWords<Zmm<false>, 32>, 4>, lone, leftovers;
-            #[cfg(vectors = "x86_64")] ShaNi: Packed<Xmm<false>, 2>, lone, 1;
+            #[cfg(vectors = "x86_64")] ShaNi: Packed<Xmm<false>, 4>, lone, 2;
             #[cfg(vectors = "x86_64")] Avx2: Sliced<VectorWords<Ymm<false>, 32>, 4>, lone, 2;
             #[cfg(vectors = "aarch64")] NeonSha2: Packed<Neon<SHA2>, 4>, sha2::<C, Packed<Neon<SHA2>, 1>>(), 2;
             #[cfg(vectors = "aarch64")] Neon: Sliced<VectorWords<Neon<PLAIN>, 32>, 4>, sha2::<C, Scalar>(), 2;
@@ -109,7 +109,8 @@ impl Cpu {
         }
     }
 
-    /// For AES rounds. A kernel asks for enough registers, `N`, to keep eight rounds in flight.
+    /// For AES rounds. A kernel asks for enough registers, `N`, to keep about eight rounds in flight
+    /// without spilling any of x86's sixteen.
     pub(crate) fn aes<C: AesCall, const N: usize>(self) -> Engine<C::Data> {
         first_of! { self, aes, portable: SoftAes<8>, SoftAes<1>;
             #[cfg(test)] Emulated: Packed<Emulated, N>, aes::<C, SoftAes<1>>(), N;

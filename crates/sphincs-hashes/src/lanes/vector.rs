@@ -41,10 +41,16 @@ pub(super) trait Vector: Copy + 'static {
     /// As [`Aes::zip`](super::Aes::zip), within each piece.
     fn zip(self, other: Self, bits: u32) -> [Self; 2];
 
+    /// `tables`, but perhaps with their contents hidden from the compiler.
+    #[cfg_attr(optimized, inline(always))]
+    fn hide<T>(tables: &'static T) -> &'static T {
+        tables
+    }
+
     #[cfg_attr(optimized, inline(always))]
     fn rotl(self, by: u32, bits: u32) -> Self {
         if by.is_multiple_of(8) {
-            self.shuffle(ROTATIONS[bits as usize / 64][by as usize / 8 % 8])
+            self.shuffle(Self::hide(&ROTATIONS)[bits as usize / 64][by as usize / 8 % 8])
         } else {
             self.shl(by, bits).or(self.shr(bits - by, bits))
         }
@@ -75,6 +81,12 @@ const ROTATIONS: [[Piece; 8]; 2] = {
 pub(super) trait AesVector: Vector {
     fn round(self, key: Self) -> Self;
     fn last_round(self, key: Self) -> Self;
+
+    /// `self`, computed no later than here.
+    #[cfg_attr(optimized, inline(always))]
+    fn now(self) -> Self {
+        self
+    }
 }
 
 /// A register seen as words of `BITS` bits.

@@ -25,7 +25,7 @@ impl PlusSet {
         let (params, (public_seed, root)) = (self.params, public.split_at(self.params.node_len()));
         let for_fors = (params.k + 16 * (params.a + 3)) as usize;
         let mut scratch =
-            vec![Node::default(); for_fors.max((side_by_side + 1) * params.winternitz().chains())];
+            vec![Node::default(); for_fors.max((side_by_side + 2) * params.winternitz().chains())];
         self.variant.with_suite(cpu, public_seed, |suite| {
             work(&SlhDsa::new(suite, params, self.variant.revision), &node_from(root), &mut scratch)
         })

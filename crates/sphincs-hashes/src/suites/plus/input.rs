@@ -1,24 +1,30 @@
 //! What goes into a call besides the seed: its address, and its padded nodes.
 
-use sphincs_core::{Address, Kind};
+use sphincs_core::Address;
 
 use crate::lanes::{Block, Piece};
 use crate::suites::byte_at;
 
 /// The address's type and its last three words (FIPS 205, section 4.2).
+///
+/// This is a table rather than a `match`, which would become an indirect jump in every lane.
 #[cfg_attr(optimized, inline(always))]
 fn fields(at: Address) -> (u8, u32, u32, u32) {
+    const ALL: u32 = u32::MAX;
+    // For each `Kind`: its type, and masks for whether it is about a chain, or an inner node.
+    const KINDS: [(u8, u32, u32); 8] = [
+        (0, ALL, 0),
+        (1, 0, 0),
+        (2, 0, ALL),
+        (3, 0, 0),
+        (3, 0, ALL),
+        (4, 0, 0),
+        (5, ALL, 0),
+        (6, 0, 0),
+    ];
+    let (kind, chain, inner) = KINDS[at.kind as usize % 8];
     let height = at.step.wrapping_add(1);
-    match at.kind {
-        Kind::Chain => (0, at.key, at.index, at.step),
-        Kind::ChainEnds => (1, at.key, 0, 0),
-        Kind::Tree => (2, 0, height, at.index),
-        Kind::FewTimeLeaf => (3, at.key, 0, at.index),
-        Kind::FewTimeTree => (3, at.key, height, at.index),
-        Kind::FewTimeRoots => (4, at.key, 0, 0),
-        Kind::ChainSecret => (5, at.key, at.index, 0),
-        _ => (6, at.key, 0, at.index),
-    }
+    (kind, at.key, at.index & chain | height & inner, at.step & chain | at.index & !chain)
 }
 
 /// The 32-byte address.

@@ -69,6 +69,7 @@ where
         f: data.chain(cpu),
         h: data.compress(cpu),
         any_arity: true,
+        is_slow: variant.function == Function::Shake,
     })
 }
 
@@ -97,6 +98,14 @@ impl Variant {
             Function::Sha2 => Sha2Seeded::prf(cpu).backend(),
             Function::Shake => Shake::prf(cpu).backend(),
             Function::Haraka => Haraka::prf(cpu).backend(),
+        }
+    }
+
+    /// The back end of `H` and `T`, for nodes of `n` bytes.
+    pub fn compress_backend(self, cpu: Cpu, n: usize) -> Backend {
+        match self.function {
+            Function::Sha2 => Sha2Seeded::new(cpu, self, &[0; 32][..n]).compress(cpu).backend(),
+            _ => self.backend(cpu),
         }
     }
 

@@ -108,49 +108,55 @@ impl<B: Aes> Bare<B> for Simpira {
     }
 }
 
+/// Masks that are the same for a whole run are XORed in registers. Where each call has its own,
+/// they are XORed in memory, and this stands in for them.
+const NO_MASKS: &[Node] = &[[0; 32]; 2];
+
+#[cfg_attr(optimized, inline(always))]
+fn apply(mask: &Node, node: &mut Node) {
+    *node = core::array::from_fn(|i| node[i] ^ mask[i]);
+}
+
 #[cfg_attr(optimized, inline(always))]
 fn chain<B: Block, P: Bare<B>>(masks: &[Node], mut group: Group<B>) {
-    let at = *group.places();
-    while group.advance() {
-        let mut node = group.node();
-        for step in group.steps() {
-            if let Some(first) = chain_mask(at.first) {
-                let mask = |start: u32| &masks[start.wrapping_add(step) as usize];
-                node = if at.listed.is_empty() {
-                    xor(node, splat(mask(first as u32)))
-                } else {
-                    xor(
-                        node,
-                        Group::gather(
-                            #[inline(always)]
-                            |lane| mask(at.listed[group.call(lane)].step),
-                        ),
-                    )
-                };
+    let (at, steps) = (*group.places(), group.steps());
+    let in_step = at.listed.iter().all(|listed| listed.step == at.first.step);
+    let (passes, masks_of_pass) = match chain_mask(at.first) {
+        Some(first) if in_step => (0..1, &masks[first + steps.start as usize..][..steps.len()]),
+        _ => (steps, &NO_MASKS[..1]),
+    };
+    for step in passes {
+        if chain_mask(at.first).is_some() && !in_step {
+            for (at, [node]) in group.listed() {
+                apply(&masks[at.step.wrapping_add(step) as usize], node);
             }
-            node = P::f(node);
         }
-        group.put(node);
+        group.rewind();
+        while group.advance() {
+            let mut node = group.node();
+            for mask in masks_of_pass {
+                node = P::f(xor(node, splat(mask)));
+            }
+            group.put(node);
+        }
     }
 }
 
 #[cfg_attr(optimized, inline(always))]
 fn join<B: Block, P: Bare<B>>(masks: &[Node], mut group: Group<B>) {
-    let at = *group.places();
-    let first = join_masks(at.first);
-    let uniform =
-        B::WIDTH > 1 && at.listed.iter().all(|&at| join_masks(at) == first) || at.listed.is_empty();
+    let (at, first) = (*group.places(), join_masks(group.places().first));
+    let masks = if at.listed.iter().all(|listed| listed.step == at.first.step) {
+        &masks[first..][..2]
+    } else {
+        for (&at, [left, right]) in group.listed() {
+            apply(&masks[join_masks(at)], left);
+            apply(&masks[join_masks(at) + 1], right);
+        }
+        NO_MASKS
+    };
     while group.advance() {
         let [a, b, c, d] = group.pair();
-        let ([a, b], [c, d]) = if uniform {
-            (xor([a, b], splat(&masks[first])), xor([c, d], splat(&masks[first + 1])))
-        } else {
-            let mask = |lane, side| &masks[join_masks(at.listed[group.call(lane)]) + side];
-            (
-                xor([a, b], Group::gather(|lane| mask(lane, 0))),
-                xor([c, d], Group::gather(|lane| mask(lane, 1))),
-            )
-        };
+        let ([a, b], [c, d]) = (xor([a, b], splat(&masks[0])), xor([c, d], splat(&masks[1])));
         group.put(P::h([a, b, c, d]));
     }
 }

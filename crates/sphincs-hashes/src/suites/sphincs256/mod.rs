@@ -38,14 +38,16 @@ impl Primitive {
     }
 
     /// `F` and `H` under a key's masks.
-    #[inline]
+    // Like everything that names a kernel, this must be neither generic nor inlined: the kernels
+    // would be compiled again in the calling crate, and at its level of optimisation.
+    #[inline(never)]
     pub fn hasher(self, cpu: Cpu, masks: &[Node]) -> Hasher<'_, [Node]> {
         let (f, h) = match self {
             Self::ChaCha => (cpu.words32::<F<ChaCha>>(), cpu.words32::<H<ChaCha>>()),
             Self::Haraka => (cpu.aes::<F<Haraka>, 4>(), cpu.aes::<H<Haraka>, 2>()),
             Self::Keccak => (cpu.words32::<F<Keccak>>(), cpu.words32::<H<Keccak>>()),
             Self::Sha256 => (cpu.sha256::<F<Sha256>>(), cpu.sha256::<H<Sha256>>()),
-            Self::Simpira => (cpu.aes::<F<Simpira>, 8>(), cpu.aes::<H<Simpira>, 4>()),
+            Self::Simpira => (cpu.aes::<F<Simpira>, 7>(), cpu.aes::<H<Simpira>, 3>()),
         };
         Hasher::new(masks, f, h)
     }

@@ -128,6 +128,13 @@ impl Call32 for Stream {
         while group.advance() {
             let [low, high] = match seeds {
                 [seed] => splat(seed),
+                _ if seeds.len() >= W::WIDTH => {
+                    let seeds = &seeds[group.places().column(group.call(0))..][..W::WIDTH];
+                    Group::gather(
+                        #[inline(always)]
+                        |lane| &seeds[lane],
+                    )
+                }
                 _ => Group::gather(
                     #[inline(always)]
                     |lane| &seeds[group.places().column(group.call(lane))],

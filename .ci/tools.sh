@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# Functions that install tools on first use, outside the checkout. Source this file.
+#
+# Toolchains and OpenSSL come from conda-forge, which needs no container engine and has both the
+# oldest supported Rust and the cross targets' standard libraries.
+
+tools=${SPHINCS_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/sphincs-tools}
+
+# need_packages PACKAGE...: Debian packages.
+need_packages() {
+    if [ "$(dpkg-query -W -f '${db:Status-Status}\n' "$@" 2>/dev/null | grep -c '^installed$')" -lt $# ]; then
+        local as_root=()
+        [ "$(id -u)" = 0 ] || as_root=(sudo)
+        "${as_root[@]}" apt-get update -q >&2
+        "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "$@" >&2
+    fi
+}
+
+# need_conda NAME ARGUMENT...: a conda-forge environment in $tools/NAME.
+need_conda() {
+    local prefix=$tools/$1
+    shift
+    if [ ! -e "$prefix/.complete" ]; then
+        rm -rf "$prefix"
+        micromamba create -qy -p "$prefix" -c conda-forge "$@" >&2
+        touch "$prefix/.complete"
+    fi
+}
+
+# with_rust VERSION COMMAND...: runs a command with that toolchain, in a target folder of its own.
+with_rust() {
+    local version=$1 targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu)
+    shift
+    if [ "$version" != 1.89.0 ]; then
+        targets+=(wasm32-unknown-unknown x86_64-pc-windows-msvc aarch64-apple-darwin)
+    fi
+    local packages=(rust rust-src "${targets[@]/#/rust-std-}")
+    need_conda "rust-$version" --no-deps "${packages[@]/%/=$version}"
+    PATH=$tools/rust-$version/bin:$PATH CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/rust-$version "$@"
+}

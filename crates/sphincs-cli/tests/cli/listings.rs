@@ -1,0 +1,88 @@
+use crate::support::{FAST, Shell};
+
+#[test]
+fn algorithms_groups_round_2_for_people_and_lists_all_for_programs() {
+    let shell = Shell::new();
+    let table = shell.ok("sphincs algorithms").stdout;
+    assert_eq!(table.lines().filter(|line| line.contains("superseded by FIPS 205")).count(), 10);
+    assert!(table.contains("gravity-s allows only 1,024 signatures per key"));
+    let all = shell.json("sphincs algorithms --json --backend portable");
+    assert!(all.len() == 88 && all.iter().all(|algorithm| algorithm["backend"] == "portable"));
+    assert_eq!(all[0]["signature_bytes"], 7856);
+}
+
+#[test]
+fn speed_prints_an_object_for_each_algorithm() {
+    let lines = Shell::new()
+        .json(&format!("sphincs speed --json --threads 1 -a {FAST} -a xmssmt-sha2-20-4-256"));
+    assert_eq!(lines.len(), 2);
+    for line in lines {
+        let fields: Vec<_> = line.as_object().unwrap().keys().collect();
+        assert_eq!(
+            fields,
+            [
+                "algorithm",
+                "backend",
+                "threads",
+                "keygen_us",
+                "sign_us",
+                "sign_cached_us",
+                "verify_us"
+            ]
+        );
+        assert!(fields[2..].iter().all(|field| line[field].as_f64().unwrap() > 0.0));
+    }
+}
+
+#[test]
+fn params_shows_lists_and_names_even_if_they_are_refused() {
+    let shell = Shell::new();
+    let set = &shell.json("sphincs params show n=16,h=63,d=21,a=9,k=21,w=16 --json")[0];
+    assert_eq!(
+        [&set["signature_bytes"], &set["paper_cost"], &set["security_bits"]],
+        [16_144, 248_388, 128]
+    );
+    assert!(
+        shell
+            .ok("sphincs params show n=16,h=63,d=21,a=9,k=10,w=16")
+            .stdout
+            .contains("weaker than its stated level")
+    );
+    shell.fails(2, "sphincs params show n=16,h=63,d=20,a=9,k=21,w=16", "d must divide h");
+}
+
+#[test]
+fn what_the_search_finds_signs() {
+    let shell = Shell::new();
+    let front = shell.json("sphincs params search --signatures-log2 16 --max-size 6000 --hash shake --svg front.svg --json");
+    let name = front.last().unwrap()["algorithm"].as_str().unwrap();
+    shell.ok(&format!("sphincs keygen -a {name} -o k; sphincs sign -k k m; sphincs verify -p k.pub m; grep 'FIPS 205' front.svg"));
+    assert_eq!(shell.json("sphincs inspect k --json")[0]["signatures_log2"], 16);
+    assert!(
+        shell.ok("sphincs params search --max-size 100").stderr.contains("within the limits: 0")
+    );
+}
+
+#[test]
+fn help_has_examples_and_completions_know_the_flags() {
+    let shell = Shell::new();
+    for command in [
+        "",
+        "keygen",
+        "sign",
+        "verify",
+        "pubkey",
+        "inspect",
+        "algorithms",
+        "speed",
+        "params show",
+        "params search",
+        "completions",
+    ] {
+        assert!(
+            shell.ok(&format!("sphincs {command} --help")).stdout.contains("Example"),
+            "{command}"
+        );
+    }
+    assert!(shell.ok("sphincs completions bash").stdout.contains("--passphrase-env"));
+}

@@ -1,0 +1,38 @@
+//! The stateful scheme that "ARMed SPHINCS" compares with. It signs 1,024 times, for a mean that
+//! includes all the traversal's work, and sends every signature to the host.
+
+#![no_std]
+#![no_main]
+
+#[path = "../../../../benches/src/xmss_chacha.rs"]
+#[expect(dead_code, reason = "the host verifies")]
+mod xmss_chacha;
+
+use sphincs_core::flow::{Desk, Sink};
+use sphincs_firmware::{File, Meter};
+
+const SIGNATURES: u64 = 1024;
+
+/// XMSS^MT writes a signature from front to back.
+struct InOrder(File);
+
+impl Sink for InOrder {
+    fn put(&mut self, _: usize, bytes: &[u8]) {
+        assert!(self.0.write(bytes).is_ok());
+    }
+}
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    let (cache, scratch) = (&mut [[0; 32]; xmss_chacha::SET.cache_len()], &mut [[0; 32]; Desk::SMALL]);
+    let mut meter = Meter::start();
+    assert!(File::create(c"public-key").write(&xmss_chacha::generate(cache, scratch)).is_ok());
+    meter.report("keygen_instructions", 1);
+
+    let sink = &mut InOrder(File::create(c"stream"));
+    for index in 0..SIGNATURES {
+        xmss_chacha::sign(cache, index, &index.to_le_bytes(), scratch, sink);
+    }
+    meter.report("sign_instructions", SIGNATURES);
+    meter.finish()
+}

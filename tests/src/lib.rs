@@ -1,0 +1,148 @@
+//! Feeds arbitrary bytes to each of our parsers. The fuzz targets and the seeded properties both
+//! call these functions, which panic if a parser panics or accepts what it should not.
+
+use std::sync::LazyLock;
+
+use sphincs::params::ParameterSet;
+use sphincs::stream::{Absorb, SlhDsa, Sphincs256};
+use sphincs::{
+    Algorithm, Error, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey, Store,
+    VerifyingKey, Zeroizing,
+};
+
+/// The message of the frozen signatures.
+pub const MESSAGE: &[u8] = include_bytes!("../frozen/message");
+
+/// The passphrase of the frozen encrypted keys.
+pub const PASSPHRASE: &[u8] = b"frozen";
+
+/// A file of `tests/frozen`.
+pub fn frozen(name: &str) -> Vec<u8> {
+    std::fs::read(format!("{}/frozen/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// A [`Store`] in memory.
+#[derive(Default)]
+pub struct Memory(pub Vec<u8>);
+
+impl Store for &mut Memory {
+    fn create(&mut self, contents: &[u8]) -> Result<(), Error> {
+        assert!(self.0.is_empty());
+        self.0 = contents.to_vec();
+        Ok(())
+    }
+
+    fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error> {
+        Ok(self.0.clone().into())
+    }
+
+    fn update(
+        &mut self,
+        change: &mut dyn FnMut(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
+    ) -> Result<(), Error> {
+        self.0 = change(&self.0)?.to_vec();
+        Ok(())
+    }
+}
+
+/// A key that is read is written so that it reads the same.
+pub fn key_file(bytes: &[u8]) {
+    let kind = KeyKind::of(bytes);
+    if let Ok(key) = VerifyingKey::from_pem(bytes) {
+        assert_eq!(VerifyingKey::from_pem(key.to_pem()).unwrap(), key);
+        assert!(kind.is_ok());
+    }
+    if let Ok(key) = SigningKey::decode(bytes, Some(PASSPHRASE), &Runtime::default()) {
+        assert_eq!(SigningKey::from_der(&key.to_der()).unwrap().to_bytes(), key.to_bytes());
+        assert!(kind.is_ok());
+    }
+}
+
+/// A state that opens signs validly, or is spent.
+pub fn state_file(bytes: &[u8]) {
+    if let Ok(mut key) = StatefulKey::open(&mut Memory(bytes.to_vec()), &Runtime::default()) {
+        match key.sign(MESSAGE) {
+            Ok(signature) => {
+                key.verifying_key().verify_with(MESSAGE, &signature, &Options::default()).unwrap()
+            }
+            Err(_) => assert_eq!(key.remaining(), 0),
+        }
+    }
+}
+
+/// The stems of the frozen keys, each of which has a signature.
+pub const FROZEN_KEYS: [&str; 6] =
+    ["slh-dsa", "sphincs-plus", "custom", "sphincs-256", "gravity", "xmss-mt"];
+
+/// Under the frozen keys, no signature of any form is valid but the frozen one.
+pub fn signature(bytes: &[u8]) {
+    static KEYS: LazyLock<[(VerifyingKey, Vec<u8>); 6]> = LazyLock::new(|| {
+        FROZEN_KEYS.map(|stem| {
+            (
+                VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap(),
+                frozen(&format!("{stem}.sig")),
+            )
+        })
+    });
+    static BATCHED: LazyLock<Vec<u8>> = LazyLock::new(|| frozen("gravity.batch.sig"));
+    let (signature, options) = (Signature::from(bytes), &Options::default());
+    for (key, valid) in &*KEYS {
+        assert_eq!(key.verify_with(MESSAGE, &signature, options).is_ok(), bytes == valid);
+    }
+    let [(slh_dsa, valid), .., (gravity, _), _] = &*KEYS;
+    assert!(
+        slh_dsa
+            .verify_many(&[(MESSAGE, &signature); 2], options)
+            .iter()
+            .all(|result| result.is_ok() == (bytes == valid))
+    );
+    assert_eq!(gravity.verify_batched(MESSAGE, &signature).is_ok(), bytes == *BATCHED);
+    if let Ok(compact) = Signature::from_padded(gravity.algorithm(), bytes) {
+        assert_eq!(compact.to_padded(gravity.algorithm()).unwrap(), bytes);
+    }
+}
+
+/// A stream is reassembled only at its exact length, and a device accepts only what a host does.
+pub fn tagged_stream(bytes: &[u8]) {
+    static KEY: LazyLock<VerifyingKey> =
+        LazyLock::new(|| VerifyingKey::from_pem(frozen("slh-dsa.key.pub")).unwrap());
+    if Sphincs256::reassemble(bytes, &mut [0; Sphincs256::SIGNATURE_LEN]).is_ok() {
+        assert_eq!(bytes.len(), Sphincs256::STREAM_LEN);
+    }
+    let set = SlhDsa::SHA2_128F;
+    let mut signature = vec![0; set.signature_len()];
+    match set.reassemble(bytes, &mut signature) {
+        Ok(()) => assert_eq!(bytes.len(), set.stream_len()),
+        Err(_) => signature = bytes.to_vec(),
+    }
+    let (mut rest, message) = (&signature[..], |absorb: Absorb| {
+        absorb(MESSAGE);
+        Ok(())
+    });
+    let streamed =
+        set.verify(KEY.as_bytes(), &[], message, |buffer| std::io::Read::read(&mut rest, buffer));
+    assert_eq!(
+        streamed.is_ok(),
+        KEY.verify_with(MESSAGE, &signature.into(), &Options::default()).is_ok()
+    );
+}
+
+/// A name that is read is written so that it reads the same, and a refusal is one line of text.
+pub fn algorithm_name(bytes: &[u8]) {
+    let name = String::from_utf8_lossy(bytes);
+    match name.parse::<Algorithm>() {
+        Ok(algorithm) => {
+            assert_eq!(algorithm.to_string().parse::<Algorithm>().unwrap(), algorithm);
+            assert!(*algorithm.signature_len().start() > 0);
+        }
+        Err(refusal) => assert!(!refusal.to_string().contains(char::is_control)),
+    }
+    if let Ok(set) = name.parse::<ParameterSet>() {
+        assert_eq!(set.to_string().parse::<ParameterSet>().unwrap(), set);
+        assert!(
+            set.fors_bits() >= 0.0
+                && set.sign_calls() >= set.keygen_calls()
+                && set.paper_cost() > 0
+        );
+    }
+}

@@ -1,0 +1,67 @@
+//! Files of every format, as the first release wrote them. They are never regenerated: every later
+//! release must still open and use them.
+
+use sphincs::stream::{SlhDsa, Sphincs256};
+use sphincs::{Options, Runtime, Signature, SigningKey, StatefulKey, VerifyingKey};
+use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, PASSPHRASE, frozen};
+
+use crate::support::is_valid;
+
+fn public(stem: &str) -> VerifyingKey {
+    VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap()
+}
+
+#[test]
+fn public_keys_verify_their_signatures() {
+    for stem in FROZEN_KEYS {
+        assert!(is_valid(&public(stem), MESSAGE, &frozen(&format!("{stem}.sig"))), "{stem}");
+    }
+    let gravity = public("gravity");
+    gravity.verify_batched(MESSAGE, &frozen("gravity.batch.sig").into()).unwrap();
+    let compact =
+        Signature::from_padded(gravity.algorithm(), &frozen("gravity.padded.sig")).unwrap();
+    assert_eq!(compact.as_bytes(), frozen("gravity.sig"));
+}
+
+#[test]
+fn secret_keys_make_the_same_signatures() {
+    let plain = FROZEN_KEYS[..5].iter().map(|stem| (*stem, "key"));
+    for (stem, form) in plain.chain([
+        ("slh-dsa", "encrypted.key"),
+        ("slh-dsa", "encrypted.der"),
+        ("sphincs-256", "encrypted.key"),
+    ]) {
+        let key = SigningKey::decode(
+            &frozen(&format!("{stem}.{form}")),
+            Some(PASSPHRASE),
+            &Runtime::default(),
+        )
+        .unwrap();
+        let signature = key.sign_with(MESSAGE, &Options::default().deterministic()).unwrap();
+        assert_eq!(signature.as_bytes(), frozen(&format!("{stem}.sig")), "{stem}.{form}");
+    }
+}
+
+#[test]
+fn states_go_on_across_a_tree_boundary() {
+    for (stem, used, more) in [("xmss-mt", 30, 40), ("xmss-mt-tall", 1000, 60)] {
+        let mut store = Memory(frozen(&format!("{stem}.key")));
+        let mut key = StatefulKey::open(&mut store, &Runtime::default()).unwrap();
+        assert_eq!(key.remaining(), (1 << 20) - used);
+        assert!((0..more).all(|_| is_valid(
+            &public(stem),
+            MESSAGE,
+            key.sign(MESSAGE).unwrap().as_bytes()
+        )));
+    }
+}
+
+#[test]
+fn streams_reassemble() {
+    let mut signature = [0; Sphincs256::SIGNATURE_LEN];
+    Sphincs256::reassemble(&frozen("sphincs-256.stream"), &mut signature).unwrap();
+    assert_eq!(signature[..], frozen("sphincs-256.sig"));
+    let signature = &mut signature[..SlhDsa::SHA2_128F.signature_len()];
+    SlhDsa::SHA2_128F.reassemble(&frozen("slh-dsa.stream"), signature).unwrap();
+    assert_eq!(*signature, frozen("slh-dsa.sig"));
+}

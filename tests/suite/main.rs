@@ -1,0 +1,18 @@
+//! The library's tests, as one program.
+
+mod acvp;
+mod api;
+mod backends;
+mod custom_sets;
+mod frozen;
+mod gravity;
+mod key_files;
+mod model;
+mod parameter_search;
+mod parsers;
+mod slh_dsa;
+mod sphincs256;
+mod stateful;
+mod streaming;
+mod support;
+mod xmss_mt;

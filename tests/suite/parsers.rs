@@ -1,0 +1,81 @@
+//! The fuzz targets' ground, covered with seeded changes to the frozen files.
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use sphincs::{SigningKey, VerifyingKey};
+use sphincs_tests::{self as parsers, FROZEN_KEYS, frozen};
+
+use crate::support::seeded;
+
+/// One of `samples`, with a few bytes replaced, inserted or removed, or with its end cut off.
+fn changed(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
+    (select(samples), vec((any::<Index>(), any::<bool>(), 0..8u8, any::<u8>()), 0..4)).prop_map(
+        |(mut bytes, changes)| {
+            for (place, near_start, how, byte) in changes {
+                let place =
+                    place.index(if near_start { bytes.len().min(64) } else { bytes.len() }.max(1));
+                match how {
+                    _ if bytes.is_empty() => bytes.push(byte),
+                    0 => bytes.truncate(place),
+                    1 => bytes.insert(place, byte),
+                    2 => drop(bytes.remove(place)),
+                    _ => bytes[place] = byte,
+                }
+            }
+            bytes
+        },
+    )
+}
+
+fn key_files() -> Vec<Vec<u8>> {
+    let forms = |stem: &&str| {
+        let (secret, public) = (frozen(&format!("{stem}.key")), frozen(&format!("{stem}.key.pub")));
+        let binary = [
+            SigningKey::from_pem(&secret).unwrap().to_der().to_vec(),
+            VerifyingKey::from_pem(&public).unwrap().to_der(),
+        ];
+        [[secret, public], binary].concat()
+    };
+    FROZEN_KEYS[..5].iter().flat_map(forms).chain([frozen("slh-dsa.encrypted.der")]).collect()
+}
+
+fn signatures() -> Vec<Vec<u8>> {
+    FROZEN_KEYS
+        .iter()
+        .chain(&["gravity.batch", "gravity.padded"])
+        .map(|stem| frozen(&format!("{stem}.sig")))
+        .collect()
+}
+
+const NAME: &str = "(custom-(sha2|shake256|x)-n(16|24|7)-h[0-9]{1,2}-d[0-9]-a[0-9]{1,2}-k[0-9]{1,2}-w(2|8|16|256|5)-q[0-9]{1,2}(-robust)?\
+                    |n=(16|32),h=[0-9]{1,2},d=[0-9],a=[0-9]{1,11},k=[0-9]{1,2},w=(4|16|0)|.{0,20})";
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn key_files_never_panic(bytes in changed(key_files())) {
+        parsers::key_file(&bytes);
+    }
+
+    #[test]
+    fn a_state_that_opens_signs_validly(bytes in changed(vec![frozen("xmss-mt.key")])) {
+        parsers::state_file(&bytes);
+    }
+
+    #[test]
+    fn only_the_frozen_signatures_are_valid(bytes in changed(signatures())) {
+        parsers::signature(&bytes);
+    }
+
+    #[test]
+    fn a_device_accepts_what_a_host_does(bytes in changed(["sphincs-256.stream", "slh-dsa.stream", "slh-dsa.sig"].map(frozen).to_vec())) {
+        parsers::tagged_stream(&bytes);
+    }
+
+    #[test]
+    fn names_read_back(name in NAME) {
+        parsers::algorithm_name(name.as_bytes());
+    }
+}

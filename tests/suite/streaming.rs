@@ -1,0 +1,186 @@
+use std::convert::Infallible;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use sphincs::stream::{Absorb, Error, SlhDsa, Sphincs256};
+use sphincs::{Address, Options, ShortHash, Signer, hidden};
+use sphincs_hashes::backend::Cpu;
+use sphincs_hashes::suites::sphincs256::Primitive;
+
+use crate::support::key;
+
+fn message(absorb: Absorb) -> Result<(), Infallible> {
+    b"a message in pieces".chunks(4).for_each(absorb);
+    Ok(())
+}
+
+fn collect(stream: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), Infallible> {
+    |bytes| {
+        stream.extend_from_slice(bytes);
+        Ok(())
+    }
+}
+
+/// Serves at most five bytes at a time.
+fn trickle(mut bytes: &[u8]) -> impl FnMut(&mut [u8]) -> Result<usize, Infallible> {
+    move |buffer| {
+        let len = buffer.len().min(5);
+        Ok(std::io::Read::read(&mut bytes, &mut buffer[..len]).unwrap())
+    }
+}
+
+fn stream_of(scheme: Sphincs256, name: &str) -> Vec<u8> {
+    let (key, mut stream, mut signature) = (key(name), Vec::new(), [0; Sphincs256::SIGNATURE_LEN]);
+    let secret = key.to_bytes()[..].try_into().unwrap();
+    let signer = scheme.signer(&secret);
+    assert_eq!(signer.public_key(), key.verifying_key().as_bytes());
+    signer.sign(message, collect(&mut stream)).unwrap();
+    Sphincs256::reassemble(&stream, &mut signature).unwrap();
+    assert_eq!(signature, key.sign(b"a message in pieces").as_bytes());
+
+    let verify = |bytes: &[u8]| scheme.verify(&signer.public_key(), message, trickle(bytes));
+    assert_eq!(verify(&signature), Ok(()));
+    assert_eq!(verify(&signature[..40_999]), Err(Error::InvalidSignature));
+    assert_eq!(verify(&[&signature[..], &[0]].concat()), Err(Error::InvalidSignature));
+    stream
+}
+
+#[test]
+fn sphincs_256_streams_carry_the_ordinary_signatures() {
+    let schemes = [
+        Sphincs256::CHACHA,
+        Sphincs256::HARAKA,
+        Sphincs256::KECCAK,
+        Sphincs256::SHA256,
+        Sphincs256::SIMPIRA,
+    ];
+    for (scheme, primitive) in schemes.into_iter().zip(Primitive::ALL) {
+        assert_eq!(
+            stream_of(scheme, &format!("sphincs-256-{}", primitive.name())).len(),
+            41_000 + 832
+        );
+    }
+}
+
+#[test]
+fn slh_dsa_streams_carry_the_ordinary_signatures() {
+    let sha2 = [
+        SlhDsa::SHA2_128S,
+        SlhDsa::SHA2_128F,
+        SlhDsa::SHA2_192S,
+        SlhDsa::SHA2_192F,
+        SlhDsa::SHA2_256S,
+        SlhDsa::SHA2_256F,
+    ];
+    let shake = [
+        SlhDsa::SHAKE_128S,
+        SlhDsa::SHAKE_128F,
+        SlhDsa::SHAKE_192S,
+        SlhDsa::SHAKE_192F,
+        SlhDsa::SHAKE_256S,
+        SlhDsa::SHAKE_256F,
+    ];
+    for (i, (set, algorithm)) in
+        [sha2, shake].concat().into_iter().zip(sphincs::Algorithm::all()).enumerate()
+    {
+        let (key, randomness) =
+            (key(&algorithm.to_string()), Some(&[9; 32]).filter(|_| i % 3 == 0));
+        let (secret, mut stream, mut signature) =
+            (key.to_bytes(), Vec::new(), vec![0; set.signature_len()]);
+        let signer = set.signer(&secret[..set.seed_len()]).unwrap();
+        signer.sign(b"boot", randomness, message, collect(&mut stream)).unwrap();
+        set.reassemble(&stream, &mut signature).unwrap();
+
+        let options = Options::default().context(b"boot").deterministic();
+        let options = randomness.map_or(options, |bytes| hidden::randomness(options, bytes));
+        assert_eq!(
+            signature,
+            key.sign_with(b"a message in pieces", &options).unwrap().as_bytes(),
+            "{algorithm}"
+        );
+        assert_eq!(set.verify(signer.public_key(), b"boot", message, trickle(&signature)), Ok(()));
+        assert_eq!(
+            set.verify(signer.public_key(), b"", message, trickle(&signature)),
+            Err(Error::InvalidSignature)
+        );
+        assert_eq!(set.verify(&[0; 5], b"", message, trickle(&signature)), Err(Error::WrongLength));
+    }
+}
+
+#[test]
+fn nothing_is_sent_unless_both_passes_agree() {
+    let (mut stream, mut pass) = (Vec::new(), 0);
+    let mut fickle = |absorb: Absorb| {
+        pass += 1;
+        absorb(&[pass]);
+        Ok(())
+    };
+    assert_eq!(
+        Sphincs256::HARAKA.signer(&[1; 1088]).sign(&mut fickle, collect(&mut stream)),
+        Err(Error::MessageChanged)
+    );
+    let signer = SlhDsa::SHA2_128F.signer(&[1; 48]).unwrap();
+    assert_eq!(
+        signer.sign(b"", None, &mut fickle, collect(&mut stream)),
+        Err(Error::MessageChanged)
+    );
+    assert!(stream.is_empty());
+}
+
+#[test]
+fn the_callers_own_errors_come_back() {
+    let signer = SlhDsa::SHA2_128F.signer(&[1; 48]).unwrap();
+    assert_eq!(
+        signer.sign(b"", None, |_| Ok(()), |_| Err("line down")),
+        Err(Error::Io("line down"))
+    );
+    assert_eq!(signer.sign(b"", None, |_| Err("no flash"), |_| Ok(())), Err(Error::Io("no flash")));
+    assert_eq!(
+        SlhDsa::SHA2_128F.verify(signer.public_key(), b"", |_| Ok(()), |_| Err("timeout")),
+        Err(Error::Io("timeout"))
+    );
+}
+
+#[test]
+fn missing_repeated_and_stray_pieces_are_refused() {
+    let stream = stream_of(Sphincs256::HARAKA, "sphincs-256-haraka");
+    let flaw = |change: fn(&mut Vec<u8>)| {
+        let mut changed = stream.clone();
+        change(&mut changed);
+        Sphincs256::reassemble(&changed, &mut [0; Sphincs256::SIGNATURE_LEN]).unwrap_err()
+    };
+    assert_eq!(flaw(|stream| drop(stream.drain(40..74))), Error::MissingPiece);
+    assert_eq!(flaw(|stream| stream.copy_within(40..74, 74)), Error::RepeatedPiece);
+    assert_eq!(
+        flaw(|stream| stream[40..42].copy_from_slice(&416u16.to_le_bytes())),
+        Error::StrayPiece
+    );
+    assert_eq!(flaw(|stream| stream.push(0)), Error::StrayPiece);
+}
+
+/// Bare Haraka, as if it came from outside, with a count of its grouped calls.
+struct Outside<H>(H, AtomicUsize);
+
+impl<H: ShortHash<Node = [u8; 32]>> ShortHash for Outside<H> {
+    type Node = [u8; 32];
+
+    fn f(&self, at: Address, node: &[u8; 32]) -> [u8; 32] {
+        self.0.f(at, node)
+    }
+
+    fn h(&self, at: Address, pair: &[[u8; 32]; 2]) -> [u8; 32] {
+        self.0.h(at, pair)
+    }
+
+    fn f_x8(&self, at: &[Address; 8], nodes: &[[u8; 32]; 8]) -> [[u8; 32]; 8] {
+        self.1.fetch_add(8, Relaxed);
+        self.0.f_x8(at, nodes)
+    }
+}
+
+#[test]
+fn a_primitive_from_outside_signs_like_a_built_in_one_and_mostly_in_groups() {
+    let hash =
+        Outside(Primitive::Haraka.hasher(Cpu::detect(), &[[0; 32]; 32]), AtomicUsize::new(0));
+    stream_of(Sphincs256::with_hash(&hash), "sphincs-256-haraka");
+    assert!(hash.1.into_inner() > 451_456);
+}

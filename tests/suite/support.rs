@@ -1,0 +1,115 @@
+//! Reading vectors, and other things that many tests do.
+
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+use sphincs::{Algorithm, Backend, Options, Runtime, Signature, SigningKey, VerifyingKey, hidden};
+
+/// The entries of a section of a JSON file, of which there must be some.
+pub fn section(path: &str, name: &str) -> Vec<Value> {
+    let text = std::fs::read_to_string(path).unwrap_or_else(|error| panic!("{path}: {error}"));
+    let entries = serde_json::from_str::<Value>(&text).unwrap()[name].as_array().unwrap().clone();
+    assert!(!entries.is_empty());
+    entries
+}
+
+pub fn vectors(file: &str, name: &str) -> Vec<Value> {
+    section(&format!("{}/vectors/{file}.json", env!("CARGO_MANIFEST_DIR")), name)
+}
+
+/// A hex field; empty if it is absent.
+pub fn bytes(case: &Value, field: &str) -> Vec<u8> {
+    hex::decode(case[field].as_str().unwrap_or_default()).unwrap()
+}
+
+pub fn name(case: &Value) -> &str {
+    case["algorithm"].as_str().unwrap()
+}
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// The same cases in every run, and no files left behind.
+pub fn seeded(cases: u32) -> Config {
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(205),
+        failure_persistence: None,
+        max_shrink_iters: 16,
+        ..Config::default()
+    }
+}
+
+pub fn all_cores() -> Runtime {
+    Runtime::default().threads(0)
+}
+
+/// A runtime for each back end that `algorithm` can run on here, the portable one first.
+pub fn runtimes(algorithm: Algorithm) -> Vec<Runtime> {
+    let applies =
+        |&backend: &Backend| algorithm.backend(&Runtime::default().backend(backend)) == backend;
+    let backends: Vec<_> = Backend::available().filter(applies).collect();
+    println!(
+        "{algorithm} on {}",
+        backends.iter().map(Backend::to_string).collect::<Vec<_>>().join(", ")
+    );
+    backends.into_iter().map(|backend| Runtime::default().backend(backend)).collect()
+}
+
+pub fn seed(algorithm: Algorithm, variety: u8) -> Vec<u8> {
+    (0..algorithm.seed_len())
+        .map(|i| Sha256::digest([variety, i as u8, (i >> 8) as u8])[0])
+        .collect()
+}
+
+pub fn key(name: &str) -> SigningKey {
+    let algorithm = name.parse().unwrap();
+    SigningKey::from_seed(algorithm, &seed(algorithm, 0), &all_cores()).unwrap()
+}
+
+pub fn is_valid(key: &VerifyingKey, message: &[u8], signature: &[u8]) -> bool {
+    key.verify_with(message, &signature.into(), &Options::default()).is_ok()
+}
+
+/// Checks a key and its signature against an entry of `signatures`.
+pub fn assert_matches(
+    case: &Value,
+    public: &VerifyingKey,
+    signature: &Signature,
+    options: &Options,
+) {
+    assert_eq!(case["public_key_sha256"], sha256(public.as_bytes()), "{}", name(case));
+    assert_eq!(case["signature_len"], signature.as_bytes().len(), "{}", name(case));
+    assert_eq!(case["signature_sha256"], sha256(signature), "{}", name(case));
+    public.verify_with(&bytes(case, "message"), signature, options).unwrap();
+}
+
+/// Makes the key and signature of an entry of `signatures`, and checks them.
+pub fn check_vector(case: &Value, runtime: &Runtime) {
+    let key =
+        SigningKey::from_seed(name(case).parse().unwrap(), &bytes(case, "seed"), runtime).unwrap();
+    let (context, opt_rand) = (bytes(case, "context"), bytes(case, "opt_rand"));
+    let mut options = hidden::any_prehash(Options::default().context(&context).deterministic());
+    if !opt_rand.is_empty() {
+        options = hidden::randomness(options, &opt_rand);
+    }
+    if let Some(hash) = case["prehash"].as_str() {
+        options = options.prehash(hash.parse().unwrap());
+    }
+    let signature = key.sign_with(&bytes(case, "message"), &options).unwrap();
+    assert_matches(case, &key.verifying_key(), &signature, &options);
+}
+
+/// The text of the error that `result` must be.
+pub fn refusal<T: std::fmt::Debug>(result: Result<T, sphincs::Error>) -> String {
+    result.unwrap_err().to_string()
+}
+
+macro_rules! assert_says {
+    ($result:expr, $words:expr) => {{
+        let text = $crate::support::refusal($result);
+        assert!(text.contains($words), "{text:?} does not say {:?}", $words);
+    }};
+}
+pub(crate) use assert_says;

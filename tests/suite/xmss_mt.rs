@@ -1,0 +1,85 @@
+use proptest::prelude::*;
+use sphincs::hidden::{XmssState, small_xmss};
+use sphincs::{Options, Runtime, VerifyingKey};
+
+use crate::support::{
+    all_cores, assert_matches, assert_says, bytes, is_valid, name, runtimes, seed, seeded, vectors,
+};
+
+fn check(wanted: impl Fn(&str) -> bool, runtime: &Runtime) {
+    let cases: Vec<_> =
+        vectors("xmss-mt", "signatures").into_iter().filter(|case| wanted(name(case))).collect();
+    assert!(!cases.is_empty());
+    for case in cases {
+        let mut state = XmssState::new(
+            name(&case).parse().unwrap(),
+            &bytes(&case, "seed"),
+            case["index"].as_u64().unwrap(),
+            runtime,
+        )
+        .unwrap();
+        let signature = state.sign(&mut &bytes(&case, "message")[..], runtime).unwrap();
+        assert_matches(&case, &state.verifying_key(runtime), &signature, &Options::default());
+    }
+}
+
+fn has_tall_trees(name: &str) -> bool {
+    name.contains("40-2-") || name.contains("60-3-")
+}
+
+#[test]
+fn vectors_match() {
+    check(|name| !has_tall_trees(name), &all_cores());
+}
+
+#[test]
+fn small_vectors_match_on_every_back_end() {
+    let algorithm = "xmssmt-sha2-20-4-256";
+    runtimes(algorithm.parse().unwrap())
+        .iter()
+        .for_each(|runtime| check(|name| name == algorithm, runtime));
+}
+
+#[test]
+#[ignore = "minutes for each tree of height 20"]
+fn tall_vectors_match() {
+    check(has_tall_trees, &all_cores());
+}
+
+proptest! {
+    #![proptest_config(seeded(1))]
+
+    #[test]
+    fn the_traversal_equals_plain_treehash_at_every_index(variety: u8) {
+        for (height, layers) in [(6, 3), (6, 2), (7, 1)] {
+            let (algorithm, runtime) = (small_xmss(height, layers), &Runtime::default());
+            let at = |index| XmssState::new(algorithm, &seed(algorithm, variety), index, runtime).unwrap();
+            let mut walker = at(0);
+            for index in 0..1 << height {
+                let walked = walker.sign(&mut &b"m"[..], runtime).unwrap();
+                prop_assert_eq!(&walked, &at(index).sign(&mut &b"m"[..], runtime).unwrap(), "{} at {}", algorithm, index);
+                prop_assert!(is_valid(&walker.verifying_key(runtime), b"m", walked.as_bytes()));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_walk_from_a_high_index_crosses_into_new_trees() {
+    let (algorithm, runtime) = ("xmssmt-sha2-60-12-256".parse().unwrap(), &all_cores());
+    let mut state = XmssState::new(algorithm, &seed(algorithm, 0), (1 << 55) - 3, runtime).unwrap();
+    for _ in 0..40 {
+        let mut signature = Vec::from(state.sign(&mut &b"m"[..], runtime).unwrap());
+        assert!(is_valid(&state.verifying_key(runtime), b"m", &signature));
+        signature[0] |= 0x10;
+        assert!(!is_valid(&state.verifying_key(runtime), b"m", &signature), "an index beyond 2^60");
+    }
+}
+
+#[test]
+fn a_raw_public_key_must_carry_its_sets_identifier() {
+    assert_says!(
+        VerifyingKey::from_bytes("xmssmt-sha2-20-2-256".parse().unwrap(), &[2; 68]),
+        "identifier"
+    );
+}

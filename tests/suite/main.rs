@@ -14,5 +14,6 @@ mod slh_dsa;
 mod sphincs256;
 mod stateful;
 mod streaming;
+mod suites;
 mod support;
 mod xmss_mt;

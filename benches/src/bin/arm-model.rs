@@ -8,7 +8,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 /// Each core's name in LLVM, and a QEMU CPU with the same extensions.
-const CORES: [(&str, &str); 2] = [("cortex-a57", "cortex-a57"), ("neoverse-v1", "max")];
+const CORES: [(&str, &str); 2] = [("cortex-a57", "cortex-a57"), ("neoverse-v1", "max,sve=off")];
 
 /// Returns the standard output and standard error of a command.
 fn run(command: &str, last: &str, input: &str) -> [String; 2] {
@@ -35,7 +35,7 @@ fn disassemble(probe: &str) -> (HashMap<u64, String>, u64) {
         let (address, text) = line.trim_start().split_once(':')?;
         Some((
             u64::from_str_radix(address, 16).ok()?,
-            text.split(['<', '/']).next()?.trim().replace('\t', " "),
+            text.split('<').next()?.split("//").next()?.trim().replace('\t', " "),
         ))
     };
     let mark = listing

@@ -26,7 +26,7 @@ fn probe(name: &str, backends: [Backend; 2], with_lanes: WithLanes) {
     let (mut width, mut at, nodes) = (0, Address::default(), &mut [Node::default(); 64]);
     with_lanes(detected, &mut |lanes| width = lanes.width());
     for (function, kind, backend, count, steps) in
-        [("F", Kind::Chain, backends[0], 2 * width, 3), ("H", Kind::Tree, backends[1], 8, 1)]
+        [("F", Kind::Chain, backends[0], 2 * width, 3), ("H", Kind::Tree, backends[1], 24, 1)]
     {
         println!("{name} {function}, {}, {}", backend.name(), count * steps);
         at.kind = kind;

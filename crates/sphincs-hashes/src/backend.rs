@@ -26,7 +26,7 @@ pub enum Backend {
     /// AArch64's SHA-3 and SHA-512 instructions.
     NeonSha3,
     /// AVX-512's widths in plain Rust.
-    #[cfg(test)]
+    #[cfg(feature = "emulated")]
     Emulated,
 }
 
@@ -46,6 +46,14 @@ const TABLE: [(Backend, &str, &[Backend]); 11] = [
     (NeonSha2, "neon-sha2", &[Neon, NeonAes]),
     (NeonSha3, "neon-sha3", &[Neon, NeonAes, NeonSha2]),
 ];
+
+const _: () = {
+    let mut row = 0;
+    while row < TABLE.len() {
+        assert!(TABLE[row].0 as usize == row, "the table is in the order of the enum");
+        row += 1;
+    }
+};
 
 /// Whether the CPU has all the listed features. `cpufeatures` asks it only once.
 #[cfg(any(vectors = "x86_64", vectors = "aarch64"))]
@@ -102,8 +110,8 @@ pub struct Cpu(u16);
 
 impl Cpu {
     /// Only [`Backend::Emulated`].
-    #[cfg(test)]
-    pub(crate) const EMULATED: Self = Self(1 << Emulated as u16);
+    #[cfg(feature = "emulated")]
+    pub const EMULATED: Self = Self(1 << Emulated as u16);
 
     fn with(backends: impl Iterator<Item = Backend>) -> Self {
         Self(
@@ -124,18 +132,8 @@ impl Cpu {
         backend.is_present().then(|| Self::with(helpers.chain([backend])))
     }
 
-    #[cfg(any(vectors = "x86_64", vectors = "aarch64", test))]
+    #[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
     pub(crate) fn may_use(self, backend: Backend) -> bool {
         self.0 >> backend as u16 & 1 == 1
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_table_is_in_the_order_of_the_enum() {
-        assert!(Backend::all().map(|backend| backend as usize).eq(0..TABLE.len()));
     }
 }

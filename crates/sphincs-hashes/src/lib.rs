@@ -5,9 +5,6 @@
 
 #![no_std]
 
-#[cfg(test)]
-extern crate std;
-
 /// Repeats a block for each listed value, so that indices and rotations are constants.
 macro_rules! unroll {
     ($i:ident in [$($value:literal)*] $body:block) => { $({ let $i: usize = $value; $body })* };

@@ -4,6 +4,17 @@ use core::ops::Range;
 use super::{Address, Node, Places, ShortHash};
 use crate::parts::ltree;
 
+/// What a suite's `F` is like.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Character {
+    /// It reads only an address's kind and step.
+    Anonymous,
+    /// It reads the whole address.
+    Addressed,
+    /// It reads the whole address, and takes so long that a busy lane is worth any bookkeeping.
+    Slow,
+}
+
 /// A [`ShortHash`] that takes whole runs of calls.
 ///
 /// The provided methods cut a run into `f_x8`, `f_x4` and `h_x4`. Built-in primitives override
@@ -19,9 +30,9 @@ pub trait Lanes: ShortHash<Node = Node> + Sync {
         8
     }
 
-    /// Whether `F` takes so long that a busy lane is worth any amount of bookkeeping.
-    fn is_slow(&self) -> bool {
-        false
+    /// What scheduling chains can take advantage of.
+    fn character(&self) -> Character {
+        Character::Addressed
     }
 
     /// Applies `F` to every node once for each of `steps`, which is added (wrapping) to its

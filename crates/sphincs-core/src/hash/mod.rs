@@ -7,7 +7,7 @@ mod short_hash;
 pub(crate) mod toy;
 
 pub use address::{Address, Kind, Places};
-pub use lanes::{Lanes, Secrets};
+pub use lanes::{Character, Lanes, Secrets};
 pub use short_hash::ShortHash;
 
 /// A hash value. Schemes with shorter nodes use the first [`Lanes::node_len`] bytes and ignore

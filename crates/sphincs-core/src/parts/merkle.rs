@@ -3,6 +3,8 @@
 //! A batch is as large as the scratch memory allows, and is hashed row by row with every lane
 //! busy. With room for one leaf this is the classic treehash.
 
+use core::borrow::Borrow;
+
 use crate::flow::{Desk, Sink, Workers};
 use crate::hash::{Address, Lanes, Node, Places};
 
@@ -152,7 +154,7 @@ impl<L: Leaves, W: Watch> Tree<'_, L, W> {
 }
 
 /// Builds `count` trees of one height, and hands their roots to `take` in order.
-pub fn roots<'a, L: Leaves, W: Watch, T: core::borrow::Borrow<Tree<'a, L, W>>>(
+pub fn roots<'a, L: Leaves, W: Watch, T: Borrow<Tree<'a, L, W>>>(
     workers: &mut dyn Workers,
     count: usize,
     tree: impl Fn(usize) -> T + Sync,
@@ -164,9 +166,28 @@ pub fn roots<'a, L: Leaves, W: Watch, T: core::borrow::Borrow<Tree<'a, L, W>>>(
     let height = tree(0).borrow().height;
     let wanted = workers.appetite().div_ceil(count).next_power_of_two().ilog2();
     let split = wanted.min(height.saturating_sub(L::GRAIN)).min(MAX_SPLIT);
-    let (level, last) = (height - split, (1 << split) - 1);
-    let position = |tree: &Tree<L, W>, job: usize| (tree.position << split) + (job & last) as u32;
+    if split > 0 {
+        return roots_in_pieces(workers, count, split, tree, take);
+    }
+    let whole = |i, desk: &mut Desk| {
+        let tree = tree(i);
+        tree.borrow().subtree(height, tree.borrow().position, desk)
+    };
+    workers.map(count, &whole, &mut take);
+}
 
+/// [`roots`], with each tree cut into `2^split` jobs. Kept out of line so that a device, which has
+/// one thread, does not pay for this frame.
+#[inline(never)]
+fn roots_in_pieces<'a, L: Leaves, W: Watch, T: Borrow<Tree<'a, L, W>>>(
+    workers: &mut dyn Workers,
+    count: usize,
+    split: u32,
+    tree: impl Fn(usize) -> T + Sync,
+    mut take: impl FnMut(usize, Node, &mut Desk),
+) {
+    let (level, last) = (tree(0).borrow().height - split, (1 << split) - 1);
+    let position = |tree: &Tree<L, W>, job: usize| (tree.position << split) + (job & last) as u32;
     let pending = &mut [Node::default(); MAX_SPLIT as usize][..split as usize];
     workers.map(
         count << split,

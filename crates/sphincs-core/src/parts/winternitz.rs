@@ -4,9 +4,6 @@ use super::{BitOrder, chains};
 use crate::flow::{Desk, Source};
 use crate::hash::{Address, Kind, Lanes, Node, Places, Secrets};
 
-/// The most chains in a key: 32-byte nodes, one bit per digit.
-const MAX_CHAINS: usize = 265;
-
 /// The most signatures whose leaves are recovered side by side.
 pub const MAX_SIDE_BY_SIDE: usize = 16;
 
@@ -95,9 +92,9 @@ impl Winternitz {
         desk: &mut Desk,
     ) {
         lanes.declassify(&mut node[..self.node_len]);
-        let digits = &mut [0; MAX_CHAINS][..self.chains()];
+        let (nodes, spare) = desk.scratch.split_at_mut(self.chains());
+        let digits = &mut spare.as_flattened_mut()[..nodes.len()];
         self.digits(&node, digits);
-        let nodes = &mut desk.scratch[..digits.len()];
         secrets.fill(&Places::grid(key.to(Kind::ChainSecret, 0, 0), 0), nodes);
         chains::advance(
             lanes,
@@ -168,7 +165,7 @@ mod tests {
     #[test]
     fn chain_counts_match_the_published_ones() {
         let shapes = [shape(16, 4), shape(32, 4), shape(24, 8), shape(24, 3), shape(32, 1)];
-        assert_eq!(shapes.map(|shape| shape.chains()), [35, 67, 26, 67, MAX_CHAINS]);
+        assert_eq!(shapes.map(|shape| shape.chains()), [35, 67, 26, 67, 265]);
     }
 
     #[test]

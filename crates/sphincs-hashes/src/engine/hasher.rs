@@ -1,6 +1,6 @@
 use core::ops::Range;
 
-use sphincs_core::hash::{Lanes, Node, Places};
+use sphincs_core::hash::{Character, Lanes, Node, Places};
 use sphincs_core::parts::ltree;
 use sphincs_core::{Address, ShortHash};
 
@@ -15,14 +15,13 @@ pub struct Hasher<'a, D: ?Sized> {
     pub(crate) h: Engine<D>,
     /// Whether `h` takes any number of rows. If not, they are folded by an L-tree.
     pub(crate) any_arity: bool,
-    /// As [`Lanes::is_slow`].
-    pub(crate) is_slow: bool,
+    pub(crate) character: Character,
 }
 
 impl<'a, D: ?Sized> Hasher<'a, D> {
-    /// A suite with 32-byte nodes and L-trees.
+    /// A suite with 32-byte nodes and L-trees, whose `F` ignores the chain's address.
     pub(crate) fn new(data: &'a D, f: Engine<D>, h: Engine<D>) -> Self {
-        Self { data, node_len: 32, f, h, any_arity: false, is_slow: false }
+        Self { data, node_len: 32, f, h, any_arity: false, character: Character::Anonymous }
     }
 
     /// The back end of `F`.
@@ -75,8 +74,8 @@ impl<D: ?Sized + Sync> Lanes for Hasher<'_, D> {
         self.f.wide.width
     }
 
-    fn is_slow(&self) -> bool {
-        self.is_slow
+    fn character(&self) -> Character {
+        self.character
     }
 
     fn chain(&self, at: &Places, steps: Range<u32>, nodes: &mut [Node]) {

@@ -29,12 +29,12 @@ fn round<W: Words>(state: &[W; 25], constant: u64) -> [W; 25] {
     unroll!(x in [0 1 2 3 4] {
         parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
     });
-    unroll!(x in [0 1 2 3 4] { theta[x] = parity[(x + 4) % 5] ^ parity[(x + 1) % 5].rotl(1); });
+    unroll!(x in [0 1 2 3 4] { theta[x] = parity[(x + 4) % 5].xor_rotated(parity[(x + 1) % 5]); });
     unroll!(y in [0 1 2 3 4] {
         let mut row = theta;
         unroll!(x in [0 1 2 3 4] {
             let source = (x + 3 * y) % 5 + 5 * x;
-            row[x] = (state[source] ^ theta[source % 5]).rotl(RHO[source] % W::BITS);
+            row[x] = state[source].xor_then_rotl(theta[source % 5], RHO[source] % W::BITS);
         });
         unroll!(x in [0 1 2 3 4] { next[x + 5 * y] = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]); });
     });

@@ -35,11 +35,11 @@ mod arm_sha;
 mod avx2;
 #[cfg(vectors = "x86_64")]
 mod avx512;
-#[cfg(test)]
+#[cfg(feature = "emulated")]
 mod emulated;
 #[cfg(vectors = "aarch64")]
 mod neon;
-#[cfg(any(vectors = "x86_64", vectors = "aarch64", test))]
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
 mod packed;
 mod portable;
 mod select;
@@ -48,7 +48,7 @@ mod sha_ni;
 mod sliced;
 #[cfg(vectors = "x86_64")]
 mod sse;
-#[cfg(any(vectors = "x86_64", vectors = "aarch64", test))]
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
 mod vector;
 
 use core::ops::{Add, BitAnd, BitXor, Not};
@@ -125,6 +125,18 @@ pub trait Words:
     #[cfg_attr(optimized, inline(always))]
     fn rotr(self, by: u32) -> Self {
         self.rotl(Self::BITS - by)
+    }
+
+    /// `(self ^ other).rotl(by)`.
+    #[cfg_attr(optimized, inline(always))]
+    fn xor_then_rotl(self, other: Self, by: u32) -> Self {
+        (self ^ other).rotl(by)
+    }
+
+    /// `self ^ other.rotl(1)`.
+    #[cfg_attr(optimized, inline(always))]
+    fn xor_rotated(self, other: Self) -> Self {
+        self ^ other.rotl(1)
     }
 
     /// Reverses each word's bytes.

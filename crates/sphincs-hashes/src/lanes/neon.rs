@@ -1,5 +1,5 @@
-//! AArch64's vector registers. With the SHA-3 extension the compiler merges their operations into
-//! `eor3`, `bcax`, `rax1` and `xar`.
+//! AArch64's vector registers. With the SHA-3 extension the compiler merges their logic
+//! operations into `eor3` and `bcax`.
 
 use core::arch::aarch64::*;
 use core::mem::transmute;
@@ -155,5 +155,29 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
                 [Self::from_u64(vzip1q_u64(a, b)), Self::from_u64(vzip2q_u64(a, b))]
             }
         }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn xar(self, other: Self, by: u32) -> Self {
+        macro_rules! by_constant {
+            ($($by:literal)*) => {
+                match by {
+                    // SAFETY: the CPU has this type's instructions (see the parent module).
+                    $($by if EXTENSION == SHA3 => Self::from_u64(unsafe { vxarq_u64::<{ 64 - $by }>(self.as_u64(), other.as_u64()) }),)*
+                    _ => self.xor(other).rotl(by, 64),
+                }
+            };
+        }
+        // The rotations of Keccak-f[1600].
+        by_constant!(1 2 3 6 8 10 14 15 18 20 21 25 27 28 36 39 41 43 44 45 55 56 61 62)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn rax1(self, other: Self) -> Self {
+        if EXTENSION != SHA3 {
+            return self.xor(other.rotl(1, 64));
+        }
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self::from_u64(unsafe { vrax1q_u64(self.as_u64(), other.as_u64()) })
     }
 }

@@ -1,7 +1,7 @@
 use core::ops::{BitAnd, BitXor};
 
 use super::vector::{Vector, table};
-#[cfg(any(vectors = "x86_64", test))]
+#[cfg(any(vectors = "x86_64", feature = "emulated"))]
 use super::{Aes, vector::AesVector};
 use super::{Block, Piece, Sha2};
 
@@ -73,7 +73,7 @@ impl<V: Vector, const N: usize> Block for Packed<V, N> {
     register_by_register!(fn add_bytes(self, other: Self) |i| self.0[i].add(other.0[i], 32));
 }
 
-#[cfg(any(vectors = "x86_64", test))]
+#[cfg(any(vectors = "x86_64", feature = "emulated"))]
 impl<V: AesVector, const N: usize> Aes for Packed<V, N> {
     register_by_register!(fn round(self, key: Self) |i| self.0[i].round(key.0[i]));
     register_by_register!(fn last_round(self, key: Self) |i| self.0[i].last_round(key.0[i]));

@@ -5,7 +5,7 @@
 
 #[cfg(vectors = "aarch64")]
 use super::arm_aes::ArmAes;
-#[cfg(test)]
+#[cfg(feature = "emulated")]
 use super::emulated::Emulated;
 #[cfg(vectors = "aarch64")]
 use super::neon::{Neon, PLAIN, SHA2, SHA3};
@@ -13,7 +13,7 @@ use super::portable::{Scalar32, Scalar64, SoftAes};
 use super::{Aes, Block, Sha2, Sliced, Words};
 #[cfg(vectors = "x86_64")]
 use super::{avx2::Ymm, avx512::Zmm, sse::Xmm};
-#[cfg(any(vectors = "x86_64", vectors = "aarch64", test))]
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
 use super::{packed::Packed, vector::VectorWords};
 use crate::backend::{Backend, Cpu};
 use crate::engine::{AesCall, Call32, Call64, Engine, Group, Routine, Sha2Call};
@@ -59,7 +59,7 @@ impl Cpu {
     /// For ChaCha, BLAKE-256 and Keccak-p[800].
     pub(crate) fn words32<C: Call32>(self) -> Engine<C::Data> {
         first_of! { self, words32, portable: Scalar32, Scalar32;
-            #[cfg(test)] Emulated: VectorWords<Emulated, 32>, words32::<C, Scalar32>(), 1;
+            #[cfg(feature = "emulated")] Emulated: VectorWords<Emulated, 32>, words32::<C, Scalar32>(), 1;
             #[cfg(vectors = "x86_64")] Avx512: VectorWords<Zmm<false>, 32>, words32::<C, Scalar32>(), 1;
             #[cfg(vectors = "x86_64")] Avx2: VectorWords<Ymm<false>, 32>, words32::<C, Scalar32>(), 1;
             #[cfg(vectors = "aarch64")] NeonSha3: VectorWords<Neon<SHA3>, 32>, words32::<C, Scalar32>(), 1;
@@ -70,7 +70,7 @@ impl Cpu {
     /// For Keccak-f[1600].
     pub(crate) fn words64<C: Call64>(self) -> Engine<C::Data> {
         first_of! { self, words64, portable: Scalar64, Scalar64;
-            #[cfg(test)] Emulated: VectorWords<Emulated, 64>, words64::<C, Scalar64>(), 1;
+            #[cfg(feature = "emulated")] Emulated: VectorWords<Emulated, 64>, words64::<C, Scalar64>(), 1;
             #[cfg(vectors = "x86_64")] Avx512: VectorWords<Zmm<false>, 64>, words64::<C, Scalar64>(), 1;
             #[cfg(vectors = "x86_64")] Avx2: VectorWords<Ymm<false>, 64>, words64::<C, Scalar64>(), 1;
             #[cfg(vectors = "aarch64")] NeonSha3: VectorWords<Neon<SHA3>, 64>, words64::<C, Scalar64>(), 0;
@@ -88,7 +88,7 @@ impl Cpu {
             (sha2::<C, Scalar>(), 1)
         };
         first_of! { self, sha2, portable: Scalar, Scalar;
-            #[cfg(test)] Emulated: Sliced<VectorWords<Emulated, 32>, 4>, sha2::<C, Scalar>(), 5;
+            #[cfg(feature = "emulated")] Emulated: Sliced<VectorWords<Emulated, 32>, 4>, sha2::<C, Scalar>(), 5;
             #[cfg(vectors = "x86_64")] Avx512: Sliced<VectorWords<Zmm<false>, 32>, 4>, lone, leftovers;
             #[cfg(vectors = "x86_64")] ShaNi: Packed<Xmm<false>, 4>, lone, 2;
             #[cfg(vectors = "x86_64")] Avx2: Sliced<VectorWords<Ymm<false>, 32>, 4>, lone, 2;
@@ -101,7 +101,7 @@ impl Cpu {
     pub(crate) fn sha512<C: Sha2Call>(self) -> Engine<C::Data> {
         type Scalar = Sliced<Scalar64, 2>;
         first_of! { self, sha2, portable: Scalar, Scalar;
-            #[cfg(test)] Emulated: Sliced<VectorWords<Emulated, 64>, 2>, sha2::<C, Scalar>(), 1;
+            #[cfg(feature = "emulated")] Emulated: Sliced<VectorWords<Emulated, 64>, 2>, sha2::<C, Scalar>(), 1;
             #[cfg(vectors = "x86_64")] Avx512: Sliced<VectorWords<Zmm<false>, 64>, 2>, sha2::<C, Scalar>(), 1;
             #[cfg(vectors = "x86_64")] Avx2: Sliced<VectorWords<Ymm<false>, 64>, 2>, sha2::<C, Scalar>(), 2;
             #[cfg(vectors = "aarch64")] NeonSha3: Packed<Neon<SHA3>, 2>, sha2::<C, Packed<Neon<SHA3>, 1>>(), 1;
@@ -113,10 +113,10 @@ impl Cpu {
     /// without spilling any of x86's sixteen.
     pub(crate) fn aes<C: AesCall, const N: usize>(self) -> Engine<C::Data> {
         first_of! { self, aes, portable: SoftAes<8>, SoftAes<1>;
-            #[cfg(test)] Emulated: Packed<Emulated, N>, aes::<C, SoftAes<1>>(), N;
-            #[cfg(vectors = "x86_64")] VaesAvx512: Packed<Zmm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), N;
-            #[cfg(vectors = "x86_64")] VaesAvx2: Packed<Ymm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), N / 2;
-            #[cfg(vectors = "x86_64")] AesNi: Packed<Xmm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), N / 2;
+            #[cfg(feature = "emulated")] Emulated: Packed<Emulated, N>, aes::<C, SoftAes<1>>(), N;
+            #[cfg(vectors = "x86_64")] VaesAvx512: Packed<Zmm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), 2;
+            #[cfg(vectors = "x86_64")] VaesAvx2: Packed<Ymm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), 1;
+            #[cfg(vectors = "x86_64")] AesNi: Packed<Xmm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), 1;
             #[cfg(vectors = "aarch64")] NeonAes: ArmAes<N>, aes::<C, ArmAes<1>>(), N / 2;
         }
     }

@@ -41,6 +41,18 @@ pub(super) trait Vector: Copy + 'static {
     /// As [`Aes::zip`](super::Aes::zip), within each piece.
     fn zip(self, other: Self, bits: u32) -> [Self; 2];
 
+    /// As [`Words::xor_then_rotl`], on 64-bit words.
+    #[cfg_attr(optimized, inline(always))]
+    fn xar(self, other: Self, by: u32) -> Self {
+        self.xor(other).rotl(by, 64)
+    }
+
+    /// As [`Words::xor_rotated`], on 64-bit words.
+    #[cfg_attr(optimized, inline(always))]
+    fn rax1(self, other: Self) -> Self {
+        self.xor(other.rotl(1, 64))
+    }
+
     /// `tables`, but perhaps with their contents hidden from the compiler.
     #[cfg_attr(optimized, inline(always))]
     fn hide<T>(tables: &'static T) -> &'static T {
@@ -77,7 +89,7 @@ const ROTATIONS: [[Piece; 8]; 2] = {
 };
 
 /// A register with x86's AES rounds, which end with the key.
-#[cfg(any(vectors = "x86_64", test))]
+#[cfg(any(vectors = "x86_64", feature = "emulated"))]
 pub(super) trait AesVector: Vector {
     fn round(self, key: Self) -> Self;
     fn last_round(self, key: Self) -> Self;
@@ -192,6 +204,16 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     #[cfg_attr(optimized, inline(always))]
     fn rotl(self, by: u32) -> Self {
         if by == 0 { self } else { Self(self.0.rotl(by, BITS)) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn xor_then_rotl(self, other: Self, by: u32) -> Self {
+        if BITS == 64 && by != 0 { Self(self.0.xar(other.0, by)) } else { (self ^ other).rotl(by) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn xor_rotated(self, other: Self) -> Self {
+        if BITS == 64 { Self(self.0.rax1(other.0)) } else { self ^ other.rotl(1) }
     }
 
     #[cfg_attr(optimized, inline(always))]

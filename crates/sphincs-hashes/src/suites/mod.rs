@@ -4,8 +4,7 @@ pub mod gravity;
 pub mod plus;
 mod sha2_state;
 pub mod sphincs256;
-#[cfg(test)]
-mod tests;
+
 pub mod xmss;
 
 pub use crate::engine::Hasher;

@@ -4,7 +4,7 @@
 
 use sha2::{Digest, Sha256};
 use sphincs_core::flow::{Failure, Message};
-use sphincs_core::hash::{Node, Places, Secrets};
+use sphincs_core::hash::{Character, Node, Places, Secrets};
 use sphincs_core::{Address, Kind};
 use zeroize::Zeroizing;
 
@@ -65,7 +65,10 @@ impl Seeded {
 
     /// `F` and `H`.
     pub fn hasher(&self, cpu: Cpu) -> Hasher<'_, Self> {
-        Hasher::new(self, cpu.sha256::<F>(), cpu.sha256::<H>())
+        Hasher {
+            character: Character::Addressed,
+            ..Hasher::new(self, cpu.sha256::<F>(), cpu.sha256::<H>())
+        }
     }
 
     /// The key (0) or a mask (1, 2) of the call at `address`.

@@ -158,9 +158,14 @@ pub struct Sphincs256Signer<'k> {
 
 impl Sphincs256Signer<'_> {
     /// The public key.
+    // Inlined, it would leave a second copy in its caller's frame.
+    #[inline(never)]
     pub fn public_key(&self) -> [u8; Sphincs256::PUBLIC_KEY_LEN] {
-        let masks = self.key[1..=MASKS].as_flattened();
-        core::array::from_fn(|i| masks.get(i).copied().unwrap_or(self.root[i % 32]))
+        let mut public_key = [0; Sphincs256::PUBLIC_KEY_LEN];
+        let nodes = public_key.as_chunks_mut().0;
+        nodes[..MASKS].copy_from_slice(&self.key[1..=MASKS]);
+        nodes[MASKS] = self.root;
+        public_key
     }
 
     /// Reads `message` twice, then sends the stream to `sink`.

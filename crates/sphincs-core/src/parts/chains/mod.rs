@@ -8,7 +8,7 @@ mod wrapped;
 
 use core::ops::Range;
 
-use crate::hash::{Address, Lanes, Node, Places};
+use crate::hash::{Address, Character, Lanes, Node, Places};
 
 const MAX_LANES: usize = 32;
 
@@ -24,7 +24,7 @@ pub(super) fn advance(
         for (i, node) in nodes.chunks_mut(1).enumerate() {
             lanes.chain(&Places::grid(address(i), 0), steps(i), node);
         }
-    } else if lanes.is_slow() && nodes.len() <= 32 * lanes.width() {
+    } else if lanes.character() == Character::Slow && nodes.len() <= 32 * lanes.width() {
         wrapped::advance(lanes, nodes, address, steps);
     } else {
         sorted::advance(lanes, nodes, address, steps);

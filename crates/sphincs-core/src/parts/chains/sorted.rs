@@ -4,10 +4,36 @@
 use core::ops::Range;
 
 use super::MAX_LANES;
-use crate::hash::{Address, Lanes, Node, Places};
+use crate::hash::{Address, Character, Lanes, Node, Places};
 
 /// The most chains that are sorted together.
 const MAX_CHAINS: usize = 576;
+
+/// Chains, from the longest to the shortest.
+struct Ranking {
+    order: [u16; MAX_CHAINS],
+    /// For each length, how many chains have at least that.
+    at_least: [u16; 256],
+}
+
+impl Ranking {
+    /// A counting sort, into a ranking that is all zeros.
+    fn sort(&mut self, chains: Range<usize>, length: impl Fn(usize) -> u8) {
+        let mut longest = 0;
+        for length in chains.clone().map(&length) {
+            self.at_least[usize::from(length)] += 1;
+            longest = length.max(longest);
+        }
+        // Each count becomes the first free place of its length, and ends up behind the last.
+        let counts = self.at_least[..=longest.into()].iter_mut().rev();
+        counts.fold(0, |longer, count| longer + core::mem::replace(count, longer));
+        for i in chains {
+            let place = &mut self.at_least[usize::from(length(i))];
+            self.order[usize::from(*place)] = i as u16;
+            *place += 1;
+        }
+    }
+}
 
 #[inline(never)]
 pub(super) fn advance(
@@ -16,56 +42,51 @@ pub(super) fn advance(
     address: impl Fn(usize) -> Address,
     steps: impl Fn(usize) -> Range<u32>,
 ) {
-    let (mut held, mut at) = ([Node::default(); MAX_LANES], [Address::default(); MAX_LANES]);
+    let (width, addressed) =
+        (lanes.width().min(MAX_LANES), lanes.character() != Character::Anonymous);
+    let (mut held, mut at) = ([Node::default(); MAX_LANES], [address(0); MAX_LANES]);
+    let length = |i| (steps(i).end - steps(i).start) as u8;
     for first in (0..nodes.len()).step_by(MAX_CHAINS) {
-        let mut order = [0; MAX_CHAINS];
-        let chains = first..nodes.len().min(first + MAX_CHAINS);
-        let moving = longest_first(chains, |i| steps(i).len(), &mut order);
-        for group in order[..moving].chunks(lanes.width().min(MAX_LANES)) {
-            let chain = |lane: usize| usize::from(group[lane]);
-            for lane in 0..group.len() {
-                (held[lane], at[lane]) = (nodes[chain(lane)], address(chain(lane)));
-            }
-            let mut run = |busy: usize, steps: Range<u32>| {
-                if !steps.is_empty() {
-                    lanes.chain(&Places::listed(&at[..busy]), steps, &mut held[..busy]);
+        let (ranking, chains) = (
+            &mut Ranking { order: [0; _], at_least: [0; _] },
+            first..nodes.len().min(first + MAX_CHAINS),
+        );
+        ranking.sort(chains, length);
+        for (number, group) in ranking.order[..ranking.at_least[1].into()].chunks(width).enumerate()
+        {
+            for (lane, &chain) in group.iter().enumerate() {
+                held[lane] = nodes[usize::from(chain)];
+                if addressed {
+                    at[lane] = address(chain.into());
                 }
+            }
+            // Every lane's steps lie at the same end of the first lane's.
+            let (longest, shortest) =
+                (steps(group[0].into()), steps(group[group.len() - 1].into()));
+            let busy_at = |step: u32| {
+                let needed = if step < shortest.start {
+                    longest.end - step
+                } else {
+                    step + 1 - longest.start
+                };
+                let all = usize::from(ranking.at_least[needed as usize % 256]) - number * width;
+                if shortest.contains(&step) { group.len() } else { all }
             };
-            // Each lane's steps lie within those of the lane before it.
-            let (longest, shortest) = (steps(chain(0)), steps(chain(group.len() - 1)));
-            let ragged = |differ: bool| if differ { 1..group.len() } else { 0..0 };
-            for busy in ragged(longest.start != shortest.start) {
-                run(busy, steps(chain(busy - 1)).start..steps(chain(busy)).start);
+            let mut step = longest.start;
+            while step < longest.end {
+                let busy = busy_at(step);
+                let end = match step == shortest.start {
+                    true => shortest.end,
+                    false => (step + 1..longest.end)
+                        .find(|&later| busy_at(later) != busy)
+                        .unwrap_or(longest.end),
+                };
+                let at =
+                    if addressed { Places::listed(&at[..busy]) } else { Places::grid(at[0], 0) };
+                lanes.chain(&at, step..end, &mut held[..busy]);
+                step = end;
             }
-            run(group.len(), shortest.clone());
-            for busy in ragged(longest.end != shortest.end).rev() {
-                run(busy, steps(chain(busy)).end..steps(chain(busy - 1)).end);
-            }
-            (0..group.len()).for_each(|lane| nodes[chain(lane)] = held[lane]);
+            group.iter().zip(&held).for_each(|(&chain, node)| nodes[usize::from(chain)] = *node);
         }
     }
-}
-
-/// A counting sort. Returns how many of the chains have any steps.
-fn longest_first(
-    chains: Range<usize>,
-    length: impl Fn(usize) -> usize,
-    order: &mut [u16],
-) -> usize {
-    let (mut next, mut longest) = ([0u16; 256], 0);
-    for length in chains.clone().map(&length) {
-        next[length % 256] += 1;
-        longest = length.max(longest);
-    }
-    next[..=longest]
-        .iter_mut()
-        .rev()
-        .fold(0, |before, count| before + core::mem::replace(count, before));
-    let moving = next[0];
-    for i in chains {
-        let slot = &mut next[length(i) % 256];
-        order[usize::from(*slot)] = i as u16;
-        *slot += 1;
-    }
-    moving.into()
 }

@@ -6,7 +6,7 @@ mod sha2;
 mod shake;
 
 use sphincs_core::Kind;
-use sphincs_core::hash::{Node, Places, Secrets, node_from};
+use sphincs_core::hash::{Character, Node, Places, Secrets, node_from};
 use sphincs_core::schemes::slh_dsa::{Revision, Suite};
 
 use self::haraka::Haraka;
@@ -69,7 +69,11 @@ where
         f: data.chain(cpu),
         h: data.compress(cpu),
         any_arity: true,
-        is_slow: variant.function == Function::Shake,
+        character: if variant.function == Function::Shake {
+            Character::Slow
+        } else {
+            Character::Addressed
+        },
     })
 }
 

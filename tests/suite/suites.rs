@@ -1,19 +1,16 @@
 //! Every back end of this CPU, and the generic code at AVX-512's widths, against the portable one.
 
-use std::vec::Vec;
-use std::{eprintln, format};
-
 use sphincs_core::hash::{Lanes, Node, Places, Secrets};
 use sphincs_core::schemes::slh_dsa::Revision;
 use sphincs_core::{Address, Kind};
 
-use super::plus::{Function, Variant};
-use super::sphincs256::{ChaChaSecrets, Primitive};
-use super::{gravity, xmss};
-use crate::backend::{Backend, Cpu};
+use sphincs_hashes::backend::{Backend, Cpu};
+use sphincs_hashes::suites::plus::{Function, Variant};
+use sphincs_hashes::suites::sphincs256::{ChaChaSecrets, Primitive};
+use sphincs_hashes::suites::{gravity, xmss};
 
 fn nodes(count: usize, seed: u8) -> Vec<Node> {
-    let mut nodes = std::vec![Node::default(); count];
+    let mut nodes = vec![Node::default(); count];
     gravity::keystream(&[seed; 32], 0, &mut nodes);
     nodes
 }
@@ -63,7 +60,7 @@ fn agree(name: &str, results: impl Fn(Cpu) -> Vec<Vec<u8>>) {
         for (case, (found, expected)) in results(cpu).iter().zip(&expected).enumerate() {
             assert_eq!(found, expected, "{name} on {backend}, case {case}");
         }
-        eprintln!("{name}: covered {backend}");
+        println!("{name}: covered {backend}");
     }
 }
 

@@ -38,7 +38,7 @@ impl Store for &mut Memory {
 
     fn update(
         &mut self,
-        change: &mut dyn FnMut(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
+        change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
         self.0 = change(&self.0)?.to_vec();
         Ok(())

@@ -74,7 +74,7 @@ impl Store for Failing<'_> {
 
     fn update(
         &mut self,
-        change: &mut dyn FnMut(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
+        change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
         let changed = change(&self.0.0)?;
         if self.1 {

@@ -36,11 +36,15 @@ pub fn exercise(
     meter.report("keygen_instructions", 1);
     let sign = |passes: [&'static core::ffi::CStr; 2], output| {
         let (mut passes, output) = (passes.into_iter(), File::create(output));
-        sign(&mut |absorb| File::open(passes.next().ok_or(LineDown)?).play(absorb), &mut |bytes| output.write(bytes))
+        sign(&mut |absorb| File::open(passes.next().ok_or(LineDown)?).play(absorb), &mut |bytes| {
+            output.write(bytes)
+        })
     };
     let verify = |signature| {
         let signature = File::open(signature);
-        verify(&mut |absorb| File::open(c"message").play(absorb), &mut |buffer| signature.read(buffer))
+        verify(&mut |absorb| File::open(c"message").play(absorb), &mut |buffer| {
+            signature.read(buffer)
+        })
     };
 
     assert!(sign([c"message", c"message"], c"stream").is_ok());
@@ -48,7 +52,9 @@ pub fn exercise(
     assert!(verify(c"signature").is_ok());
     meter.report("verify_instructions", 1);
 
-    assert!(sign([c"message", c"changed-message"], c"refused-stream") == Err(Error::MessageChanged));
+    assert!(
+        sign([c"message", c"changed-message"], c"refused-stream") == Err(Error::MessageChanged)
+    );
     for signature in [c"cut-signature", c"damaged-signature", c"extended-signature"] {
         assert!(verify(signature) == Err(Error::InvalidSignature));
     }

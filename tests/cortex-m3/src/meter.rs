@@ -66,13 +66,20 @@ impl Meter {
 
     /// Each entry is its value as 8 little-endian bytes, then its name and a line feed.
     fn write(&self, name: &str, value: u64) {
-        assert!([&value.to_le_bytes(), name.as_bytes(), b"\n"].iter().all(|part| self.report.write(part).is_ok()));
+        assert!(
+            [&value.to_le_bytes(), name.as_bytes(), b"\n"]
+                .iter()
+                .all(|part| self.report.write(part).is_ok())
+        );
     }
 
     /// Reports the instructions since the last report, as the mean of `count` operations.
     #[inline(never)]
     pub fn report(&mut self, name: &str, count: u64) {
-        self.write(name, (ticks() - self.last) * CALIBRATION_INSTRUCTIONS / self.calibration_ticks / count);
+        self.write(
+            name,
+            (ticks() - self.last) * CALIBRATION_INSTRUCTIONS / self.calibration_ticks / count,
+        );
         self.last = ticks();
     }
 
@@ -82,10 +89,14 @@ impl Meter {
         let (ram_start, ram_end) = (&raw const __sdata as usize, &raw const _stack_start as usize);
         let free = (&raw const __sheap as usize..ram_end).step_by(4);
         // SAFETY: these are aligned words of RAM, which start-up painted.
-        let untouched = free.take_while(|&at| unsafe { (at as *const u32).read_volatile() } == STACK_PAINT_VALUE);
+        let untouched = free
+            .take_while(|&at| unsafe { (at as *const u32).read_volatile() } == STACK_PAINT_VALUE);
         self.write("peak_ram_bytes", (ram_end - ram_start - 4 * untouched.count()) as u64);
         // Flash starts at address 0, and ends with the first values of the statics.
-        self.write("flash_bytes", (&raw const __sidata as usize + (&raw const __edata as usize - ram_start)) as u64);
+        self.write(
+            "flash_bytes",
+            (&raw const __sidata as usize + (&raw const __edata as usize - ram_start)) as u64,
+        );
         crate::exit(debug::EXIT_SUCCESS)
     }
 }

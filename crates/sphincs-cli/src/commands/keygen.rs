@@ -65,7 +65,7 @@ impl Store for Catch<'_> {
         Ok(self.0.clone())
     }
 
-    fn update(&mut self, _: &mut dyn FnMut(&[u8]) -> Stored<Zeroizing<Vec<u8>>>) -> Stored<()> {
+    fn update(&mut self, _: impl FnOnce(&[u8]) -> Stored<Zeroizing<Vec<u8>>>) -> Stored<()> {
         Err(io::Error::other("the key is not stored yet").into())
     }
 }
@@ -142,7 +142,7 @@ impl Keygen {
             Staged::new(public_path, public.to_pem().as_bytes(), false).about(public_path)?;
         if self.force && KeyFile::read(path).is_ok_and(|old| old.kind == KeyKind::Stateful) {
             // Under the old key's lock, or a signer at work would put that key back.
-            FileStore::new(path).update(&mut |_| Ok(secret.clone())).about(path)?;
+            FileStore::new(path).update(|_| Ok(secret.clone())).about(path)?;
         } else {
             staged_secret.commit(self.force).about(path)?;
         }

@@ -19,11 +19,16 @@ macro_rules! with_features {
     ($features:literal, $work:expr) => {{
         #[inline(never)]
         #[target_feature(enable = $features)]
-        fn enter<R>(work: impl FnOnce() -> R) -> R {
+        fn enter<Register, R>(work: impl FnOnce() -> R) -> R {
+            // An aligned local aligns the frame. Without it, wide registers spill across cache
+            // lines whenever the caller's stack happens to lie badly, which can cost 50%.
+            if size_of::<Register>() > 16 {
+                core::hint::black_box(&mut core::mem::MaybeUninit::<Register>::uninit());
+            }
             work()
         }
         // SAFETY: a register type is only used on CPUs with its features (see the module).
-        unsafe { enter($work) }
+        unsafe { enter::<Self, _>($work) }
     }};
 }
 

@@ -63,11 +63,14 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
 
     #[cfg_attr(optimized, inline(always))]
     fn enter<R>(work: impl FnOnce() -> R) -> R {
-        match EXTENSION {
-            AES => with_features!("aes", work),
-            SHA2 => with_features!("sha2", work),
-            SHA3 => with_features!("sha3", work),
-            _ => with_features!("neon", work),
+        if EXTENSION == AES {
+            with_features!("aes", work)
+        } else if EXTENSION == SHA2 {
+            with_features!("sha2", work)
+        } else if EXTENSION == SHA3 {
+            with_features!("sha3", work)
+        } else {
+            with_features!("neon", work)
         }
     }
 

@@ -110,7 +110,7 @@ impl Store for FileStore {
 
     fn update(
         &mut self,
-        change: &mut dyn FnMut(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
+        change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
         let path = fs::canonicalize(&self.path)?;
         let _lock = lock(&path)?;

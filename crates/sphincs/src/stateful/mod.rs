@@ -30,7 +30,7 @@ pub trait Store {
     /// if it fails.
     fn update(
         &mut self,
-        change: &mut dyn FnMut(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
+        change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error>;
 }
 
@@ -121,12 +121,7 @@ impl<S: Store> StatefulKey<S> {
     fn sign_message(&mut self, message: &mut dyn Message) -> Result<Signature, Error> {
         let Self { store, public, remaining, runtime } = self;
         let (algorithm, mut signed) = (public.algorithm(), None);
-        store.update(&mut |contents| {
-            if signed.take().is_some() {
-                return Err(Error::input(
-                    "the store asked twice for one change, and a message is read only once",
-                ));
-            }
+        store.update(|contents| {
             let known = |name: &str| {
                 if name == algorithm.to_string() { Ok(algorithm) } else { name.parse() }
             };

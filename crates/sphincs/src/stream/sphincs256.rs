@@ -15,28 +15,21 @@ pub struct Sphincs256<'h>(Hash<'h>);
 
 #[derive(Clone, Copy)]
 enum Hash<'h> {
-    /// A function rather than a [`Primitive`], so that firmware links only the one that it names.
-    BuiltIn(fn(&[Node], &mut dyn FnMut(&dyn Lanes))),
+    BuiltIn(Primitive),
     Custom(&'h (dyn ShortHash<Node = Node> + Sync)),
-}
-
-const fn built_in<const PRIMITIVE: usize>() -> Sphincs256<'static> {
-    Sphincs256(Hash::BuiltIn(|masks, work| {
-        work(&Primitive::ALL[PRIMITIVE].hasher(Cpu::detect(), masks))
-    }))
 }
 
 impl Sphincs256<'static> {
     /// `sphincs-256-chacha`, the original scheme.
-    pub const CHACHA: Self = built_in::<{ Primitive::ChaCha as usize }>();
+    pub const CHACHA: Self = Self(Hash::BuiltIn(Primitive::ChaCha));
     /// `sphincs-256-haraka`.
-    pub const HARAKA: Self = built_in::<{ Primitive::Haraka as usize }>();
+    pub const HARAKA: Self = Self(Hash::BuiltIn(Primitive::Haraka));
     /// `sphincs-256-keccak`.
-    pub const KECCAK: Self = built_in::<{ Primitive::Keccak as usize }>();
+    pub const KECCAK: Self = Self(Hash::BuiltIn(Primitive::Keccak));
     /// `sphincs-256-sha256`.
-    pub const SHA256: Self = built_in::<{ Primitive::Sha256 as usize }>();
+    pub const SHA256: Self = Self(Hash::BuiltIn(Primitive::Sha256));
     /// `sphincs-256-simpira`.
-    pub const SIMPIRA: Self = built_in::<{ Primitive::Simpira as usize }>();
+    pub const SIMPIRA: Self = Self(Hash::BuiltIn(Primitive::Simpira));
 
     /// Bytes in a secret key, all of them random.
     pub const SECRET_KEY_LEN: usize = scheme::SECRET_KEY_LEN;
@@ -100,17 +93,11 @@ impl<'h> Sphincs256<'h> {
     }
 
     fn with_scheme<R>(&self, masks: &[Node], work: impl FnOnce(&scheme::Sphincs256) -> R) -> R {
-        let (mut work, mut result) = (Some(work), None);
-        let run = &mut |lanes: &dyn Lanes| {
-            result = work
-                .take()
-                .map(|work| work(&scheme::Sphincs256 { lanes, masks, long_hash: blake512 }));
+        let lanes: &dyn Lanes = match self.0 {
+            Hash::BuiltIn(primitive) => &primitive.hasher(Cpu::detect(), masks),
+            Hash::Custom(hash) => &Masked { hash, masks },
         };
-        match self.0 {
-            Hash::BuiltIn(with_lanes) => with_lanes(masks, run),
-            Hash::Custom(hash) => run(&Masked { hash, masks }),
-        }
-        result.expect("the work is run once")
+        work(&scheme::Sphincs256 { lanes, masks, long_hash: blake512 })
     }
 
     /// Computes the public key of `secret_key`, which takes a twentieth of a signature's time.

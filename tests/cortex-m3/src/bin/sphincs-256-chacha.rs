@@ -24,6 +24,9 @@ fn main() -> ! {
 
 /// All but 32 bytes of the public key repeat the secret one, so it is laid out only while in use.
 #[inline(never)]
-fn with_public_key<R>(signer: &Sphincs256Signer, work: impl FnOnce(&[u8; Sphincs256::PUBLIC_KEY_LEN]) -> R) -> R {
+fn with_public_key<R>(
+    signer: &Sphincs256Signer,
+    work: impl FnOnce(&[u8; Sphincs256::PUBLIC_KEY_LEN]) -> R,
+) -> R {
     work(&signer.public_key())
 }

@@ -24,7 +24,8 @@ impl Sink for InOrder {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let (cache, scratch) = (&mut [[0; 32]; xmss_chacha::SET.cache_len()], &mut [[0; 32]; Desk::SMALL]);
+    let (cache, scratch) =
+        (&mut [[0; 32]; xmss_chacha::SET.cache_len()], &mut [[0; 32]; Desk::SMALL]);
     let mut meter = Meter::start();
     assert!(File::create(c"public-key").write(&xmss_chacha::generate(cache, scratch)).is_ok());
     meter.report("keygen_instructions", 1);

@@ -1,4 +1,5 @@
-//! Every back end of this CPU, and the generic code at AVX-512's widths, against the portable one.
+//! Every back end of this CPU, against the portable one. The feature `emulated` adds the generic
+//! code at AVX-512's widths.
 
 use sphincs_core::hash::{Lanes, Node, Places, Secrets};
 use sphincs_core::schemes::slh_dsa::Revision;
@@ -56,7 +57,9 @@ fn agree(name: &str, results: impl Fn(Cpu) -> Vec<Vec<u8>>) {
     let present = Backend::all()
         .skip(1)
         .filter_map(|backend| Some((backend.name(), Cpu::limited_to(backend)?)));
-    for (backend, cpu) in present.chain([("emulated 512-bit", Cpu::EMULATED)]) {
+    #[cfg(feature = "emulated")]
+    let present = present.chain([("emulated 512-bit", Cpu::EMULATED)]);
+    for (backend, cpu) in present {
         for (case, (found, expected)) in results(cpu).iter().zip(&expected).enumerate() {
             assert_eq!(found, expected, "{name} on {backend}, case {case}");
         }

@@ -6,7 +6,13 @@
 #![no_std]
 
 /// Repeats a block for each listed value, so that indices and rotations are constants.
+///
+/// Values that are not `below` a bound are dropped before inlining, which saves much compile time.
 macro_rules! unroll {
+    ($i:ident in [$($value:literal)*] below ($bound:expr) $body:block) => {
+        $(if const { $value < $bound } { let $i: usize = $value; $body })*
+    };
+    (const $i:ident in [$($value:literal)*] $body:block) => { $({ const $i: usize = $value; $body })* };
     ($i:ident in [$($value:literal)*] $body:block) => { $({ let $i: usize = $value; $body })* };
 }
 

@@ -211,13 +211,13 @@ impl<'a, B: Block> Group<'a, B> {
     /// Writes lane `i` to node `STRIDE * i`, if there is one.
     #[cfg_attr(optimized, inline(always))]
     fn scatter<const N: usize, const STRIDE: usize>(pieces: [B; N], nodes: &mut [Node]) {
-        unroll!(i in [0 1] { if i < N {
+        unroll!(i in [0 1] below (N) {
             pieces[i].scatter(#[inline(always)] |lane, piece| {
                 if let Some(node) = nodes.get_mut(STRIDE * lane) {
                     node.as_chunks_mut().0[i] = piece;
                 }
             });
-        }});
+        });
     }
 
     /// Writes the results: one piece of each node, or both.

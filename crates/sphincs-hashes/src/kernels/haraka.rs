@@ -72,11 +72,9 @@ pub fn permute<B: Aes, const N: usize>(
 ) -> [B; N] {
     unroll!(round in [0 1 2 3 4 5] {
         if round < rounds {
-            unroll!(i in [0 1 2 3] {
-                if i < N {
-                    let keys = &constants[2 * N * round + i..];
-                    state[i] = state[i].two_rounds(B::splat(keys[0]), B::splat(keys[N]));
-                }
+            unroll!(i in [0 1 2 3] below (N) {
+                let keys = &constants[2 * N * round + i..];
+                state[i] = state[i].two_rounds(B::splat(keys[0]), B::splat(keys[N]));
             });
             mix(&mut state);
         }

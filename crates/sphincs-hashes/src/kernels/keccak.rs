@@ -2,11 +2,11 @@
 
 use crate::lanes::Words;
 
-/// The rotation of each word (algorithm 2), before it is reduced to the word's size.
-const RHO: [u32; 25] = {
-    let (mut offsets, mut x, mut y, mut t) = ([0; 25], 1, 0, 0);
+/// The rotation of each word (algorithm 2), as one of 64 bits to the right.
+const RHO: [i32; 25] = {
+    let (mut offsets, mut x, mut y, mut t) = ([0; 25], 1, 0, 0i32);
     while t < 24 {
-        offsets[x + 5 * y] = (t + 1) * (t + 2) / 2;
+        offsets[x + 5 * y] = (-(t + 1) * (t + 2) / 2).rem_euclid(64);
         (x, y, t) = (y, (2 * x + 3 * y) % 5, t + 1);
     }
     offsets
@@ -30,13 +30,13 @@ fn round<W: Words>(state: &[W; 25], constant: u64) -> [W; 25] {
         parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
     });
     unroll!(x in [0 1 2 3 4] { theta[x] = parity[(x + 4) % 5].xor_rotated(parity[(x + 1) % 5]); });
-    unroll!(y in [0 1 2 3 4] {
+    unroll!(const Y in [0 1 2 3 4] {
         let mut row = theta;
-        unroll!(x in [0 1 2 3 4] {
-            let source = (x + 3 * y) % 5 + 5 * x;
-            row[x] = state[source].xor_then_rotl(theta[source % 5], RHO[source] % W::BITS);
+        unroll!(const X in [0 1 2 3 4] {
+            const SOURCE: usize = (X + 3 * Y) % 5 + 5 * X;
+            row[X] = state[SOURCE].xor_then_rotr::<{ RHO[SOURCE] }>(theta[SOURCE % 5]);
         });
-        unroll!(x in [0 1 2 3 4] { next[x + 5 * y] = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]); });
+        unroll!(x in [0 1 2 3 4] { next[x + 5 * Y] = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]); });
     });
     next[0] = next[0] ^ W::splat(constant);
     next

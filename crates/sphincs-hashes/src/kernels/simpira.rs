@@ -15,12 +15,10 @@ const fn constant(counter: usize, pieces: usize) -> Piece {
 pub fn hash<B: Aes, const N: usize>(input: [B; N]) -> [B; 2] {
     let mut state = input;
     unroll!(round in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14] {
-        unroll!(pair in [0 1] {
-            if pair < N / 2 {
-                let (from, to) = ((round + 2 * pair) % N, (round + 2 * pair + 1) % N);
-                let key = B::splat(constant(N / 2 * round + pair + 1, N));
-                state[to] = state[from].two_rounds(key, state[to]);
-            }
+        unroll!(pair in [0 1] below (N / 2) {
+            let (from, to) = ((round + 2 * pair) % N, (round + 2 * pair + 1) % N);
+            let key = B::splat(constant(N / 2 * round + pair + 1, N));
+            state[to] = state[from].two_rounds(key, state[to]);
         });
     });
     [state[0] ^ input[0], state[1] ^ input[1]]

@@ -7,15 +7,18 @@ use super::packed::{Packed, ShaVector, each};
 use super::vector::Vector;
 use crate::kernels::sha2::constant;
 
-/// The round constants that go with piece `number` of the schedule.
-#[cfg_attr(optimized, inline(always))]
-fn constants<V: ShaVector>(number: usize) -> V {
-    let (words, mut piece) = (128 / V::BITS as usize, 0);
-    for i in 0..words {
-        piece |= u128::from(constant(words * number + i, V::BITS)) << (i as u32 * V::BITS);
+/// The round constants of words of `bits` bits, as the pieces of the schedule that they go with.
+const fn constants<const PIECES: usize>(bits: u32) -> [u128; PIECES] {
+    let (words, mut pieces, mut round) = (128 / bits as usize, [0; PIECES], 0);
+    while round < PIECES * words {
+        pieces[round / words] |= (constant(round, bits) as u128) << ((round % words) as u32 * bits);
+        round += 1;
     }
-    V::splat(piece.to_le_bytes())
+    pieces
 }
+
+const CONSTANTS_256: [u128; 16] = constants(32);
+const CONSTANTS_512: [u128; 40] = constants(64);
 
 impl ShaVector for Neon<SHA2> {
     const BITS: u32 = 32;
@@ -31,7 +34,7 @@ impl ShaVector for Neon<SHA2> {
                     let early = vsha256su0q_u32(w[quad % 4][i].0, w[(quad + 1) % 4][i].0);
                     w[quad % 4][i].0 = vsha256su1q_u32(early, w[(quad + 2) % 4][i].0, w[(quad + 3) % 4][i].0);
                 }
-                let input = w[quad % 4][i].add(constants(quad), 32).0;
+                let input = w[quad % 4][i].add(Self::splat(CONSTANTS_256[quad].to_le_bytes()), 32).0;
                 let (front, back) = (abcd[i].0, efgh[i].0);
                 (abcd[i].0, efgh[i].0) = (vsha256hq_u32(front, back, input), vsha256h2q_u32(back, front, input));
             }});
@@ -54,7 +57,7 @@ impl ShaVector for Neon<SHA3> {
             unroll!(j in [0 1 2 3] { working[i][j] = state[j].0[i].as_u64(); });
             unroll!(j in [0 1 2 3 4 5 6 7] { schedule[i][j] = block[j].0[i].as_u64(); });
         });
-        unroll!(pass in [0 1 2 3 4] {
+        for pass in 0..5 {
             unroll!(j in [0 1 2 3 4 5 6 7] {
                 // SAFETY: the CPU has this type's instructions (see the parent module).
                 each!(i { unsafe {
@@ -63,13 +66,13 @@ impl ShaVector for Neon<SHA3> {
                         let middle = vextq_u64::<1>(w[(j + 4) % 8], w[(j + 5) % 8]);
                         w[j] = vsha512su1q_u64(vsha512su0q_u64(w[j], w[(j + 1) % 8]), w[(j + 7) % 8], middle);
                     }
-                    let input = vaddq_u64(w[j], constants::<Self>(8 * pass + j).as_u64());
+                    let input = vaddq_u64(w[j], Self::splat(CONSTANTS_512[8 * pass + j].to_le_bytes()).as_u64());
                     let input = vaddq_u64(vextq_u64::<1>(input, input), gh);
                     let sums = vsha512hq_u64(input, vextq_u64::<1>(ef, gh), vextq_u64::<1>(cd, ef));
                     working[i] = [vsha512h2q_u64(sums, cd, ab), ab, vaddq_u64(cd, sums), ef];
                 }});
             });
-        });
+        }
         each!(i {
             unroll!(j in [0 1 2 3] { state[j].0[i] = state[j].0[i].add(Self::from_u64(working[i][j]), 64); });
         });

@@ -1,5 +1,5 @@
 //! A 512-bit register in plain Rust. Tests run the generic code on it at AVX-512's widths, on any
-//! CPU.
+//! CPU. Nothing is inlined, which keeps its kernels quick to compile.
 
 use core::array;
 
@@ -23,10 +23,12 @@ impl Emulated {
         self
     }
 
+    #[inline(never)]
     fn soft(self) -> SoftAes<4> {
         Block::gather(|i| self.0[i])
     }
 
+    #[inline(never)]
     fn from_soft(soft: SoftAes<4>) -> Self {
         let mut pieces = [Piece::default(); 4];
         soft.scatter(|i, piece| pieces[i] = piece);
@@ -41,42 +43,52 @@ impl Vector for Emulated {
         work()
     }
 
+    #[inline(never)]
     fn splat(piece: Piece) -> Self {
         Self([piece; 4])
     }
 
+    #[inline(never)]
     fn splat_word(word: u64, bits: u32) -> Self {
         Self::splat([0; 16]).words(Self::splat([0; 16]), bits, &|_, _| word)
     }
 
+    #[inline(never)]
     fn gather(piece: impl Fn(usize) -> Piece) -> Self {
         Self(array::from_fn(piece))
     }
 
+    #[inline(never)]
     fn scatter(self, put: impl FnMut(usize, Piece)) {
         self.soft().scatter(put);
     }
 
+    #[inline(never)]
     fn xor(self, other: Self) -> Self {
         self.words(other, 64, &|a, b| a ^ b)
     }
 
+    #[inline(never)]
     fn and(self, other: Self) -> Self {
         self.words(other, 64, &|a, b| a & b)
     }
 
+    #[inline(never)]
     fn or(self, other: Self) -> Self {
         self.words(other, 64, &|a, b| a | b)
     }
 
+    #[inline(never)]
     fn add(self, other: Self, bits: u32) -> Self {
         self.words(other, bits, &u64::wrapping_add)
     }
 
+    #[inline(never)]
     fn shl(self, by: u32, bits: u32) -> Self {
         self.words(self, bits, &|a, _| a << by)
     }
 
+    #[inline(never)]
     fn shr(self, by: u32, bits: u32) -> Self {
         self.words(self, bits, &|a, _| a >> by)
     }

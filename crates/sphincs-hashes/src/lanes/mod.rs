@@ -132,10 +132,10 @@ pub trait Words:
         self.rotl(Self::BITS - by)
     }
 
-    /// `(self ^ other).rotl(by)`.
+    /// `self ^ other`, rotated right by `BY`, which is below 64, modulo the word's size.
     #[cfg_attr(optimized, inline(always))]
-    fn xor_then_rotl(self, other: Self, by: u32) -> Self {
-        (self ^ other).rotl(by)
+    fn xor_then_rotr<const BY: i32>(self, other: Self) -> Self {
+        (self ^ other).rotl((64 - BY as u32) % Self::BITS)
     }
 
     /// `self ^ other.rotl(1)`.

@@ -161,18 +161,12 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn xar(self, other: Self, by: u32) -> Self {
-        macro_rules! by_constant {
-            ($($by:literal)*) => {
-                match by {
-                    // SAFETY: the CPU has this type's instructions (see the parent module).
-                    $($by if EXTENSION == SHA3 => Self::from_u64(unsafe { vxarq_u64::<{ 64 - $by }>(self.as_u64(), other.as_u64()) }),)*
-                    _ => self.xor(other).rotl(by, 64),
-                }
-            };
+    fn xar<const BY: i32>(self, other: Self) -> Self {
+        if EXTENSION != SHA3 {
+            return self.xor(other).rotl(64 - BY as u32, 64);
         }
-        // The rotations of Keccak-f[1600].
-        by_constant!(1 2 3 6 8 10 14 15 18 20 21 25 27 28 36 39 41 43 44 45 55 56 61 62)
+        // SAFETY: the CPU has this type's instructions (see the parent module).
+        Self::from_u64(unsafe { vxarq_u64::<BY>(self.as_u64(), other.as_u64()) })
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -12,7 +12,7 @@ pub(super) struct Packed<V, const N: usize>(pub(super) [V; N]);
 
 /// Runs a block for each of `N` registers.
 macro_rules! each {
-    ($i:ident $body:block) => { unroll!($i in [0 1 2 3 4 5 6 7] { if $i < N $body }) };
+    ($i:ident $body:block) => { unroll!($i in [0 1 2 3 4 5 6 7] below (N) $body) };
 }
 pub(super) use each;
 

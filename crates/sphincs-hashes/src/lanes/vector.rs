@@ -41,10 +41,10 @@ pub(super) trait Vector: Copy + 'static {
     /// As [`Aes::zip`](super::Aes::zip), within each piece.
     fn zip(self, other: Self, bits: u32) -> [Self; 2];
 
-    /// As [`Words::xor_then_rotl`], on 64-bit words.
+    /// As [`Words::xor_then_rotr`], on 64-bit words and by more than nothing.
     #[cfg_attr(optimized, inline(always))]
-    fn xar(self, other: Self, by: u32) -> Self {
-        self.xor(other).rotl(by, 64)
+    fn xar<const BY: i32>(self, other: Self) -> Self {
+        self.xor(other).rotl(64 - BY as u32, 64)
     }
 
     /// As [`Words::xor_rotated`], on 64-bit words.
@@ -173,10 +173,8 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     #[cfg_attr(optimized, inline(always))]
     fn gather<const K: usize>(piece: impl Fn(usize) -> Piece) -> [Self; K] {
         let mut rows = [Self::splat(0); K];
-        unroll!(row in [0 1 2 3] {
-            if row < K {
-                rows[row].0 = V::gather(#[inline(always)] |i| piece(K * i + row));
-            }
+        unroll!(row in [0 1 2 3] below (K) {
+            rows[row].0 = V::gather(#[inline(always)] |i| piece(K * i + row));
         });
         Self::transpose(rows)
     }
@@ -184,10 +182,8 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     #[cfg_attr(optimized, inline(always))]
     fn scatter<const K: usize>(words: [Self; K], mut put: impl FnMut(usize, Piece)) {
         let rows = Self::transpose(words);
-        unroll!(row in [0 1 2 3] {
-            if row < K {
-                rows[row].0.scatter(#[inline(always)] |i, piece| put(K * i + row, piece));
-            }
+        unroll!(row in [0 1 2 3] below (K) {
+            rows[row].0.scatter(#[inline(always)] |i, piece| put(K * i + row, piece));
         });
     }
 
@@ -207,8 +203,12 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn xor_then_rotl(self, other: Self, by: u32) -> Self {
-        if BITS == 64 && by != 0 { Self(self.0.xar(other.0, by)) } else { (self ^ other).rotl(by) }
+    fn xor_then_rotr<const BY: i32>(self, other: Self) -> Self {
+        if const { BITS == 64 && BY != 0 } {
+            Self(self.0.xar::<BY>(other.0))
+        } else {
+            (self ^ other).rotl((64 - BY as u32) % BITS)
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]

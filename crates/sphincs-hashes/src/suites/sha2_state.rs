@@ -36,10 +36,8 @@ pub fn digest<B: Sha2>(state: &[B; 4]) -> [B; 2] {
 #[cfg_attr(optimized, inline(always))]
 pub fn absorb<B: Sha2>(state: &mut [B; 4], bytes: &[B]) {
     let mut block = [bytes[0]; 8];
-    unroll!(i in [0 1 2 3 4 5 6 7] {
-        if i < B::PIECES {
-            block[i] = bytes[i].swap_words();
-        }
+    unroll!(i in [0 1 2 3 4 5 6 7] below (B::PIECES) {
+        block[i] = bytes[i].swap_words();
     });
     B::compress(state, &block);
 }

@@ -5,7 +5,7 @@ use sphincs_core::hash::{Lanes, Node};
 use sphincs_core::parts::hypertree::Top;
 use sphincs_core::schemes::sphincs256::{self as scheme, LAYOUT, MASKS, Masked};
 use sphincs_hashes::backend::Cpu;
-use sphincs_hashes::suites::sphincs256::{ChaChaSecrets, Primitive, blake512};
+use sphincs_hashes::suites::sphincs256::{ChaChaSecrets, Maker, Primitive, blake512};
 
 use super::{Absorb, Error, io};
 
@@ -15,21 +15,21 @@ pub struct Sphincs256<'h>(Hash<'h>);
 
 #[derive(Clone, Copy)]
 enum Hash<'h> {
-    BuiltIn(Primitive),
+    BuiltIn(Maker),
     Custom(&'h (dyn ShortHash<Node = Node> + Sync)),
 }
 
 impl Sphincs256<'static> {
     /// `sphincs-256-chacha`, the original scheme.
-    pub const CHACHA: Self = Self(Hash::BuiltIn(Primitive::ChaCha));
+    pub const CHACHA: Self = Self(Hash::BuiltIn(Primitive::ChaCha.maker()));
     /// `sphincs-256-haraka`.
-    pub const HARAKA: Self = Self(Hash::BuiltIn(Primitive::Haraka));
+    pub const HARAKA: Self = Self(Hash::BuiltIn(Primitive::Haraka.maker()));
     /// `sphincs-256-keccak`.
-    pub const KECCAK: Self = Self(Hash::BuiltIn(Primitive::Keccak));
+    pub const KECCAK: Self = Self(Hash::BuiltIn(Primitive::Keccak.maker()));
     /// `sphincs-256-sha256`.
-    pub const SHA256: Self = Self(Hash::BuiltIn(Primitive::Sha256));
+    pub const SHA256: Self = Self(Hash::BuiltIn(Primitive::Sha256.maker()));
     /// `sphincs-256-simpira`.
-    pub const SIMPIRA: Self = Self(Hash::BuiltIn(Primitive::Simpira));
+    pub const SIMPIRA: Self = Self(Hash::BuiltIn(Primitive::Simpira.maker()));
 
     /// Bytes in a secret key, all of them random.
     pub const SECRET_KEY_LEN: usize = scheme::SECRET_KEY_LEN;
@@ -94,7 +94,7 @@ impl<'h> Sphincs256<'h> {
 
     fn with_scheme<R>(&self, masks: &[Node], work: impl FnOnce(&scheme::Sphincs256) -> R) -> R {
         let lanes: &dyn Lanes = match self.0 {
-            Hash::BuiltIn(primitive) => &primitive.hasher(Cpu::detect(), masks),
+            Hash::BuiltIn(make) => &make(Cpu::detect(), masks),
             Hash::Custom(hash) => &Masked { hash, masks },
         };
         work(&scheme::Sphincs256 { lanes, masks, long_hash: blake512 })

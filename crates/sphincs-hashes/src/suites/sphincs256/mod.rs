@@ -38,17 +38,39 @@ impl Primitive {
     }
 
     /// `F` and `H` under a key's masks.
-    // Like everything that names a kernel, this must be neither generic nor inlined: the kernels
-    // would be compiled again in the calling crate, and at its level of optimisation.
-    #[inline(never)]
     pub fn hasher(self, cpu: Cpu, masks: &[Node]) -> Hasher<'_, [Node]> {
-        let (f, h) = match self {
-            Self::ChaCha => (cpu.words32::<F<ChaCha>>(), cpu.words32::<H<ChaCha>>()),
-            Self::Haraka => (cpu.aes::<F<Haraka>, 4>(), cpu.aes::<H<Haraka>, 2>()),
-            Self::Keccak => (cpu.words32::<F<Keccak>>(), cpu.words32::<H<Keccak>>()),
-            Self::Sha256 => (cpu.sha256::<F<Sha256>>(), cpu.sha256::<H<Sha256>>()),
-            Self::Simpira => (cpu.aes::<F<Simpira>, 7>(), cpu.aes::<H<Simpira>, 3>()),
-        };
-        Hasher::new(masks, f, h)
+        self.maker()(cpu, masks)
+    }
+
+    /// [`hasher`](Self::hasher) as a function. Firmware that takes it in a constant links no other
+    /// primitive.
+    pub const fn maker(self) -> Maker {
+        MAKERS[self as usize]
     }
 }
+
+/// Makes a primitive's `F` and `H` under some masks.
+pub type Maker = fn(Cpu, &[Node]) -> Hasher<'_, [Node]>;
+
+/// Like everything that names a kernel, these must be neither generic nor inlined: the kernels
+/// would be compiled again in the calling crate, and at its level of optimisation.
+macro_rules! makers {
+    ($($primitive:ident: $family:ident $(, $f_registers:literal, $h_registers:literal)?;)*) => {
+        [$({
+            #[inline(never)]
+            fn make(cpu: Cpu, masks: &[Node]) -> Hasher<'_, [Node]> {
+                let f = cpu.$family::<F<$primitive> $(, $f_registers)?>();
+                Hasher::new(masks, f, cpu.$family::<H<$primitive> $(, $h_registers)?>())
+            }
+            make
+        }),*]
+    };
+}
+
+const MAKERS: [Maker; 5] = makers! {
+    ChaCha: words32;
+    Haraka: aes, 4, 2;
+    Keccak: words32;
+    Sha256: sha256;
+    Simpira: aes, 7, 3;
+};

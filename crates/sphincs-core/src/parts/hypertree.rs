@@ -204,7 +204,7 @@ impl<'a> Hypertree<'a> {
         // A crown leaves only a subtree of the top tree to build.
         let top_layer = usize::from(shape.layers) - 1;
         let whole_trees = top_layer + usize::from(matches!(top, Top::Root(_)));
-        let (mut built, mut expected) = (node, top.root());
+        let (mut built, mut expected) = (node, *top.root());
         sign(0, node, &mut workers.desk());
         merkle::roots(workers, whole_trees, tree, |layer, root, desk| {
             built = root;
@@ -216,10 +216,11 @@ impl<'a> Hypertree<'a> {
             let tree = tree(top_layer);
             let (path, position) = (tree.watch, tree.watch.leaf >> crown.base);
             built = Tree { height: crown.base, position, ..tree }.root(workers);
-            expected = &nodes[crown.slot(crown.base, position)];
+            expected = nodes[crown.slot(crown.base, position)];
             crown.put_path(nodes, &path, workers.desk().sink);
         }
         self.lanes.declassify(&mut built);
-        if shape.same(&built, expected) { Ok(()) } else { Err(Failure::DamagedKey) }
+        self.lanes.declassify(&mut expected);
+        if shape.same(&built, &expected) { Ok(()) } else { Err(Failure::DamagedKey) }
     }
 }

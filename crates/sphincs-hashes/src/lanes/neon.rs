@@ -1,11 +1,14 @@
 //! AArch64's vector registers. With the SHA-3 extension the compiler merges their logic
 //! operations into `eor3` and `bcax`.
+//!
+//! NEON is part of the baseline, so these methods need no forced inlining, and compile much faster
+//! without it.
 
 use core::arch::aarch64::*;
 use core::mem::transmute;
 
 use super::Piece;
-use super::vector::Vector;
+use super::vector::{Vector, rotate};
 
 /// No extension.
 pub(super) const PLAIN: u8 = 0;
@@ -23,13 +26,13 @@ pub(super) struct Neon<const EXTENSION: u8>(pub(super) uint32x4_t);
 /// Conversions to and from the other views of a register.
 macro_rules! views {
     ($($to:ident, $from:ident: $view:ty;)*) => { $(
-        #[cfg_attr(optimized, inline(always))]
+        #[inline]
         pub(super) fn $to(self) -> $view {
             // SAFETY: both types are 16 bytes, and any bytes are a valid value.
             unsafe { transmute::<uint32x4_t, $view>(self.0) }
         }
 
-        #[cfg_attr(optimized, inline(always))]
+        #[inline]
         pub(super) fn $from(view: $view) -> Self {
             // SAFETY: both types are 16 bytes, and any bytes are a valid value.
             Self(unsafe { transmute::<$view, uint32x4_t>(view) })
@@ -45,7 +48,7 @@ impl<const EXTENSION: u8> Neon<EXTENSION> {
     }
 
     /// Shifts left, or right if `by` is negative.
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn shift(self, by: i32, bits: u32) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         unsafe {
@@ -74,32 +77,32 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
         }
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn splat(piece: Piece) -> Self {
         Self::from_piece(piece)
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn gather(piece: impl Fn(usize) -> Piece) -> Self {
         Self::from_piece(piece(0))
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn scatter(self, mut put: impl FnMut(usize, Piece)) {
         put(0, self.as_piece());
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn shl(self, by: u32, bits: u32) -> Self {
         self.shift(by as i32, bits)
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn shr(self, by: u32, bits: u32) -> Self {
         self.shift(-(by as i32), bits)
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn splat_word(word: u64, bits: u32) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         unsafe {
@@ -111,25 +114,25 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
         }
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn xor(self, other: Self) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         Self(unsafe { veorq_u32(self.0, other.0) })
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn and(self, other: Self) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         Self(unsafe { vandq_u32(self.0, other.0) })
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn or(self, other: Self) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         Self(unsafe { vorrq_u32(self.0, other.0) })
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn add(self, other: Self, bits: u32) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         unsafe {
@@ -141,13 +144,13 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
         }
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn shuffle(self, from: Piece) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         Self::from_u8(unsafe { vqtbl1q_u8(self.as_u8(), Self::splat(from).as_u8()) })
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn zip(self, other: Self, bits: u32) -> [Self; 2] {
         // SAFETY: the CPU has this type's instructions (see the parent module).
         unsafe {
@@ -160,7 +163,12 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
         }
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
+    fn rotl(self, by: u32, bits: u32) -> Self {
+        rotate(self, by, bits)
+    }
+
+    #[inline]
     fn xar<const BY: i32>(self, other: Self) -> Self {
         if EXTENSION != SHA3 {
             return self.xor(other).rotl(64 - BY as u32, 64);
@@ -169,7 +177,7 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
         Self::from_u64(unsafe { vxarq_u64::<BY>(self.as_u64(), other.as_u64()) })
     }
 
-    #[cfg_attr(optimized, inline(always))]
+    #[inline]
     fn rax1(self, other: Self) -> Self {
         if EXTENSION != SHA3 {
             return self.xor(other.rotl(1, 64));

@@ -61,11 +61,7 @@ pub(super) trait Vector: Copy + 'static {
 
     #[cfg_attr(optimized, inline(always))]
     fn rotl(self, by: u32, bits: u32) -> Self {
-        if by.is_multiple_of(8) {
-            self.shuffle(Self::hide(&ROTATIONS)[bits as usize / 64][by as usize / 8 % 8])
-        } else {
-            self.shl(by, bits).or(self.shr(bits - by, bits))
-        }
+        rotate(self, by, bits)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -75,6 +71,16 @@ pub(super) trait Vector: Copy + 'static {
         } else {
             const { table!(|i| i ^ 7) }
         })
+    }
+}
+
+/// [`Vector::rotl`] from shuffles and shifts.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn rotate<V: Vector>(words: V, by: u32, bits: u32) -> V {
+    if by.is_multiple_of(8) {
+        words.shuffle(V::hide(&ROTATIONS)[bits as usize / 64 % 2][by as usize / 8 % 8])
+    } else {
+        words.shl(by, bits).or(words.shr(bits - by, bits))
     }
 }
 

@@ -20,12 +20,14 @@ macro_rules! with_features {
         #[inline(never)]
         #[target_feature(enable = $features)]
         fn enter<Register, R>(work: impl FnOnce() -> R) -> R {
+            let result = work();
             // An aligned local aligns the frame. Without it, wide registers spill across cache
-            // lines whenever the caller's stack happens to lie badly, which can cost 50%.
-            if size_of::<Register>() > 16 {
+            // lines whenever the caller's stack happens to lie badly, which can cost 50%. Put
+            // before `work`, it would give that an unwinding path, and triple the compile time.
+            if const { size_of::<Register>() > 16 } {
                 core::hint::black_box(&mut core::mem::MaybeUninit::<Register>::uninit());
             }
-            work()
+            result
         }
         // SAFETY: a register type is only used on CPUs with its features (see the module).
         unsafe { enter::<Self, _>($work) }

@@ -55,7 +55,11 @@ impl fmt::Debug for Runtime {
 
 /// Fills `bytes` from the operating system's random source.
 pub(crate) fn random(bytes: &mut [u8]) -> Result<(), crate::Error> {
-    getrandom::fill(bytes).map_err(|error| {
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+    let filled = getrandom::fill(bytes);
+    #[cfg(all(target_family = "wasm", target_os = "unknown"))]
+    let filled = if bytes.is_empty() { Ok(()) } else { Err("this target has none") };
+    filled.map_err(|error| {
         std::io::Error::other(format!("the system's random source failed: {error}")).into()
     })
 }

@@ -2,7 +2,8 @@
 //! or memory index that depends on it.
 //!
 //! Usage: `valgrind --error-exitcode=9 constant-time BACKEND ALGORITHM...`. The algorithm `leak` is
-//! a control that indexes a table with a secret byte, and must be reported.
+//! a control that indexes a table with a secret byte, and must be reported. `gravity` and `xmss`
+//! are small sets of those schemes.
 
 use std::error::Error;
 use std::hint::black_box;
@@ -45,7 +46,7 @@ fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
             check(&state.verifying_key(runtime), state.sign(&mut &*MESSAGE, runtime)?)?;
         }
     } else {
-        let algorithm = name.parse()?;
+        let algorithm = if name == "gravity" { hidden::small_gravity() } else { name.parse()? };
         let key = SigningKey::from_seed(algorithm, &seed(algorithm), runtime)?;
         check(&key.verifying_key(), key.sign_reader(Cursor::new(MESSAGE), &Options::default())?)?;
         println!("{name} on {}", algorithm.backend(runtime));

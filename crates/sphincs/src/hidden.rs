@@ -41,6 +41,18 @@ pub fn sign_uncached(
     key.sign_input(Input::Message(&mut message), options, top)
 }
 
+/// Gravity-SPHINCS with a cache that takes no time to build.
+#[cfg(feature = "gravity")]
+pub fn small_gravity() -> crate::Algorithm {
+    use sphincs_core::schemes::gravity::Instance;
+    crate::Algorithm(Scheme::Gravity(Instance {
+        revealed: 24,
+        layers: 2,
+        cache_height: 1,
+        signatures_log2: 0,
+    }))
+}
+
 /// XMSS^MT with any `layers` that divide `height` into trees at least 2 high.
 #[cfg(feature = "xmss-mt")]
 pub fn small_xmss(height: u32, layers: u8) -> crate::Algorithm {

@@ -80,6 +80,11 @@ impl Cpu {
 
     /// For SHA-256. Sixteen AVX-512 lanes outrun the SHA instructions, which outrun eight.
     pub(crate) fn sha256<C: Sha2Call>(self) -> Engine<C::Data> {
+        self.sha256_interleaving::<C, 4>()
+    }
+
+    /// [`sha256`](Self::sha256), with `N` calls at a time on x86's SHA instructions.
+    pub(crate) fn sha256_interleaving<C: Sha2Call, const N: usize>(self) -> Engine<C::Data> {
         type Scalar = Sliced<Scalar32, 4>;
         #[cfg(vectors = "x86_64")]
         let (lone, leftovers) = if self.may_use(Backend::ShaNi) {
@@ -90,7 +95,7 @@ impl Cpu {
         first_of! { self, sha2, portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Emulated: Sliced<VectorWords<Emulated, 32>, 4>, sha2::<C, Scalar>(), 5;
             #[cfg(vectors = "x86_64")] Avx512: Sliced<VectorWords<Zmm<false>, 32>, 4>, lone, leftovers;
-            #[cfg(vectors = "x86_64")] ShaNi: Packed<Xmm<false>, 4>, lone, 2;
+            #[cfg(vectors = "x86_64")] ShaNi: Packed<Xmm<false>, N>, lone, N / 2;
             #[cfg(vectors = "x86_64")] Avx2: Sliced<VectorWords<Ymm<false>, 32>, 4>, lone, 2;
             #[cfg(vectors = "aarch64")] NeonSha2: Packed<Neon<SHA2>, 4>, sha2::<C, Packed<Neon<SHA2>, 1>>(), 2;
             #[cfg(vectors = "aarch64")] Neon: Sliced<VectorWords<Neon<PLAIN>, 32>, 4>, sha2::<C, Scalar>(), 2;

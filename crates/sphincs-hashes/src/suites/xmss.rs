@@ -65,10 +65,9 @@ impl Seeded {
 
     /// `F` and `H`.
     pub fn hasher(&self, cpu: Cpu) -> Hasher<'_, Self> {
-        Hasher {
-            character: Character::Addressed,
-            ..Hasher::new(self, cpu.sha256::<F>(), cpu.sha256::<H>())
-        }
+        // These calls hold keys and masks besides the state, so four at a time would spill.
+        let (f, h) = (cpu.sha256_interleaving::<F, 2>(), cpu.sha256_interleaving::<H, 2>());
+        Hasher { character: Character::Addressed, ..Hasher::new(self, f, h) }
     }
 
     /// The key (0) or a mask (1, 2) of the call at `address`.

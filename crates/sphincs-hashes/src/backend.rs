@@ -83,11 +83,11 @@ impl Backend {
             #[cfg(vectors = "x86_64")]
             ShaNi => has!("sha", "ssse3", "sse4.1"),
             #[cfg(vectors = "x86_64")]
-            Avx2 => has!("avx2"),
+            Avx2 => has!("avx2", "bmi1", "bmi2"),
             #[cfg(vectors = "x86_64")]
             VaesAvx2 => has!("avx2", "aes", "vaes"),
             #[cfg(vectors = "x86_64")]
-            Avx512 => has!("avx2", "avx512f", "avx512bw", "avx512vl"),
+            Avx512 => Avx2.is_present() && has!("avx512f", "avx512bw", "avx512vl"),
             #[cfg(vectors = "x86_64")]
             VaesAvx512 => Avx512.is_present() && VaesAvx2.is_present(),
             #[cfg(vectors = "aarch64")]

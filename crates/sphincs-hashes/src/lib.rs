@@ -16,6 +16,17 @@ macro_rules! unroll {
     ($i:ident in [$($value:literal)*] $body:block) => { $({ let $i: usize = $value; $body })* };
 }
 
+/// Calls a type's `gather` with a closure that is always inlined. Out of line, it would be compiled
+/// without the caller's instructions.
+macro_rules! gather {
+    ($type:ty, |$lane:ident| $value:expr) => {
+        <$type>::gather(
+            #[inline(always)]
+            |$lane| $value,
+        )
+    };
+}
+
 #[doc(hidden)]
 pub mod backend;
 mod engine;

@@ -13,13 +13,7 @@ pub trait Source {
 
     /// Reads `node_len` bytes into each node; it is 16, 24 or 32.
     fn read_nodes(&mut self, node_len: usize, nodes: &mut [Node]) {
-        let nodes = nodes.iter_mut();
-        // Constant lengths turn the copies into single moves.
-        match node_len {
-            16 => nodes.for_each(|node| self.read(&mut node[..16])),
-            32 => nodes.for_each(|node| self.read(node)),
-            _ => nodes.for_each(|node| self.read(&mut node[..24])),
-        }
+        nodes.iter_mut().for_each(|node| self.read(&mut node[..node_len]));
     }
 }
 
@@ -43,6 +37,22 @@ impl Source for Slice<'_> {
         match self.rest.split_off(..bytes.len()) {
             Some(next) => bytes.copy_from_slice(next),
             None => self.ran_dry = true,
+        }
+    }
+
+    #[inline]
+    fn read_nodes(&mut self, node_len: usize, nodes: &mut [Node]) {
+        // Constant lengths turn the copies into single moves.
+        fn spread<const LEN: usize>(bytes: &[u8], nodes: &mut [Node]) {
+            for (node, bytes) in nodes.iter_mut().zip(bytes.as_chunks::<LEN>().0) {
+                node[..LEN].copy_from_slice(bytes);
+            }
+        }
+        match (self.rest.split_off(..node_len * nodes.len()), node_len) {
+            (Some(next), 16) => spread::<16>(next, nodes),
+            (Some(next), 24) => spread::<24>(next, nodes),
+            (Some(next), _) => spread::<32>(next, nodes),
+            (None, _) => self.ran_dry = true,
         }
     }
 

@@ -40,6 +40,12 @@ pub struct Address {
 }
 
 impl Address {
+    /// Default addresses, made by one copy instead of a store for every field.
+    #[inline(always)]
+    pub(crate) fn blanks<const N: usize>() -> [Self; N] {
+        const { [Self { kind: Kind::Chain, layer: 0, tree: 0, key: 0, step: 0, index: 0 }; N] }
+    }
+
     /// The same key, at another spot in its structure.
     #[inline(always)]
     pub(crate) fn to(self, kind: Kind, step: u32, index: u32) -> Self {

@@ -30,6 +30,11 @@ pub trait Lanes: ShortHash<Node = Node> + Sync {
         8
     }
 
+    /// The most calls of `F` that are quicker by themselves than padded to the full width.
+    fn max_leftovers(&self) -> usize {
+        self.width()
+    }
+
     /// What scheduling chains can take advantage of.
     fn character(&self) -> Character {
         Character::Addressed

@@ -29,6 +29,10 @@ impl Lanes for Toy {
     fn width(&self) -> usize {
         self.0
     }
+
+    fn max_leftovers(&self) -> usize {
+        1
+    }
 }
 
 impl Secrets for Toy {

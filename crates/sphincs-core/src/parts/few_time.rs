@@ -70,7 +70,7 @@ pub(super) fn climb_openings(
 ) {
     let opening_len = height as usize + 1;
     let batch = (scratch.len() / (opening_len + 2)).min(MAX_CLIMBERS);
-    let mut at = [Address::default(); MAX_CLIMBERS];
+    let mut at = Address::blanks::<MAX_CLIMBERS>();
     for (done, leaves) in leaves.chunks(batch).enumerate() {
         let at = &mut at[..leaves.len()];
         let (nodes, rest) = scratch.split_at_mut(2 * leaves.len());

@@ -64,7 +64,7 @@ impl Shape {
         let count = keys.len();
         for layer in 0..self.layers {
             self.winternitz.recover_leaves(lanes, keys, nodes, sources, scratch);
-            let at = &mut [Address::default(); MAX_SIDE_BY_SIDE][..count];
+            let at = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
             for (at, key) in at.iter_mut().zip(keys.iter_mut()) {
                 *at = Address { key: 0, ..key.to(Kind::Tree, 0, key.key) };
                 *key = self.key(layer + 1, key.tree);

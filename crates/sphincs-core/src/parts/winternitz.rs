@@ -1,6 +1,7 @@
 //! Winternitz one-time keys (FIPS 205, section 5).
 
-use super::{BitOrder, chains};
+use super::BitOrder;
+use super::chains::{self, Part};
 use crate::flow::{Desk, Source};
 use crate::hash::{Address, Kind, Lanes, Node, Places, Secrets};
 
@@ -96,12 +97,7 @@ impl Winternitz {
         let digits = &mut spare.as_flattened_mut()[..nodes.len()];
         self.digits(&node, digits);
         secrets.fill(&Places::grid(key.to(Kind::ChainSecret, 0, 0), 0), nodes);
-        chains::advance(
-            lanes,
-            nodes,
-            |i| key.to(Kind::Chain, 0, i as u32),
-            |i| 0..digits[i].into(),
-        );
+        chains::advance(lanes, nodes, |i| key.to(Kind::Chain, 0, i as u32), digits, Part::Front);
         for (i, node) in nodes.iter().enumerate() {
             desk.sink.put(offset + i * self.node_len, &node[..self.node_len]);
         }
@@ -111,7 +107,8 @@ impl Winternitz {
     /// leaf that the signature leads to.
     ///
     /// The number of keys is a power of two, and `scratch` has a node and a byte for each of their
-    /// chains, plus a spare row if there are several keys. Schemes with an L-tree, which takes only grids, pass a single key.
+    /// chains, plus a spare row if there are several keys. Schemes with an L-tree, which takes only
+    /// grids, pass a single key.
     pub fn recover_leaves(
         &self,
         lanes: &dyn Lanes,
@@ -123,34 +120,31 @@ impl Winternitz {
         let (count, chains, bits) = (keys.len(), self.chains(), keys.len().ilog2());
         let (table, spare) = scratch.split_at_mut(count * chains);
         let (digits, row) = spare.split_at_mut(table.len().div_ceil(size_of::<Node>()));
-        let digits = digits.as_flattened_mut();
-        for (column, source) in sources.iter_mut().enumerate() {
-            self.digits(&nodes[column], &mut digits[column * chains..][..chains]);
-            if count == 1 {
-                source.read_nodes(self.node_len, table);
-            } else {
+        let digits = &mut digits.as_flattened_mut()[..table.len()];
+        if let [source] = sources {
+            self.digits(&nodes[0], digits);
+            source.read_nodes(self.node_len, table);
+        } else {
+            for (column, source) in sources.iter_mut().enumerate() {
+                let row_of_digits = &mut row.as_flattened_mut()[..chains];
+                self.digits(&nodes[column], row_of_digits);
+                set_column(digits, column, count, row_of_digits);
                 source.read_nodes(self.node_len, &mut row[..chains]);
-                table[column..]
-                    .iter_mut()
-                    .step_by(count)
-                    .zip(&*row)
-                    .for_each(|(to, node)| *to = *node);
+                set_column(table, column, count, &row[..chains]);
             }
         }
-        let (column, chain) = (|i: usize| i & (count - 1), |i: usize| i >> bits);
-        let steps = |i| digits[column(i) * chains + chain(i)].into()..self.chain_len();
-        chains::advance(
-            lanes,
-            table,
-            |i| keys[column(i)].to(Kind::Chain, 0, chain(i) as u32),
-            steps,
-        );
+        let address = |i: usize| keys[i & (count - 1)].to(Kind::Chain, 0, (i >> bits) as u32);
+        chains::advance(lanes, table, address, digits, Part::Back(self.chain_len() as u8));
 
-        let at = &mut [Address::default(); MAX_SIDE_BY_SIDE][..count];
+        let at = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
         at.iter_mut().zip(keys).for_each(|(at, key)| *at = key.to(Kind::ChainEnds, 0, 0));
         lanes.compress(&Places { column_bits: bits, ..Places::listed(at) }, table);
         nodes[..count].copy_from_slice(&table[..count]);
     }
+}
+
+fn set_column<T: Copy>(table: &mut [T], column: usize, columns: usize, values: &[T]) {
+    table.chunks_exact_mut(columns).zip(values).for_each(|(row, &value)| row[column] = value);
 }
 
 #[cfg(test)]

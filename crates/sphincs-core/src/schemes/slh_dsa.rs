@@ -153,7 +153,7 @@ impl<'a> SlhDsa<'a> {
         while let Some(bits) = signed.len().min(room).checked_ilog2() {
             let count = 1 << bits;
             let sources = &mut [Slice::new(&[]); MAX_SIDE_BY_SIDE][..count];
-            let keys = &mut [Address::default(); MAX_SIDE_BY_SIDE][..count];
+            let keys = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
             let nodes = &mut [Node::default(); MAX_SIDE_BY_SIDE][..count];
             let mut read = [Ok(()); MAX_SIDE_BY_SIDE];
             for (i, (mut message, signature)) in signed.by_ref().take(count).enumerate() {

@@ -5,7 +5,7 @@ use sphincs_core::Address;
 use sphincs_core::hash::{Node, Places};
 
 use super::Run;
-use crate::lanes::{Block, Piece};
+use crate::lanes::{Block, halves};
 
 /// The most lanes of a call that writes two rows.
 const MAX_WIDTH: usize = 16;
@@ -23,18 +23,6 @@ pub struct Group<'a, B> {
     steps: Range<u32>,
     table: &'a mut [Node],
     lanes: PhantomData<B>,
-}
-
-/// The encoding of the addresses of a run.
-pub struct Addresses<B, E> {
-    encode: E,
-    /// In a grid, how each lane's address differs from the first lane's.
-    differences: [B; 2],
-}
-
-#[cfg_attr(optimized, inline(always))]
-fn half(node: &Node, number: usize) -> Piece {
-    node.as_chunks().0[number]
 }
 
 impl<'a, B: Block> Group<'a, B> {
@@ -107,16 +95,7 @@ impl<'a, B: Block> Group<'a, B> {
     /// `node(lane)` in each lane.
     #[cfg_attr(optimized, inline(always))]
     pub fn gather<'n>(node: impl Fn(usize) -> &'n Node) -> [B; 2] {
-        [
-            B::gather(
-                #[inline(always)]
-                |lane| half(node(lane), 0),
-            ),
-            B::gather(
-                #[inline(always)]
-                |lane| half(node(lane), 1),
-            ),
-        ]
+        [gather!(B, |lane| halves(node(lane))[0]), gather!(B, |lane| halves(node(lane))[1])]
     }
 
     /// The input of calls that read one row.
@@ -124,15 +103,9 @@ impl<'a, B: Block> Group<'a, B> {
     pub fn node(&self) -> [B; 2] {
         if self.is_full() {
             let nodes = &self.table[self.first..][..B::WIDTH];
-            Self::gather(
-                #[inline(always)]
-                |lane| &nodes[lane],
-            )
+            gather!(Self, |lane| &nodes[lane])
         } else {
-            Self::gather(
-                #[inline(always)]
-                |lane| &self.table[self.call(lane)],
-            )
+            gather!(Self, |lane| &self.table[self.call(lane)])
         }
     }
 
@@ -151,34 +124,16 @@ impl<'a, B: Block> Group<'a, B> {
         let (left, stride) = (self.at.left(self.first), 1 << self.at.column_bits);
         if self.is_full() && stride == 1 {
             let nodes = &self.table[left..][..2 * B::WIDTH];
-            [a, b] = Self::gather(
-                #[inline(always)]
-                |lane| &nodes[2 * lane],
-            );
-            [c, d] = Self::gather(
-                #[inline(always)]
-                |lane| &nodes[2 * lane + 1],
-            );
+            [a, b] = gather!(Self, |lane| &nodes[2 * lane]);
+            [c, d] = gather!(Self, |lane| &nodes[2 * lane + 1]);
         } else if self.is_full() && self.at.column(self.first) + B::WIDTH <= stride {
             let (lefts, rights) =
                 (&self.table[left..][..B::WIDTH], &self.table[left + stride..][..B::WIDTH]);
-            [a, b] = Self::gather(
-                #[inline(always)]
-                |lane| &lefts[lane],
-            );
-            [c, d] = Self::gather(
-                #[inline(always)]
-                |lane| &rights[lane],
-            );
+            [a, b] = gather!(Self, |lane| &lefts[lane]);
+            [c, d] = gather!(Self, |lane| &rights[lane]);
         } else {
-            [a, b] = Self::gather(
-                #[inline(always)]
-                |lane| self.input(lane, 2, 0),
-            );
-            [c, d] = Self::gather(
-                #[inline(always)]
-                |lane| self.input(lane, 2, 1),
-            );
+            [a, b] = gather!(Self, |lane| self.input(lane, 2, 0));
+            [c, d] = gather!(Self, |lane| self.input(lane, 2, 1));
         }
         [a, b, c, d]
     }
@@ -193,19 +148,15 @@ impl<'a, B: Block> Group<'a, B> {
             _ => (16 * number / 24, 16 * number % 24),
         };
         if offset + 16 <= node_len || row + 1 == self.arity {
-            return B::gather(
-                #[inline(always)]
-                |lane| self.input(lane, self.arity, row)[offset.min(16)..].as_chunks().0[0],
-            );
+            return gather!(B, |lane| self.input(lane, self.arity, row)[offset.min(16)..]
+                .as_chunks()
+                .0[0]);
         }
-        B::gather(
-            #[inline(always)]
-            |lane| {
-                let mut piece = half(self.input(lane, self.arity, row), 1);
-                piece[8..].copy_from_slice(&self.input(lane, self.arity, row + 1)[..8]);
-                piece
-            },
-        )
+        gather!(B, |lane| {
+            let mut piece = halves(self.input(lane, self.arity, row))[1];
+            piece[8..].copy_from_slice(&self.input(lane, self.arity, row + 1)[..8]);
+            piece
+        })
     }
 
     /// Writes lane `i` to node `STRIDE * i`, if there is one.
@@ -257,65 +208,5 @@ impl<'a, B: Block> Group<'a, B> {
                 }
             }
         }
-    }
-
-    /// The address of `call`, at the first of the steps.
-    #[cfg_attr(optimized, inline(always))]
-    fn address(&self, call: usize) -> Address {
-        let mut at = self.at.address(call);
-        // Saying that the kind is the run's lets an encoder decide on it once.
-        (at.kind, at.step) = (self.at.first.kind, at.step.wrapping_add(self.steps.start));
-        at
-    }
-
-    /// Prepares to encode addresses. XOR in the key or index must carry over to the encoding.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn addresses<E: Fn(Address) -> [Piece; 2]>(&self, encode: E) -> Addresses<B, E> {
-        let mut differences = [B::zero(); 2];
-        if B::WIDTH > 1 && self.at.listed.is_empty() {
-            let (lanes, first) = (
-                Self::encoded(
-                    &encode,
-                    #[inline(always)]
-                    |lane| self.address(lane),
-                ),
-                encode(self.address(0)),
-            );
-            differences = [lanes[0] ^ B::splat(first[0]), lanes[1] ^ B::splat(first[1])];
-        }
-        Addresses { encode, differences }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn encoded(
-        encode: &impl Fn(Address) -> [Piece; 2],
-        address: impl Fn(usize) -> Address,
-    ) -> [B; 2] {
-        [
-            B::gather(
-                #[inline(always)]
-                |lane| encode(address(lane))[0],
-            ),
-            B::gather(
-                #[inline(always)]
-                |lane| encode(address(lane))[1],
-            ),
-        ]
-    }
-}
-
-impl<B: Block, E: Fn(Address) -> [Piece; 2]> Addresses<B, E> {
-    /// The encoded addresses of `group`.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn of(&self, group: &Group<B>) -> [B; 2] {
-        if B::WIDTH > 1 && !group.at.listed.is_empty() {
-            return Group::encoded(
-                &self.encode,
-                #[inline(always)]
-                |lane| group.address(group.call(lane)),
-            );
-        }
-        let [front, back] = (self.encode)(group.address(group.first));
-        [B::splat(front) ^ self.differences[0], B::splat(back) ^ self.differences[1]]
     }
 }

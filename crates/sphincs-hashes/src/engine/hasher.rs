@@ -74,6 +74,10 @@ impl<D: ?Sized + Sync> Lanes for Hasher<'_, D> {
         self.f.wide.width
     }
 
+    fn max_leftovers(&self) -> usize {
+        self.f.max_leftovers
+    }
+
     fn character(&self) -> Character {
         self.character
     }

@@ -3,6 +3,7 @@
 //! A call is written once, generic over its lane type, as a loop over the [`Group`]s of a run.
 //! `lanes::select` compiles it for each type of its family and picks two for an [`Engine`].
 
+mod addresses;
 mod group;
 mod hasher;
 
@@ -47,7 +48,7 @@ pub struct Run<'a> {
 
 /// A call, compiled for one lane type.
 pub struct Routine<D: ?Sized> {
-    /// Its lanes.
+    /// Its lanes, a power of two.
     pub width: usize,
     /// Its code.
     pub run: fn(&D, &mut Run),
@@ -62,8 +63,7 @@ pub struct Engine<D: ?Sized> {
 }
 
 impl<D: ?Sized> Engine<D> {
-    /// Up to `max_leftovers` calls that do not fill `wide` go to `lone`. Only calls that encode no
-    /// addresses may have a width that is no power of two.
+    /// Up to `max_leftovers` calls that do not fill `wide` go to `lone`.
     pub fn new(backend: Backend, wide: Routine<D>, lone: Routine<D>, max_leftovers: usize) -> Self {
         Self { backend, wide, lone, max_leftovers }
     }
@@ -83,7 +83,7 @@ impl<D: ?Sized> Engine<D> {
         steps: Range<u32>,
         table: &mut [Node],
     ) {
-        let leftovers = if count < self.wide.width { count } else { count % self.wide.width };
+        let leftovers = count & (self.wide.width - 1);
         let split = if leftovers <= self.max_leftovers { count - leftovers } else { count };
         let run = &mut Run { at, calls: 0..split, arity, steps, table };
         if split > 0 {

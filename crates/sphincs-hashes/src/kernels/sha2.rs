@@ -110,23 +110,40 @@ pub const fn constant(round: usize, bits: u32) -> u64 {
     CONSTANTS[round] >> (64 - bits)
 }
 
-/// Sixteen rounds, after the first of which the schedule `w` is extended in place.
+/// The rotations and shifts of `Σ0`, `Σ1`, `σ0` and `σ1`.
 #[cfg_attr(optimized, inline(always))]
-fn pass<W: Words>(state: &mut [W; 8], w: &mut [W; 16], number: usize) {
-    let [sum0, sum1, sigma0, sigma1] = if W::BITS == 32 {
+const fn shifts(bits: u32) -> [[u32; 3]; 4] {
+    if bits == 32 {
         [[2, 13, 22], [6, 11, 25], [7, 18, 3], [17, 19, 10]]
     } else {
         [[28, 34, 39], [14, 18, 41], [1, 8, 7], [19, 61, 6]]
-    };
+    }
+}
+
+/// The next word of the schedule, from those 16, 15, 7 and 2 places back.
+#[cfg_attr(optimized, inline(always))]
+pub fn extend<W: Words>([w16, w15, w7, w2]: [W; 4]) -> W {
+    let [.., sigma0, sigma1] = shifts(W::BITS);
+    w16 + w7 + (sigma(w15, sigma0) + sigma(w2, sigma1))
+}
+
+/// One round. `input` is the sum of its constant and its word of the schedule.
+#[cfg_attr(optimized, inline(always))]
+pub fn round<W: Words>(state: &mut [W; 8], input: W) {
+    let ([a, b, c, d, e, f, g, h], [sum0, sum1, ..]) = (*state, shifts(W::BITS));
+    let (choice, majority) = ((e & (f ^ g)) ^ g, ((a ^ b) & (b ^ c)) ^ b);
+    let t = input + h + choice + sum(e, sum1);
+    *state = [t + (sum(a, sum0) + majority), a, b, c, d + t, e, f, g];
+}
+
+/// Sixteen rounds, after the first of which the schedule `w` is extended in place.
+#[cfg_attr(optimized, inline(always))]
+fn pass<W: Words>(state: &mut [W; 8], w: &mut [W; 16], number: usize) {
     unroll!(i in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
         if number > 0 {
-            let mixed = sigma(w[(i + 1) % 16], sigma0) + sigma(w[(i + 14) % 16], sigma1);
-            w[i] = w[i] + w[(i + 9) % 16] + mixed;
+            w[i] = extend([w[i], w[(i + 1) % 16], w[(i + 9) % 16], w[(i + 14) % 16]]);
         }
-        let [a, b, c, d, e, f, g, h] = *state;
-        let (choice, majority) = ((e & (f ^ g)) ^ g, ((a ^ b) & (b ^ c)) ^ b);
-        let t = (W::splat(constant(16 * number + i, W::BITS)) + w[i]) + h + choice + sum(e, sum1);
-        *state = [t + (sum(a, sum0) + majority), a, b, c, d + t, e, f, g];
+        round(state, W::splat(constant(16 * number + i, W::BITS)) + w[i]);
     });
 }
 

@@ -149,6 +149,8 @@ impl<const AES: bool> Vector for Zmm<AES> {
 }
 
 impl AesVector for Zmm<true> {
+    const REGISTERS: usize = 32;
+
     #[cfg_attr(optimized, inline(always))]
     fn round(self, key: Self) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).

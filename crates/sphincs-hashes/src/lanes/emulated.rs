@@ -110,6 +110,8 @@ impl Vector for Emulated {
 }
 
 impl AesVector for Emulated {
+    const REGISTERS: usize = 32;
+
     #[inline(never)]
     fn round(self, key: Self) -> Self {
         Self::from_soft(self.soft().round(key.soft()))

@@ -42,6 +42,8 @@ mod arm_sha;
 mod avx2;
 #[cfg(vectors = "x86_64")]
 mod avx512;
+#[cfg(vectors = "x86_64")]
+mod bmi;
 #[cfg(feature = "emulated")]
 mod emulated;
 #[cfg(vectors = "aarch64")]
@@ -64,6 +66,13 @@ pub use sliced::Sliced;
 
 /// Sixteen bytes.
 pub type Piece = [u8; 16];
+
+/// The two pieces of a node.
+#[cfg_attr(optimized, inline(always))]
+pub fn halves(node: &[u8; 32]) -> [Piece; 2] {
+    let pieces = node.as_chunks().0;
+    [pieces[0], pieces[1]]
+}
 
 /// A [`Piece`] in each lane.
 pub trait Block: Copy + BitXor<Output = Self> + BitAnd<Output = Self> + 'static {
@@ -174,6 +183,14 @@ pub trait Aes: Block {
     #[cfg_attr(optimized, inline(always))]
     fn two_rounds(self, first_key: Self, second_key: Self) -> Self {
         self.round(first_key).round(second_key)
+    }
+
+    /// A Feistel step: two rounds, under `key` and then `other`. The result replaces both `self`
+    /// and `other`. The caller runs `abreast` such steps side by side.
+    #[cfg_attr(optimized, inline(always))]
+    fn feistel(&mut self, key: Self, other: &mut Self, _abreast: usize) {
+        *self = self.two_rounds(key, *other);
+        *other = *self;
     }
 
     /// Interleaves the 32- or 64-bit words of two pieces, giving the front and the back half.

@@ -61,7 +61,7 @@ impl<V: Vector, const N: usize> Block for Packed<V, N> {
     #[cfg_attr(optimized, inline(always))]
     fn gather(piece: impl Fn(usize) -> Piece) -> Self {
         let mut block = Self::zero();
-        each!(i { block.0[i] = V::gather(#[inline(always)] |j| piece(i * V::PIECES + j)); });
+        each!(i { block.0[i] = gather!(V, |j| piece(i * V::PIECES + j)); });
         block
     }
 
@@ -82,6 +82,26 @@ impl<V: AesVector, const N: usize> Aes for Packed<V, N> {
     register_by_register!(
         fn two_rounds(self, first: Self, second: Self) |i| self.0[i].round(first.0[i]).round(second.0[i]).now()
     );
+
+    // Short of registers, the compiler would spill the values that the next round waits for. So
+    // those of `other`, which have a round to spare, are put in memory by hand.
+    #[cfg_attr(optimized, inline(always))]
+    fn feistel(&mut self, key: Self, other: &mut Self, abreast: usize) {
+        let in_registers = (V::REGISTERS - 3) / abreast - N;
+        each!(i {
+            let (half_way, slot) = (self.0[i].round(key.0[i]), &mut other.0[i]);
+            if i < in_registers {
+                self.0[i] = half_way.round(*slot).now();
+                *slot = self.0[i];
+            } else {
+                // SAFETY: `slot` is a reference, so it is valid and aligned.
+                unsafe {
+                    self.0[i] = half_way.round(core::ptr::read_volatile(slot)).now();
+                    core::ptr::write_volatile(slot, self.0[i]);
+                }
+            }
+        });
+    }
 
     #[cfg_attr(optimized, inline(always))]
     fn zip(self, other: Self, bits: u32) -> [Self; 2] {

@@ -1,6 +1,6 @@
 //! Chooses the lane types for a call: for each family of kernels, the back ends from best to worst.
 //!
-//! Each choice names a wide type, a single-lane type, and the most leftover calls for which the
+//! Each choice names a wide type, one of a lane or two, and the most leftover calls for which the
 //! latter is quicker than a partly filled vector.
 
 #[cfg(vectors = "aarch64")]
@@ -12,7 +12,11 @@ use super::neon::{Neon, PLAIN, SHA2, SHA3};
 use super::portable::{Scalar32, Scalar64, SoftAes};
 use super::{Aes, Block, Sha2, Sliced, Words};
 #[cfg(vectors = "x86_64")]
-use super::{avx2::Ymm, avx512::Zmm, sse::Xmm};
+use super::{
+    avx2::Ymm,
+    avx512::Zmm,
+    sse::{AES, BMI, SHA, Xmm},
+};
 #[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
 use super::{packed::Packed, vector::VectorWords};
 use crate::backend::{Backend, Cpu};
@@ -88,14 +92,14 @@ impl Cpu {
         type Scalar = Sliced<Scalar32, 4>;
         #[cfg(vectors = "x86_64")]
         let (lone, leftovers) = if self.may_use(Backend::ShaNi) {
-            (sha2::<C, Packed<Xmm<false>, 1>>(), 5)
+            (sha2::<C, Packed<Xmm<SHA>, 1>>(), 5)
         } else {
             (sha2::<C, Scalar>(), 1)
         };
         first_of! { self, sha2, portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Emulated: Sliced<VectorWords<Emulated, 32>, 4>, sha2::<C, Scalar>(), 5;
             #[cfg(vectors = "x86_64")] Avx512: Sliced<VectorWords<Zmm<false>, 32>, 4>, lone, leftovers;
-            #[cfg(vectors = "x86_64")] ShaNi: Packed<Xmm<false>, N>, lone, N / 2;
+            #[cfg(vectors = "x86_64")] ShaNi: Packed<Xmm<SHA>, N>, lone, N / 2;
             #[cfg(vectors = "x86_64")] Avx2: Sliced<VectorWords<Ymm<false>, 32>, 4>, lone, 2;
             #[cfg(vectors = "aarch64")] NeonSha2: Packed<Neon<SHA2>, 4>, sha2::<C, Packed<Neon<SHA2>, 1>>(), 2;
             #[cfg(vectors = "aarch64")] Neon: Sliced<VectorWords<Neon<PLAIN>, 32>, 4>, sha2::<C, Scalar>(), 2;
@@ -107,21 +111,20 @@ impl Cpu {
         type Scalar = Sliced<Scalar64, 2>;
         first_of! { self, sha2, portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Emulated: Sliced<VectorWords<Emulated, 64>, 2>, sha2::<C, Scalar>(), 1;
-            #[cfg(vectors = "x86_64")] Avx512: Sliced<VectorWords<Zmm<false>, 64>, 2>, sha2::<C, Scalar>(), 1;
-            #[cfg(vectors = "x86_64")] Avx2: Sliced<VectorWords<Ymm<false>, 64>, 2>, sha2::<C, Scalar>(), 2;
+            #[cfg(vectors = "x86_64")] Avx512: Sliced<VectorWords<Zmm<false>, 64>, 2>, sha2::<C, Packed<Xmm<BMI>, 1>>(), 1;
+            #[cfg(vectors = "x86_64")] Avx2: Sliced<VectorWords<Ymm<false>, 64>, 2>, sha2::<C, Packed<Xmm<BMI>, 1>>(), 2;
             #[cfg(vectors = "aarch64")] NeonSha3: Packed<Neon<SHA3>, 2>, sha2::<C, Packed<Neon<SHA3>, 1>>(), 1;
             #[cfg(vectors = "aarch64")] Neon: Sliced<VectorWords<Neon<PLAIN>, 64>, 2>, sha2::<C, Scalar>(), 1;
         }
     }
 
-    /// For AES rounds. A kernel asks for enough registers, `N`, to keep about eight rounds in flight
-    /// without spilling any of x86's sixteen.
+    /// For AES rounds. A kernel asks for enough registers, `N`, to keep eight rounds in flight.
     pub(crate) fn aes<C: AesCall, const N: usize>(self) -> Engine<C::Data> {
         first_of! { self, aes, portable: SoftAes<8>, SoftAes<1>;
             #[cfg(feature = "emulated")] Emulated: Packed<Emulated, N>, aes::<C, SoftAes<1>>(), N;
-            #[cfg(vectors = "x86_64")] VaesAvx512: Packed<Zmm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), 2;
-            #[cfg(vectors = "x86_64")] VaesAvx2: Packed<Ymm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), 1;
-            #[cfg(vectors = "x86_64")] AesNi: Packed<Xmm<true>, N>, aes::<C, Packed<Xmm<true>, 1>>(), 1;
+            #[cfg(vectors = "x86_64")] VaesAvx512: Packed<Zmm<true>, N>, aes::<C, Packed<Ymm<true>, 1>>(), 4;
+            #[cfg(vectors = "x86_64")] VaesAvx2: Packed<Ymm<true>, N>, aes::<C, Packed<Ymm<true>, 1>>(), N;
+            #[cfg(vectors = "x86_64")] AesNi: Packed<Xmm<AES>, N>, aes::<C, Packed<Xmm<AES>, 1>>(), 1;
             #[cfg(vectors = "aarch64")] NeonAes: ArmAes<N>, aes::<C, ArmAes<1>>(), N / 2;
         }
     }

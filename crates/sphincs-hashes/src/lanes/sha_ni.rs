@@ -3,10 +3,10 @@
 use core::arch::x86_64::*;
 
 use super::packed::{Packed, ShaVector, each};
-use super::sse::Xmm;
+use super::sse::{SHA, Xmm};
 use crate::kernels::sha2::constant;
 
-impl ShaVector for Xmm<false> {
+impl ShaVector for Xmm<SHA> {
     const BITS: u32 = 32;
 
     #[cfg_attr(optimized, inline(always))]

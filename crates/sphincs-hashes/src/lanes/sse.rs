@@ -1,4 +1,5 @@
-//! 128-bit x86 registers, for AES-NI and SHA-NI. Some CPUs have those without AVX.
+//! 128-bit x86 registers, for AES-NI and SHA-NI, which some CPUs have without AVX, and for lone
+//! calls.
 
 use core::arch::x86_64::*;
 use core::mem::transmute;
@@ -6,21 +7,32 @@ use core::mem::transmute;
 use super::Piece;
 use super::vector::{AesVector, Vector};
 
-/// A register on a CPU with SSE4.1, and with AES-NI if `AES` or else SHA-NI.
-#[derive(Clone, Copy)]
-pub(super) struct Xmm<const AES: bool>(pub(super) __m128i);
+/// The instructions that a register type has besides SSE4.1: AES-NI; SHA-NI; or AVX2 and BMI.
+pub(super) const AES: u8 = 0;
+pub(super) const SHA: u8 = 1;
+pub(super) const BMI: u8 = 2;
 
-impl<const AES: bool> Vector for Xmm<AES> {
+/// A register on a CPU with the instructions `WITH`.
+#[derive(Clone, Copy)]
+pub(super) struct Xmm<const WITH: u8>(pub(super) __m128i);
+
+impl<const WITH: u8> Vector for Xmm<WITH> {
     const PIECES: usize = 1;
 
     #[cfg_attr(optimized, inline(always))]
     fn enter<R>(work: impl FnOnce() -> R) -> R {
-        if AES { with_features!("sse4.1,aes", work) } else { with_features!("sse4.1,sha", work) }
+        if const { WITH == AES } {
+            with_features!("sse4.1,aes", work)
+        } else if const { WITH == SHA } {
+            with_features!("sse4.1,sha", work)
+        } else {
+            with_features!("avx2,bmi1,bmi2", work)
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn splat(piece: Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: both types are 16 bytes that may hold anything.
         Self(unsafe { transmute::<Piece, __m128i>(piece) })
     }
 
@@ -34,13 +46,13 @@ impl<const AES: bool> Vector for Xmm<AES> {
 
     #[cfg_attr(optimized, inline(always))]
     fn gather(piece: impl Fn(usize) -> Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: both types are 16 bytes that may hold anything.
         Self(unsafe { transmute::<Piece, __m128i>(piece(0)) })
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn scatter(self, mut put: impl FnMut(usize, Piece)) {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: both types are 16 bytes that may hold anything.
         put(0, unsafe { transmute::<__m128i, Piece>(self.0) });
     }
 
@@ -113,7 +125,7 @@ impl<const AES: bool> Vector for Xmm<AES> {
     }
 }
 
-impl AesVector for Xmm<true> {
+impl AesVector for Xmm<AES> {
     #[cfg_attr(optimized, inline(always))]
     fn round(self, key: Self) -> Self {
         // SAFETY: the CPU has this type's instructions (see the parent module).

@@ -97,6 +97,9 @@ const ROTATIONS: [[Piece; 8]; 2] = {
 /// A register with x86's AES rounds, which end with the key.
 #[cfg(any(vectors = "x86_64", feature = "emulated"))]
 pub(super) trait AesVector: Vector {
+    /// How many of them the CPU has.
+    const REGISTERS: usize = 16;
+
     fn round(self, key: Self) -> Self;
     fn last_round(self, key: Self) -> Self;
 
@@ -109,7 +112,8 @@ pub(super) trait AesVector: Vector {
 
 /// A register seen as words of `BITS` bits.
 #[derive(Clone, Copy)]
-pub(super) struct VectorWords<V, const BITS: u32>(V);
+#[repr(transparent)]
+pub(super) struct VectorWords<V, const BITS: u32>(pub(super) V);
 
 macro_rules! operator {
     ($name:ident, fn $method:ident($($argument:tt)*) $body:block) => {
@@ -180,7 +184,7 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     fn gather<const K: usize>(piece: impl Fn(usize) -> Piece) -> [Self; K] {
         let mut rows = [Self::splat(0); K];
         unroll!(row in [0 1 2 3] below (K) {
-            rows[row].0 = V::gather(#[inline(always)] |i| piece(K * i + row));
+            rows[row].0 = gather!(V, |i| piece(K * i + row));
         });
         Self::transpose(rows)
     }

@@ -4,29 +4,21 @@ pub mod gravity;
 pub mod plus;
 mod sha2_state;
 pub mod sphincs256;
-
 pub mod xmss;
 
 pub use crate::engine::Hasher;
-use crate::lanes::Piece;
-
-/// The two pieces of a node.
-#[cfg_attr(optimized, inline(always))]
-fn halves(node: &[u8; 32]) -> [Piece; 2] {
-    let pieces = node.as_chunks().0;
-    [pieces[0], pieces[1]]
-}
+use crate::lanes::{Block, Piece, halves};
 
 /// A node in every lane.
 #[cfg_attr(optimized, inline(always))]
-fn splat<B: crate::lanes::Block>(node: &[u8; 32]) -> [B; 2] {
+fn splat<B: Block>(node: &[u8; 32]) -> [B; 2] {
     let [front, back] = halves(node);
     [B::splat(front), B::splat(back)]
 }
 
 /// The XOR of two nodes.
 #[cfg_attr(optimized, inline(always))]
-fn xor<B: crate::lanes::Block>(a: [B; 2], b: [B; 2]) -> [B; 2] {
+fn xor<B: Block>(a: [B; 2], b: [B; 2]) -> [B; 2] {
     [a[0] ^ b[0], a[1] ^ b[1]]
 }
 

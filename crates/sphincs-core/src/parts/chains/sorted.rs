@@ -1,37 +1,82 @@
 //! Puts chains of similar length side by side. They stay in registers for the steps that they
-//! share, and lanes idle through the few that they do not.
+//! share. Before a lane's chain begins, or after it ends, the lane hashes whatever it holds.
 
 use core::ops::Range;
 
-use super::MAX_LANES;
+use super::{MAX_LANES, Part};
 use crate::hash::{Address, Character, Lanes, Node, Places};
 
 /// The most chains that are sorted together.
 const MAX_CHAINS: usize = 576;
 
-/// Chains, from the longest to the shortest.
-struct Ranking {
-    order: [u16; MAX_CHAINS],
-    /// For each length, how many chains have at least that.
-    at_least: [u16; 256],
+/// Visits small numbers with their positions. They are loaded eight at a time, so that the loads do
+/// not wait behind stores whose addresses depend on them.
+#[inline(always)]
+fn for_each<T: Copy>(numbers: &[T], mut visit: impl FnMut(usize, T)) {
+    let (eights, rest) = numbers.as_chunks::<8>();
+    for (chunk, &eight) in eights.iter().enumerate() {
+        (0..8).for_each(|i| visit(8 * chunk + i, eight[i]));
+    }
+    rest.iter().enumerate().for_each(|(i, &number)| visit(8 * eights.len() + i, number));
 }
 
-impl Ranking {
-    /// A counting sort, into a ranking that is all zeros.
-    fn sort(&mut self, chains: Range<usize>, length: impl Fn(usize) -> u8) {
-        let mut longest = 0;
-        for length in chains.clone().map(&length) {
-            self.at_least[usize::from(length)] += 1;
-            longest = length.max(longest);
+/// Fills `order` with the positions of `digits`, from the least digit to the greatest.
+fn counting_sort(digits: &[u8], order: &mut [u16]) {
+    let mut free = [0u16; 256];
+    for_each(digits, |_, digit| free[usize::from(digit)] += 1);
+    // Each count becomes the first free rank of its digit.
+    let counts = free[..=digits.iter().fold(0, |all, digit| all | digit).into()].iter_mut();
+    counts.fold(0, |lesser, count| lesser + core::mem::replace(count, lesser));
+    for_each(digits, |i, digit| {
+        order[usize::from(free[usize::from(digit)])] = i as u16;
+        free[usize::from(digit)] += 1;
+    });
+}
+
+/// The chains in one vector's lanes, longest first.
+struct Vector<'a> {
+    lanes: &'a dyn Lanes,
+    nodes: [Node; MAX_LANES],
+    /// An anonymous `F` gets only the first.
+    at: [Address; MAX_LANES],
+    addressed: bool,
+    width: usize,
+    max_leftovers: usize,
+}
+
+impl Vector<'_> {
+    /// Takes at least the first `busy` lanes through `steps`.
+    #[inline(always)]
+    fn run(&mut self, busy: usize, steps: Range<u8>) {
+        if !steps.is_empty() {
+            let count = if busy <= self.max_leftovers { busy } else { self.width };
+            let at = match self.addressed {
+                true => Places::listed(&self.at[..count]),
+                false => Places::grid(self.at[0], 0),
+            };
+            self.lanes.chain(&at, steps.start.into()..steps.end.into(), &mut self.nodes[..count]);
         }
-        // Each count becomes the first free place of its length, and ends up behind the last.
-        let counts = self.at_least[..=longest.into()].iter_mut().rev();
-        counts.fold(0, |longer, count| longer + core::mem::replace(count, longer));
-        for i in chains {
-            let place = &mut self.at_least[usize::from(length(i))];
-            self.order[usize::from(*place)] = i as u16;
-            *place += 1;
+    }
+
+    /// Runs `chains` up to their digits. They start together, and leave one by one.
+    fn fronts(&mut self, chains: &[u16], nodes: &mut [Node], digits: &[u8]) {
+        for_each(chains, |lane, chain| self.nodes[lane] = nodes[usize::from(chain)]);
+        let mut step = 0;
+        for (lane, chain) in chains.iter().map(|&chain| usize::from(chain)).enumerate().rev() {
+            self.run(lane + 1, step..digits[chain]);
+            (nodes[chain], step) = (self.nodes[lane], digits[chain]);
         }
+    }
+
+    /// Runs `chains` on from their digits. They join one by one, and `end` together.
+    fn backs(&mut self, chains: &[u16], nodes: &mut [Node], digits: &[u8], end: u8) {
+        let mut step = end;
+        for (lane, chain) in chains.iter().map(|&chain| usize::from(chain)).enumerate() {
+            self.run(lane, step..digits[chain]);
+            (self.nodes[lane], step) = (nodes[chain], digits[chain]);
+        }
+        self.run(chains.len(), step..end);
+        for_each(chains, |lane, chain| nodes[usize::from(chain)] = self.nodes[lane]);
     }
 }
 
@@ -40,53 +85,37 @@ pub(super) fn advance(
     lanes: &dyn Lanes,
     nodes: &mut [Node],
     address: impl Fn(usize) -> Address,
-    steps: impl Fn(usize) -> Range<u32>,
+    digits: &[u8],
+    part: Part,
 ) {
     let (width, addressed) =
         (lanes.width().min(MAX_LANES), lanes.character() != Character::Anonymous);
-    let (mut held, mut at) = ([Node::default(); MAX_LANES], [address(0); MAX_LANES]);
-    let length = |i| (steps(i).end - steps(i).start) as u8;
-    for first in (0..nodes.len()).step_by(MAX_CHAINS) {
-        let (ranking, chains) = (
-            &mut Ranking { order: [0; _], at_least: [0; _] },
-            first..nodes.len().min(first + MAX_CHAINS),
-        );
-        ranking.sort(chains, length);
-        for (number, group) in ranking.order[..ranking.at_least[1].into()].chunks(width).enumerate()
-        {
-            for (lane, &chain) in group.iter().enumerate() {
-                held[lane] = nodes[usize::from(chain)];
-                if addressed {
-                    at[lane] = address(chain.into());
-                }
+    let vector = &mut Vector {
+        lanes,
+        nodes: [Node::default(); _],
+        at: Address::blanks(),
+        addressed,
+        width,
+        max_leftovers: lanes.max_leftovers(),
+    };
+    vector.at[0] = address(0);
+    for (first, nodes) in (0..).step_by(MAX_CHAINS).zip(nodes.chunks_mut(MAX_CHAINS)) {
+        let (digits, order) =
+            (&digits[first..][..nodes.len()], &mut [0; MAX_CHAINS][..nodes.len()]);
+        counting_sort(digits, order);
+        if let Part::Front = part {
+            order.reverse();
+        }
+        for chains in order.chunks(width) {
+            if addressed {
+                for_each(chains, |lane, chain| {
+                    vector.at[lane] = address(first + usize::from(chain))
+                });
             }
-            // Every lane's steps lie at the same end of the first lane's.
-            let (longest, shortest) =
-                (steps(group[0].into()), steps(group[group.len() - 1].into()));
-            let busy_at = |step: u32| {
-                let needed = if step < shortest.start {
-                    longest.end - step
-                } else {
-                    step + 1 - longest.start
-                };
-                let all = usize::from(ranking.at_least[needed as usize % 256]) - number * width;
-                if shortest.contains(&step) { group.len() } else { all }
-            };
-            let mut step = longest.start;
-            while step < longest.end {
-                let busy = busy_at(step);
-                let end = match step == shortest.start {
-                    true => shortest.end,
-                    false => (step + 1..longest.end)
-                        .find(|&later| busy_at(later) != busy)
-                        .unwrap_or(longest.end),
-                };
-                let at =
-                    if addressed { Places::listed(&at[..busy]) } else { Places::grid(at[0], 0) };
-                lanes.chain(&at, step..end, &mut held[..busy]);
-                step = end;
+            match part {
+                Part::Front => vector.fronts(chains, nodes, digits),
+                Part::Back(end) => vector.backs(chains, nodes, digits, end),
             }
-            group.iter().zip(&held).for_each(|(&chain, node)| nodes[usize::from(chain)] = *node);
         }
     }
 }

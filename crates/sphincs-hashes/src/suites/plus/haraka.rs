@@ -69,21 +69,21 @@ impl AesCall for Chain {
     type Data = Haraka;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Aes>(seeded: &Haraka, mut group: Group<B>) {
-        let addresses = group.addresses(input::full);
-        while group.advance() {
-            let (mut address, mut node) = (addresses.of(&group), group.node());
-            for _ in group.steps() {
+    fn call<B: Aes>(seeded: &Haraka, group: Group<B>) {
+        input::chains(
+            group,
+            32,
+            input::full,
+            #[cfg_attr(optimized, inline(always))]
+            |address, mut node| {
                 if seeded.robust {
                     node = xor(node, haraka::hash256(address, &seeded.constants, ROUNDS));
                 }
                 let input =
                     [address[0], address[1], node[0], input::padded(node[1], 1, seeded.n, 0)];
-                node = haraka::hash512(input, &seeded.constants, ROUNDS);
-                input::next_step(&mut address);
-            }
-            group.put(node);
-        }
+                haraka::hash512(input, &seeded.constants, ROUNDS)
+            },
+        );
     }
 }
 

@@ -2,6 +2,7 @@
 
 use sphincs_core::Address;
 
+use crate::engine::Group;
 use crate::lanes::{Block, Piece};
 use crate::suites::byte_at;
 
@@ -48,10 +49,25 @@ pub fn compressed(at: Address) -> [Piece; 2] {
     [front.to_be_bytes(), (u128::from(y as u16) << 32 | u128::from(z)).to_be_bytes()]
 }
 
-/// Moves either form of a chain's address to the next step.
+/// Takes each node of a run through its steps. `f` hashes an address and a node, of which `n` bytes
+/// count, and `encode` gives either form of address.
 #[cfg_attr(optimized, inline(always))]
-pub fn next_step<B: Block>(address: &mut [B; 2]) {
-    address[1] = address[1].add_bytes(B::splat(byte_at(15, 1)));
+pub fn chains<B: Block>(
+    mut group: Group<B>,
+    n: usize,
+    encode: impl Fn(Address) -> [Piece; 2],
+    f: impl Fn([B; 2], [B; 2]) -> [B; 2],
+) {
+    let addresses = group.addresses(encode);
+    while group.advance() {
+        let (mut address, mut node) = (addresses.of(&group), group.node());
+        for _ in group.steps() {
+            node = f(address, node);
+            // Both forms end with the step.
+            address[1] = address[1].add_bytes(B::splat(byte_at(15, 1)));
+        }
+        if n == 16 { group.put([node[0]]) } else { group.put(node) }
+    }
 }
 
 /// Piece `number` of `len` bytes, then `marker`, then zeros. `len` is a multiple of 8, and `piece`

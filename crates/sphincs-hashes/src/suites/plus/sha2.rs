@@ -69,12 +69,29 @@ fn length<B: Sha2>(len: usize) -> B {
     B::splat((8 * (16 * B::PIECES + COMPRESSED_LEN + len) as u128).to_be_bytes())
 }
 
-/// The last block of `F`.
+/// The block after the seed's, for an input of `len` bytes that ends within it.
 #[cfg_attr(optimized, inline(always))]
-fn chain_block<B: Sha2>(n: usize, address: [B; 2], node: [B; 2]) -> [B; 4] {
-    let (back, end) = (input::padded(node[1], 1, n, 0x80), input::padded(node[1], 2, n, 0x80));
-    let last = back.straddle(end, SPILL) ^ length(n);
-    [address[0], address[1].straddle(node[0], SPILL), node[0].straddle(back, SPILL), last]
+fn only_block<B: Sha2>(address: [B; 2], pieces: [B; 4], len: usize) -> [B; 8] {
+    let (mut block, mut unshifted) = ([address[0]; 8], [address[1]; 8]);
+    unroll!(i in [1 2 3 4 5 6 7] below (B::PIECES) {
+        unshifted[i] = input::padded(pieces[(i - 1) % 4], i - 1, len, 0x80);
+        block[i] = unshifted[i - 1].straddle(unshifted[i], SPILL);
+    });
+    block[B::PIECES - 1] = block[B::PIECES - 1] ^ length(len);
+    block
+}
+
+/// [`only_block`] of two nodes. SHA-256 has room for those of 16 bytes, and SHA-512 is used for
+/// the others.
+#[cfg_attr(optimized, inline(always))]
+fn pair_block<B: Sha2>(n: usize, address: [B; 2], [a, b, c, d]: [B; 4]) -> [B; 8] {
+    if const { B::PIECES == 4 } {
+        only_block(address, [a, c, a, c], 32)
+    } else if n == 24 {
+        only_block(address, [a, b.straddle(b, 8).straddle(c, 8), c.straddle(d, 8), d], 48)
+    } else {
+        only_block(address, [a, b, c, d], 64)
+    }
 }
 
 impl Sha2Seeded {
@@ -116,18 +133,18 @@ impl<const N: usize> Sha2Call for Chain<N> {
     type Data = Sha2Seeded;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Sha2>(seeded: &Sha2Seeded, mut group: Group<B>) {
-        let addresses = group.addresses(input::compressed);
-        while group.advance() {
-            let (mut address, mut node) = (addresses.of(&group), group.node());
-            for _ in group.steps() {
+    fn call<B: Sha2>(seeded: &Sha2Seeded, group: Group<B>) {
+        input::chains(
+            group,
+            N,
+            input::compressed,
+            #[cfg_attr(optimized, inline(always))]
+            |address, [a, b]| {
                 let mut state = start(&seeded.state_256);
-                absorb(&mut state, &chain_block(N, address, node));
-                node = digest(&state);
-                input::next_step(&mut address);
-            }
-            if N == 16 { group.put([node[0]]) } else { group.put(node) }
-        }
+                absorb(&mut state, &only_block(address, [a, b, a, b], N));
+                digest(&state)
+            },
+        );
     }
 }
 
@@ -137,19 +154,19 @@ impl Sha2Call for RobustChain {
     type Data = Sha2Seeded;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Sha2>(seeded: &Sha2Seeded, mut group: Group<B>) {
-        let addresses = group.addresses(input::compressed);
-        while group.advance() {
-            let (mut address, mut node) = (addresses.of(&group), group.node());
-            for _ in group.steps() {
-                let (masked, mut state) =
-                    (xor(node, seeded.unpadded(address, &[0; 4])), start(&seeded.state_256));
-                absorb_shared(&mut state, &chain_block(seeded.n, address, masked));
-                node = digest(&state);
-                input::next_step(&mut address);
-            }
-            group.put(node);
-        }
+    fn call<B: Sha2>(seeded: &Sha2Seeded, group: Group<B>) {
+        input::chains(
+            group,
+            32,
+            input::compressed,
+            #[cfg_attr(optimized, inline(always))]
+            |address, node| {
+                let [a, b] = xor(node, seeded.unpadded(address, &[0; 4]));
+                let mut state = start(&seeded.state_256);
+                absorb_shared(&mut state, &only_block(address, [a, b, a, b], seeded.n));
+                digest(&state)
+            },
+        );
     }
 }
 
@@ -167,6 +184,11 @@ impl Sha2Call for Compress {
         while group.advance() {
             let address = addresses.of(&group);
             let mut state = start(seeded.state_512.as_ref().unwrap_or(&seeded.state_256));
+            if group.arity() == 2 && blocks == 1 && !robust {
+                absorb_shared(&mut state, &pair_block(seeded.n, address, group.pair()));
+                group.put(digest(&state));
+                continue;
+            }
             let (mut block, mut previous, mut mask) = ([address[0]; 8], address[1], address);
             for number in 0..blocks * B::PIECES - 1 {
                 let mut piece =

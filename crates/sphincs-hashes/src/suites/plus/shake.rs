@@ -123,18 +123,18 @@ impl<const N: usize, const ROBUST: bool> Call64 for Chain<N, ROBUST> {
     type Data = Shake;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<W: Words>(shake: &Shake, mut group: Group<Sliced<W, 2>>) {
-        let addresses = group.addresses(input::full);
-        while group.advance() {
-            let (mut address, mut node) = (addresses.of(&group), group.node());
-            for _ in group.steps() {
+    fn call<W: Words>(shake: &Shake, group: Group<Sliced<W, 2>>) {
+        input::chains(
+            group,
+            N,
+            input::full,
+            #[cfg_attr(optimized, inline(always))]
+            |address, node| {
                 let mut sponge = Sponge::new(shake, N, address);
                 sponge.append(if ROBUST { xor(node, sponge.finish()) } else { node }, N);
-                node = sponge.finish();
-                input::next_step(&mut address);
-            }
-            if N == 16 { group.put([node[0]]) } else { group.put(node) }
-        }
+                sponge.finish()
+            },
+        );
     }
 }
 

@@ -72,5 +72,5 @@ const MAKERS: [Maker; 5] = makers! {
     Haraka: aes, 4, 2;
     Keccak: words32;
     Sha256: sha256;
-    Simpira: aes, 7, 3;
+    Simpira: aes, 8, 4;
 };

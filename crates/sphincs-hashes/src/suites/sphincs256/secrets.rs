@@ -130,15 +130,9 @@ impl Call32 for Stream {
                 [seed] => splat(seed),
                 _ if seeds.len() >= W::WIDTH => {
                     let seeds = &seeds[group.places().column(group.call(0))..][..W::WIDTH];
-                    Group::gather(
-                        #[inline(always)]
-                        |lane| &seeds[lane],
-                    )
+                    gather!(Group<_>, |lane| &seeds[lane])
                 }
-                _ => Group::gather(
-                    #[inline(always)]
-                    |lane| &seeds[group.places().column(group.call(lane))],
-                ),
+                _ => gather!(Group<_>, |lane| &seeds[group.places().column(group.call(lane))]),
             };
             let input = Sliced::words(&[
                 Block::splat(*b"expand 32-byte k"),

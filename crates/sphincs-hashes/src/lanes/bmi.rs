@@ -1,0 +1,81 @@
+//! A lone SHA-512 call on x86. The rounds run in general registers, with BMI's rotations, while
+//! the vector unit makes the schedule, two words at a time.
+
+use core::num::Wrapping;
+
+use super::packed::{Packed, ShaVector};
+use super::sse::{BMI, Xmm};
+use super::vector::VectorWords;
+use super::{Block, Piece, Sha2, Words};
+use crate::kernels::sha2::{self, constant};
+
+type Schedule = VectorWords<Xmm<BMI>, 64>;
+
+/// The round constants, two to a piece.
+const CONSTANTS: [Piece; 40] = {
+    let (mut pieces, mut i) = ([[0; 16]; 40], 0);
+    while i < 40 {
+        pieces[i] = piece(constant(2 * i, 64), constant(2 * i + 1, 64));
+        i += 1;
+    }
+    pieces
+};
+
+#[cfg_attr(optimized, inline(always))]
+const fn piece(first: u64, second: u64) -> Piece {
+    (first as u128 | (second as u128) << 64).to_le_bytes()
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn to_words<const N: usize>(pair: Packed<Xmm<BMI>, N>) -> Schedule {
+    VectorWords(pair.0[0])
+}
+
+/// Hands two words to the rounds. Through memory, they take no instructions to leave their vector.
+#[cfg_attr(optimized, inline(always))]
+fn store<const N: usize>(
+    words: Packed<Xmm<BMI>, N>,
+    constants: Piece,
+    to: &mut [Wrapping<u64>; 2],
+) {
+    let sums = to_words(words) + to_words(Packed::<_, N>::splat(constants));
+    // SAFETY: both types are 16 bytes that may hold anything, and the assembly is empty.
+    unsafe {
+        *to = core::mem::transmute::<Schedule, [Wrapping<u64>; 2]>(sums);
+        core::arch::asm!("/* {} */", in(reg) to, options(nostack, preserves_flags));
+    }
+}
+
+impl ShaVector for Xmm<BMI> {
+    const BITS: u32 = 64;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn compress<const N: usize>(state: &mut [Packed<Self, N>], block: &[Packed<Self, N>]) {
+        const { assert!(N == 1) };
+        let (mut w, mut inputs) = ([block[0]; 8], [[Wrapping(0); 2]; 8]);
+        let mut working = [Wrapping(0); 8];
+        unroll!(i in [0 1 2 3] {
+            state[i].scatter(|_, piece| [working[2 * i], working[2 * i + 1]] = Words::gather(|_| piece));
+        });
+        unroll!(i in [0 1 2 3 4 5 6 7] {
+            w[i] = block[i];
+            store(w[i], CONSTANTS[i], &mut inputs[i]);
+        });
+        for constants in &CONSTANTS.as_chunks::<8>().0[1..] {
+            unroll!(i in [0 1 2 3 4 5 6 7] {
+                unroll!(half in [0 1] { sha2::round(&mut working, inputs[i][half]); });
+                let w15 = w[i].straddle(w[(i + 1) % 8], 8);
+                let w7 = w[(i + 4) % 8].straddle(w[(i + 5) % 8], 8);
+                w[i].0[0] = sha2::extend([to_words(w[i]), to_words(w15), to_words(w7), to_words(w[(i + 7) % 8])]).0;
+                store(w[i], constants[i], &mut inputs[i]);
+            });
+        }
+        unroll!(i in [0 1 2 3 4 5 6 7] {
+            unroll!(half in [0 1] { sha2::round(&mut working, inputs[i][half]); });
+        });
+        unroll!(i in [0 1 2 3] {
+            let sums = Packed::<_, N>::splat(piece(working[2 * i].0, working[2 * i + 1].0));
+            state[i].0[0] = (to_words(state[i]) + to_words(sums)).0;
+        });
+    }
+}

@@ -45,6 +45,17 @@ fn every_form_of_a_key_reads_back_and_signs() {
 }
 
 #[test]
+fn a_kind_is_told_from_the_label_alone() {
+    let key = key(FORMATS[0]);
+    let (cut_short, public) = (&key.to_pem()[..60], key.verifying_key().to_pem());
+    for file in [cut_short.to_owned(), format!("{cut_short}{public}")] {
+        assert_eq!(KeyKind::of(file.as_bytes()).unwrap(), KeyKind::Secret);
+        assert_eq!(SigningKey::from_pem(&file).unwrap_err().kind(), ErrorKind::MalformedKey);
+    }
+    assert_eq!(KeyKind::of(&public.as_bytes()[..60]).unwrap(), KeyKind::Public);
+}
+
+#[test]
 fn keys_are_read_as_people_save_them() {
     for key in [FORMATS[0], FORMATS[2]].map(key) {
         let (pem, public) = (key.to_pem().to_string(), key.verifying_key().to_pem());

@@ -30,7 +30,8 @@ impl KeyKind {
     /// Tells from a file's label or outer structure, without checking the key inside. A file with
     /// both halves of a key counts as secret.
     pub fn of(file: &[u8]) -> Result<Self, Error> {
-        Ok(Document::parse(file, |kind| kind != Self::Public)?.kind)
+        let binary = own::kind(file).or_else(|| standard::kind(file));
+        binary.map_or_else(|| pem::kind(file, |kind| kind != Self::Public), Ok)
     }
 }
 

@@ -7,8 +7,10 @@ use zeroize::Zeroizing;
 use super::{Document, KeyKind};
 use crate::{Error, names};
 
-/// Each label, with the kind of key and whether it is in our own format.
-const LABELS: [(&str, KeyKind, bool); 7] = [
+/// A label, with the kind of key and whether it is in our own format.
+type Label = (&'static str, KeyKind, bool);
+
+const LABELS: [Label; 7] = [
     ("PUBLIC KEY", KeyKind::Public, false),
     ("PRIVATE KEY", KeyKind::Secret, false),
     ("ENCRYPTED PRIVATE KEY", KeyKind::Encrypted, false),
@@ -41,19 +43,21 @@ fn visible(file: &[u8]) -> Zeroizing<String> {
     text
 }
 
-pub(super) fn decode(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Document, Error> {
-    let text = visible(file);
-    let blocks: Vec<_> =
-        text.split("-----BEGIN").skip(1).filter_map(|block| block.split_once("-----")).collect();
+/// In the visible `text` of `file`, the first block that is `wanted`, or else the first: its label,
+/// and the text after its BEGIN line.
+fn find<'t>(
+    file: &[u8],
+    text: &'t str,
+    wanted: impl Fn(KeyKind) -> bool,
+) -> Result<(Label, &'t str), Error> {
+    let blocks = || text.split("-----BEGIN").skip(1).filter_map(|block| block.split_once("-----"));
     let known = || {
-        blocks.iter().filter_map(|&(label, rest)| {
-            Some((LABELS.iter().find(|row| row.0.replace(' ', "") == label)?, rest))
+        blocks().filter_map(|(label, rest)| {
+            Some((LABELS.into_iter().find(|row| row.0.replace(' ', "") == label)?, rest))
         })
     };
-    let Some((&(label, kind, own), rest)) =
-        known().find(|(row, _)| wanted(row.1)).or(known().next())
-    else {
-        return Err(Error::malformed(match blocks.first() {
+    known().find(|(row, _)| wanted(row.1)).or(known().next()).ok_or_else(|| {
+        Error::malformed(match blocks().next() {
             Some((label, _)) => format!(
                 "this is PEM labelled {}, not a hash-based key",
                 names::quoted(&label[..label.len().min(30)])
@@ -63,8 +67,18 @@ pub(super) fn decode(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Do
                 "the key's BEGIN line is missing or damaged".into()
             }
             None => "this is not a key file: it is neither PEM nor DER".into(),
-        }));
-    };
+        })
+    })
+}
+
+/// What [`decode`] would find, whether or not that is whole.
+pub(super) fn kind(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<KeyKind, Error> {
+    find(file, &visible(file), wanted).map(|((_, kind, _), _)| kind)
+}
+
+pub(super) fn decode(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Document, Error> {
+    let text = visible(file);
+    let ((label, kind, own), rest) = find(file, &text, wanted)?;
     let (body, _) = rest.split_once("-----END").ok_or_else(|| {
         Error::malformed(format!("the key is cut short: its END {label} line is missing"))
     })?;

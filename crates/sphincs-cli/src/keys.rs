@@ -4,13 +4,13 @@ use std::fs;
 use std::path::Path;
 
 use sphincs::{
-    Algorithm, ErrorKind, FileStore, KeyKind, Runtime, SigningKey, Standing, StatefulKey,
-    VerifyingKey, Zeroizing,
+    Algorithm, ErrorKind, FileStore, KeyKind, Runtime, SigningKey, StatefulKey, VerifyingKey,
+    Zeroizing,
 };
 
 use crate::failure::{About, Failure, Result};
+use crate::input;
 use crate::passphrase::Passphrase;
-use crate::{console, input};
 
 pub struct KeyFile<'a> {
     path: &'a Path,
@@ -30,6 +30,13 @@ impl<'a> KeyFile<'a> {
         Ok(Self { path, kind: KeyKind::of(&contents).about(path)?, contents })
     }
 
+    /// Whether this is an encrypted key with nothing wrong that shows without its passphrase.
+    pub fn needs_passphrase(&self) -> bool {
+        self.kind == KeyKind::Encrypted
+            && SigningKey::from_pem(&self.contents)
+                .is_err_and(|error| error.kind() == ErrorKind::Passphrase)
+    }
+
     pub fn open(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
         let key = match self.kind {
             KeyKind::Public => VerifyingKey::from_pem(&self.contents).map(Key::Public),
@@ -44,15 +51,19 @@ impl<'a> KeyFile<'a> {
                 StatefulKey::open(FileStore::new(self.path), runtime).map(Key::Stateful)
             }
             // Nobody is asked for a passphrase until the file is known to be worth one.
-            _ => match SigningKey::decode(&self.contents, None, runtime) {
-                Err(error) if error.kind() == ErrorKind::Passphrase => SigningKey::decode(
+            _ => {
+                let passphrase = self
+                    .needs_passphrase()
+                    .then(|| passphrase.get())
+                    .transpose()
+                    .about(self.path)?;
+                SigningKey::decode(
                     &self.contents,
-                    Some(&passphrase.get().about(self.path)?),
+                    passphrase.as_deref().map(Vec::as_slice),
                     runtime,
-                ),
-                other => other,
+                )
+                .map(Key::Stateless)
             }
-            .map(Key::Stateless),
         };
         key.about(self.path)
     }
@@ -92,36 +103,4 @@ pub fn read_public(path: &Path, algorithm: Option<Algorithm>) -> Result<Verifyin
         }
     };
     key.about(path)
-}
-
-/// How many signatures a key of `algorithm` may make.
-pub fn allowance(algorithm: Algorithm) -> String {
-    match algorithm.signatures_log2() {
-        small @ ..=20 => console::grouped(1 << small),
-        large => format!("2^{large}"),
-    }
-}
-
-/// What whoever holds a key of `algorithm` must know.
-pub fn warnings(algorithm: Algorithm) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let custom = algorithm.standing() == Standing::NonStandard;
-    if custom {
-        warnings.push(
-            "this parameter set is non-standard; other implementations will not know it".into(),
-        );
-    }
-    if algorithm.is_stateful() {
-        warnings.push(
-            "the secret key file changes with every signature. Move it, but never copy it, back it up or restore it: \
-             signing with an old copy allows forgery"
-                .into(),
-        );
-    } else if custom || algorithm.signatures_log2() < 50 {
-        warnings.push(format!(
-            "{algorithm} allows only {} signatures per key, and nothing counts them",
-            allowance(algorithm)
-        ));
-    }
-    warnings
 }

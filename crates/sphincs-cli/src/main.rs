@@ -6,9 +6,11 @@ mod console;
 mod failure;
 mod input;
 mod keys;
+mod limits;
 mod message;
 mod output;
 mod passphrase;
+mod progress;
 mod sign_options;
 
 use std::process::ExitCode;

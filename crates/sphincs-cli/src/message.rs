@@ -5,8 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::time::SystemTime;
 
-use crate::console::{self, Progress};
-use crate::input;
+use crate::progress::Progress;
+use crate::{console, input};
 
 enum Source {
     /// A regular file, with its stamp from when it was opened.

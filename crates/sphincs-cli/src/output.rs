@@ -21,6 +21,11 @@ fn directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// The name that a new file at `path` would have, with the links to its folder followed.
+pub fn resolved(path: &Path) -> Option<PathBuf> {
+    Some(fs::canonicalize(directory(path)).ok()?.join(path.file_name()?))
+}
+
 impl Staged {
     /// A `private` file is for its owner alone.
     pub fn new(path: &Path, contents: &[u8], private: bool) -> io::Result<Self> {

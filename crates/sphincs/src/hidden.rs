@@ -1,12 +1,12 @@
-//! Entry points for this project's tests and benchmarks. They can break a key's security, and may
-//! change in any release.
+//! Entry points for this project's command, tests and benchmarks. They can break a key's security,
+//! and may change in any release.
 
 use sphincs_core::parts::hypertree::Top;
 
 use crate::algorithm::Scheme;
 use crate::options::{Input, Interface, Randomness};
 #[cfg(feature = "xmss-mt")]
-pub use crate::stateful::state::State as XmssState;
+pub use crate::stateful::{file_store::Companions, state::State as XmssState};
 use crate::{Error, Options, Signature, SigningKey};
 
 /// FIPS 205's internal interface: the message is signed as it is.
@@ -65,7 +65,7 @@ pub fn open_as<S: crate::Store>(
     algorithm: crate::Algorithm,
     mut store: S,
 ) -> Result<crate::StatefulKey<S>, Error> {
-    let state = XmssState::decode(&store.load()?, |_| Ok(algorithm))?;
+    let state = XmssState::decode(&store.load()?, Some(algorithm))?;
     Ok(crate::StatefulKey::new(&state, store, &crate::Runtime::default()))
 }
 

@@ -93,6 +93,8 @@ mod reader;
 #[cfg(feature = "std")]
 mod runtime;
 #[cfg(feature = "std")]
+mod seed;
+#[cfg(feature = "std")]
 mod signature_bytes;
 #[cfg(feature = "std")]
 mod signing_key;
@@ -102,3 +104,5 @@ mod stateful;
 mod team;
 #[cfg(feature = "std")]
 mod verifying_key;
+#[cfg(feature = "std")]
+mod wrong_length;

@@ -18,13 +18,16 @@ pub enum Prehash {
     Sha2_384,
     /// SHA-512.
     Sha2_512,
-    /// SHA-224, which is too short for every parameter set.
+    /// SHA-224: too short for every parameter set, and here for NIST's test cases.
+    #[doc(hidden)]
     Sha2_224,
-    /// SHA-512/224, which is too short for every parameter set.
+    /// SHA-512/224: too short for every parameter set, and here for NIST's test cases.
+    #[doc(hidden)]
     Sha2_512_224,
     /// SHA-512/256.
     Sha2_512_256,
-    /// SHA3-224, which is too short for every parameter set.
+    /// SHA3-224: too short for every parameter set, and here for NIST's test cases.
+    #[doc(hidden)]
     Sha3_224,
     /// SHA3-256.
     Sha3_256,

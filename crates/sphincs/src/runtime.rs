@@ -52,14 +52,3 @@ impl fmt::Debug for Runtime {
         f.debug_struct("Runtime").field("threads", &self.threads).finish_non_exhaustive()
     }
 }
-
-/// Fills `bytes` from the operating system's random source.
-pub(crate) fn random(bytes: &mut [u8]) -> Result<(), crate::Error> {
-    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
-    let filled = getrandom::fill(bytes);
-    #[cfg(all(target_family = "wasm", target_os = "unknown"))]
-    let filled = if bytes.is_empty() { Ok(()) } else { Err("this target has none") };
-    filled.map_err(|error| {
-        std::io::Error::other(format!("the system's random source failed: {error}")).into()
-    })
-}

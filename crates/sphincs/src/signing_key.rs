@@ -10,9 +10,7 @@ use zeroize::Zeroizing;
 
 use crate::algorithm::Scheme;
 use crate::options::{Input, Randomness};
-use crate::{
-    Algorithm, Error, Options, Runtime, Signature, VerifyingKey, keyfile, reader, runtime,
-};
+use crate::{Algorithm, Error, Options, Runtime, Signature, VerifyingKey, keyfile, reader, seed};
 
 /// A secret key of a stateless algorithm.
 ///
@@ -30,23 +28,6 @@ struct Secret {
     seed: Zeroizing<Vec<u8>>,
     root: Node,
     crown: OnceLock<Vec<Node>>,
-}
-
-/// Checks the length of a seed.
-pub(crate) fn check_seed(algorithm: Algorithm, seed: &[u8]) -> Result<(), Error> {
-    match algorithm.seed_len() {
-        len if len == seed.len() => Ok(()),
-        len => {
-            Err(Error::input(format!("a seed for {algorithm} has {len} bytes, not {}", seed.len())))
-        }
-    }
-}
-
-/// A fresh seed.
-pub(crate) fn random_seed(algorithm: Algorithm) -> Result<Zeroizing<Vec<u8>>, Error> {
-    let mut seed = Zeroizing::new(vec![0; algorithm.seed_len()]);
-    runtime::random(&mut seed)?;
-    Ok(seed)
 }
 
 /// Builds a key's top tree, and returns its root and crown.
@@ -75,13 +56,13 @@ impl SigningKey {
 
     /// [`generate`](Self::generate), for a key that works under `runtime`.
     pub fn generate_with(algorithm: Algorithm, runtime: &Runtime) -> Result<Self, Error> {
-        Self::from_seed(algorithm, &random_seed(algorithm)?, runtime)
+        Self::from_seed(algorithm, &seed::fresh(algorithm)?, runtime)
     }
 
     /// Makes the key of a `seed` of [`Algorithm::seed_len`] random bytes. Never use one seed with
     /// two algorithms.
     pub fn from_seed(algorithm: Algorithm, seed: &[u8], runtime: &Runtime) -> Result<Self, Error> {
-        check_seed(algorithm, seed)?;
+        seed::check(algorithm, seed)?;
         let (root, crown) = build(algorithm, seed, runtime)?;
         Ok(Self::from_parts(algorithm, seed, root, Some(crown), runtime))
     }

@@ -7,7 +7,7 @@ use sphincs_hashes::backend::Cpu;
 
 use crate::algorithm::Scheme;
 use crate::options::Input;
-use crate::{Algorithm, Error, Options, Runtime, Signature, family, keyfile, reader};
+use crate::{Algorithm, Error, Options, Runtime, Signature, family, keyfile, reader, wrong_length};
 
 /// A public key, of any algorithm.
 #[derive(Clone)]
@@ -181,32 +181,8 @@ impl VerifyingKey {
 
     /// Names a wrong length as the cause, if it is one.
     fn explain(&self, failure: Failure, signature: &Signature) -> Error {
-        let (algorithm, len) = (self.algorithm, signature.as_bytes().len());
-        let fits = |algorithm: &Algorithm| {
-            let lens = algorithm.signature_len();
-            lens.contains(&len) && (len - lens.start()).is_multiple_of(32)
-        };
-        if failure != Failure::Invalid || fits(&algorithm) {
-            return Error::failure(failure);
-        }
-        let expected = match algorithm.signature_len().into_inner() {
-            (fewest, most) if fewest == most => most.to_string(),
-            (fewest, most) => format!("a multiple of 32 from {fewest} to {most}"),
-        };
-        // Exact matches first: Gravity's ranges cover many other lengths.
-        let mut others: Vec<_> = Algorithm::all().filter(fits).collect();
-        if others.iter().any(|other| other.signature_len() == (len..=len)) {
-            others.retain(|other| other.signature_len() == (len..=len));
-        }
-        let names: Vec<_> = others.iter().take(5).map(Algorithm::to_string).collect();
-        let hint = match others.len() {
-            0 => String::new(),
-            1..=5 => format!("; that is the length for {}", names.join(", ")),
-            _ => format!("; that is the length for {} and others", names.join(", ")),
-        };
-        Error::invalid(format!(
-            "the signature has the wrong length: {len} bytes, where {algorithm} has {expected}{hint}"
-        ))
+        let wrong = wrong_length::error(self.algorithm, signature.as_bytes().len());
+        wrong.filter(|_| failure == Failure::Invalid).unwrap_or_else(|| Error::failure(failure))
     }
 }
 

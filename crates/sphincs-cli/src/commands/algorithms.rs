@@ -4,7 +4,7 @@ use sphincs::{Algorithm, Backend, Runtime};
 
 use crate::args::Global;
 use crate::failure::Result;
-use crate::{console, keys};
+use crate::{console, limits};
 
 /// List the algorithms, with their sizes, standing and back end on this CPU
 #[derive(Args)]
@@ -29,7 +29,7 @@ fn json(algorithm: Algorithm, runtime: &Runtime) -> String {
         "signature_bytes": most,
         "signatures_log2": algorithm.signatures_log2(),
         "backend": algorithm.backend(runtime).to_string(),
-        "warnings": keys::warnings(algorithm),
+        "warnings": limits::warnings(algorithm),
     });
     object.to_string()
 }
@@ -46,7 +46,7 @@ fn row(algorithm: Algorithm, runtime: &Runtime) -> Option<Vec<String>> {
         name,
         console::grouped(algorithm.public_key_len() as u64),
         format!("{}{}", if fewest < most { "up to " } else { "" }, console::grouped(most as u64)),
-        keys::allowance(algorithm),
+        limits::allowance(algorithm),
         backend,
         format!(
             "{}{}",
@@ -79,7 +79,7 @@ pub fn run(args: &Algorithms, global: &Global) -> Result {
     console::line(&format!("\nSizes are in bytes. The default is {}.", Algorithm::default()))?;
     console::line(&format!("HASH is one of {}; MODE is robust or simple.", hashes.join(", ")))?;
     for warning in
-        Algorithm::all().filter(|algorithm| !algorithm.is_stateful()).flat_map(keys::warnings)
+        Algorithm::all().filter(|algorithm| !algorithm.is_stateful()).flat_map(limits::warnings)
     {
         console::line(&format!("{warning}."))?;
     }

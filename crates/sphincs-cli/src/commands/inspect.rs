@@ -2,13 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value, json};
-use sphincs::KeyKind;
 
 use crate::args::Global;
 use crate::failure::Result;
-use crate::keys::{self, Key, KeyFile};
+use crate::keys::{Key, KeyFile};
 use crate::passphrase::Passphrase;
-use crate::{console, input};
+use crate::{console, input, limits};
 
 /// Show a key's algorithm, fingerprint and status, and never a secret
 #[derive(Args)]
@@ -33,7 +32,7 @@ pub fn run(args: &Inspect, global: &Global) -> Result {
     let mut facts: Vec<(&str, Value, String)> = Vec::new();
     let text = |name, text: String| (name, json!(text), text);
     facts.push(text("kind", file.kind.to_string()));
-    if file.kind == KeyKind::Encrypted && !args.passphrase.is_given() {
+    if file.needs_passphrase() && !args.passphrase.is_given() {
         facts.push((
             "status",
             json!("encrypted"),
@@ -51,12 +50,12 @@ pub fn run(args: &Inspect, global: &Global) -> Result {
         facts.push((
             "signatures_log2",
             json!(algorithm.signatures_log2()),
-            keys::allowance(algorithm),
+            limits::allowance(algorithm),
         ));
         let left = if let Key::Stateful(key) = &key { Some(key.remaining()) } else { None };
         facts.extend(left.map(|left| ("signatures_left", json!(left), console::grouped(left))));
         facts.push(text("status", if left == Some(0) { "spent" } else { "ok" }.into()));
-        let warnings = keys::warnings(algorithm);
+        let warnings = limits::warnings(algorithm);
         facts.push(("warnings", json!(warnings), warnings.join("; ")));
     }
 

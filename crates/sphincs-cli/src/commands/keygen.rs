@@ -8,12 +8,12 @@ use sphincs::{
 };
 
 use crate::args::Global;
-use crate::console::{self, Progress};
 use crate::failure::{About, Failure, Result};
-use crate::input;
-use crate::keys::{self, KeyFile};
+use crate::keys::KeyFile;
 use crate::output::{Inputs, Staged};
 use crate::passphrase::Passphrase;
+use crate::progress::Progress;
+use crate::{console, input, limits};
 
 /// Make a secret key, KEY, and its public key, KEY.pub
 #[derive(Args)]
@@ -163,7 +163,7 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
     let piped = input::is_standard(&args.output);
     if piped { console::write(&secret) } else { args.write(&secret, &public, public_path) }?;
 
-    keys::warnings(args.algorithm)
+    limits::warnings(args.algorithm)
         .iter()
         .for_each(|warning| console::note(&format!("Warning: {warning}.")));
     if !global.quiet && !piped {

@@ -3,17 +3,19 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use sphincs::hidden::{Companions, signing_passes};
 use sphincs::{Options, Signature, SigningKey};
 
 use crate::args::Global;
-use crate::console::{self, Progress};
+
 use crate::failure::{About, Failure, Result, keep_going};
-use crate::input;
 use crate::keys::{Key, KeyFile};
 use crate::message::Message;
-use crate::output::{Destination, Inputs};
+use crate::output::{self, Destination, Inputs};
 use crate::passphrase::Passphrase;
+use crate::progress::Progress;
 use crate::sign_options::SignOptions;
+use crate::{console, input};
 
 /// Sign each FILE, writing FILE.sig
 #[derive(Args)]
@@ -69,11 +71,7 @@ impl Job<'_> {
                 "a signature is binary and is not printed to a terminal; use -o SIG",
             ));
         }
-        let absolute = std::path::absolute(&path).about(&path)?;
-        let resolved = absolute
-            .parent()
-            .and_then(|parent| Some(fs::canonicalize(parent).ok()?.join(path.file_name()?)));
-        if resolved.is_some_and(|path| self.reserved.contains(&path)) {
+        if self.reserved.iter().any(|name| output::resolved(&path).as_ref() == Some(name)) {
             return Err(Failure::new("the stateful key needs this name for itself")).about(&path);
         }
         Destination::new(path, &self.inputs)
@@ -91,7 +89,7 @@ impl Job<'_> {
 
     fn sign(&self, key: &mut Key, options: &Options, file: &Path) -> Result {
         let destination = self.destination(file)?;
-        let passes = sphincs::hidden::signing_passes(key.public().algorithm(), options);
+        let passes = signing_passes(key.public().algorithm(), options);
         let mut message = Message::open(file, passes, self.quiet).about(file)?;
         let signature = match key {
             Key::Stateless(key) => key.sign_reader(&mut message, options).about(file),
@@ -148,8 +146,8 @@ pub fn run(args: &Sign, global: &Global) -> Result {
         }
         Key::Stateless(_) => Vec::new(),
         Key::Stateful(_) => {
-            let path = fs::canonicalize(&args.key).about(&args.key)?;
-            vec![input::suffixed(&path, ".lock"), input::suffixed(&path, ".next")]
+            let store = Companions::of(&fs::canonicalize(&args.key).about(&args.key)?);
+            vec![store.lock, store.next]
         }
     };
     let options = if args.deterministic {

@@ -15,6 +15,7 @@ fn encrypted_keys_take_a_passphrase_from_a_file_or_the_environment() {
         shell.fails(2, "P=other sphincs sign -k k m --passphrase-env P", "passphrase is wrong");
         shell.fails(2, "sphincs sign -k k m --passphrase-env ABSENT", "ABSENT is not set");
         shell.fails(2, "sphincs sign -k k m", "no terminal");
+        shell.fails(2, "head -n 3 k | sphincs inspect -", "cut short");
         assert_eq!(shell.json("sphincs inspect k --json")[0]["status"], "encrypted");
         assert_eq!(
             shell.json("sphincs inspect k --json --passphrase-file pass")[0]["algorithm"],

@@ -9,7 +9,7 @@ use sphincs_hashes::backend::{Backend, Cpu};
 use super::{Facts, Family, Stateless};
 use crate::algorithm::PlusSet;
 use crate::options::Randomness;
-use crate::{Error, Runtime, runtime};
+use crate::{Error, Runtime, seed};
 
 /// A loaded key keeps at most this many levels of its top tree below the root: 256 KiB.
 const MAX_CROWN_LEVELS: u32 = 12;
@@ -123,7 +123,7 @@ impl Stateless for PlusSet {
         let n = self.params.node_len();
         let opt_rand = &mut Node::default()[..n];
         match randomness {
-            Randomness::System => runtime::random(opt_rand)?,
+            Randomness::System => seed::random(opt_rand)?,
             Randomness::Given(bytes) => {
                 opt_rand.iter_mut().zip(bytes).for_each(|(to, byte)| *to = *byte)
             }

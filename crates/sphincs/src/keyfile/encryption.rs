@@ -9,7 +9,7 @@ use pkcs8::pkcs5::{self, scrypt};
 use zeroize::Zeroizing;
 
 use super::{Document, KeyKind, own, standard};
-use crate::{Error, ErrorKind, runtime};
+use crate::{Error, ErrorKind, seed};
 
 /// The most that a file may ask of scrypt, as N·r·p: 256 MiB, and about a second.
 const MAX_SCRYPT_COST: u128 = 1 << 21;
@@ -17,7 +17,7 @@ const MAX_PBKDF2_ROUNDS: u32 = 10_000_000;
 
 pub(crate) fn encrypt(document: &Document, passphrase: &[u8]) -> Result<Document, Error> {
     let mut random = [[0; 16]; 2];
-    runtime::random(random.as_flattened_mut())?;
+    seed::random(random.as_flattened_mut())?;
     let [salt, iv] = random;
     let encrypted = || {
         // The highest cost that OpenSSL reads by default.

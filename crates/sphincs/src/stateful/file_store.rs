@@ -29,10 +29,25 @@ impl FileStore {
     }
 }
 
-fn beside(path: &Path, suffix: &str) -> PathBuf {
-    let mut name = path.as_os_str().to_owned();
-    name.push(suffix);
-    name.into()
+/// The other files that a store uses.
+#[derive(Debug)]
+pub struct Companions {
+    /// What signers lock. It is a file of its own because the rename replaces the key's.
+    pub lock: PathBuf,
+    /// Where the new contents are written first.
+    pub next: PathBuf,
+}
+
+impl Companions {
+    /// Those of the key that really is at `path`.
+    pub fn of(path: &Path) -> Self {
+        let [lock, next] = [".lock", ".next"].map(|suffix| {
+            let mut name = path.as_os_str().to_owned();
+            name.push(suffix);
+            name.into()
+        });
+        Self { lock, next }
+    }
 }
 
 fn private() -> OpenOptions {
@@ -47,10 +62,9 @@ fn doing(what: &str) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::new(error.kind(), format!("cannot {what}: {error}"))
 }
 
-/// Waits for the lock, which lasts until the file is closed. It is on a file of its own because
-/// the rename replaces the key's.
+/// Waits for the lock, which lasts until the file is closed.
 fn lock(path: &Path) -> io::Result<File> {
-    let locked = private().create(true).truncate(false).open(beside(path, ".lock"));
+    let locked = private().create(true).truncate(false).open(Companions::of(path).lock);
     locked.and_then(|file| file.lock().map(|()| file)).map_err(doing("lock the key"))
 }
 
@@ -66,7 +80,7 @@ fn read(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
 
 /// Durably replaces the file, whose lock is held.
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let next = beside(path, ".next");
+    let next = Companions::of(path).next;
     // A signer that was killed may have left one. Anything else of that name is not ours to remove.
     let label = &contents[..contents.len().min(32)];
     if let Ok(left) = read(&next) {

@@ -1,6 +1,6 @@
 //! XMSS^MT keys, which must never use an index twice.
 
-mod file_store;
+pub(crate) mod file_store;
 pub(crate) mod state;
 
 use std::fmt;
@@ -11,7 +11,7 @@ use zeroize::Zeroizing;
 
 pub use self::file_store::FileStore;
 use self::state::State;
-use crate::{Algorithm, Error, Runtime, Signature, VerifyingKey, reader, signing_key};
+use crate::{Algorithm, Error, Runtime, Signature, VerifyingKey, reader, seed};
 
 /// The one place where a [`StatefulKey`] lives. Its contents are a secret key file.
 ///
@@ -63,7 +63,7 @@ pub struct StatefulKey<S> {
 impl<S: Store> StatefulKey<S> {
     /// Makes a key from the operating system's random source, in an empty `store`.
     pub fn generate(algorithm: Algorithm, store: S, runtime: &Runtime) -> Result<Self, Error> {
-        Self::from_unused_seed(algorithm, &signing_key::random_seed(algorithm)?, store, runtime)
+        Self::from_unused_seed(algorithm, &seed::fresh(algorithm)?, store, runtime)
     }
 
     /// Makes the key of `seed`, in an empty `store`. It starts at index 0, so **the seed must never
@@ -81,7 +81,7 @@ impl<S: Store> StatefulKey<S> {
 
     /// Opens the key in `store`. A spent key opens too.
     pub fn open(mut store: S, runtime: &Runtime) -> Result<Self, Error> {
-        Ok(Self::new(&State::decode(&store.load()?, str::parse)?, store, runtime))
+        Ok(Self::new(&State::decode(&store.load()?, None)?, store, runtime))
     }
 
     pub(crate) fn new(state: &State, store: S, runtime: &Runtime) -> Self {
@@ -120,12 +120,9 @@ impl<S: Store> StatefulKey<S> {
 
     fn sign_message(&mut self, message: &mut dyn Message) -> Result<Signature, Error> {
         let Self { store, public, remaining, runtime } = self;
-        let (algorithm, mut signed) = (public.algorithm(), None);
+        let mut signed = None;
         store.update(|contents| {
-            let known = |name: &str| {
-                if name == algorithm.to_string() { Ok(algorithm) } else { name.parse() }
-            };
-            let mut state = State::decode(contents, known)?;
+            let mut state = State::decode(contents, Some(public.algorithm()))?;
             if state.verifying_key(runtime) != *public {
                 return Err(Error::malformed(
                     "the key has been replaced by another since it was opened",

@@ -10,7 +10,7 @@ use zeroize::Zeroizing;
 use crate::algorithm::Scheme;
 use crate::keyfile::{Document, own};
 use crate::team::Scratch;
-use crate::{Algorithm, Error, ErrorKind, KeyKind, Runtime, Signature, VerifyingKey, signing_key};
+use crate::{Algorithm, Error, ErrorKind, KeyKind, Runtime, Signature, VerifyingKey, seed};
 
 /// A key and its state, in memory.
 pub struct State {
@@ -58,7 +58,7 @@ impl State {
         runtime: &Runtime,
     ) -> Result<Self, Error> {
         let set = set_of(algorithm)?;
-        signing_key::check_seed(algorithm, seed)?;
+        seed::check(algorithm, seed)?;
         let (mut state, leaves) =
             (Self::empty(set, seed, index), u64::from(set.layers) << set.shape().height);
         state.root = with_hypertree(set, &state.seed, runtime, |hypertree| {
@@ -70,17 +70,15 @@ impl State {
         Ok(state)
     }
 
-    /// Reads a key file. `algorithm` finds the algorithm of a name.
-    pub(crate) fn decode(
-        file: &[u8],
-        algorithm: impl FnOnce(&str) -> Result<Algorithm, Error>,
-    ) -> Result<Self, Error> {
+    /// Reads a key file. It may name the `expected` algorithm even if that is a test's own.
+    pub(crate) fn decode(file: &[u8], expected: Option<Algorithm>) -> Result<Self, Error> {
         let document = Document::parse(file, |kind| kind == KeyKind::Stateful)?;
         if document.kind != KeyKind::Stateful {
             return Err(document.instead_of("a stateful secret key"));
         }
         let (name, body) = own::read_header(&document.binary, KeyKind::Stateful)?;
-        let set = set_of(algorithm(name)?)?;
+        let expected = expected.filter(|algorithm| algorithm.to_string() == name);
+        let set = set_of(expected.map_or_else(|| name.parse(), Ok)?)?;
         let (checked, rest) =
             own::read_checked(&document.binary, body, 96 + 32 + 8 + 32 * set.cache_len())?;
         let mut state =

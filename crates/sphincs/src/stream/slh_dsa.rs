@@ -65,21 +65,19 @@ impl SlhDsa {
     fn with_scheme<R>(
         &self,
         public_seed: &[u8],
-        work: impl FnOnce(&scheme::SlhDsa, &dyn Suite) -> R,
+        mut work: impl FnMut(&scheme::SlhDsa, &dyn Suite) -> R,
     ) -> R {
-        let (mut work, mut result) = (Some(work), None);
+        let mut result = None;
         (self.with_suite)(Cpu::detect(), public_seed, &mut |suite| {
-            result = work.take().map(|work| {
-                work(&scheme::SlhDsa::new(suite, self.params, Revision::Fips205), suite)
-            });
+            result = Some(work(&scheme::SlhDsa::new(suite, self.params, Revision::Fips205), suite));
         });
-        result.expect("the work is run once")
+        result.expect("the work is run")
     }
 
     fn with_secrets<R>(
         &self,
         seed: &[u8],
-        work: impl FnOnce(&scheme::SlhDsa, &dyn Secrets) -> R,
+        mut work: impl FnMut(&scheme::SlhDsa, &dyn Secrets) -> R,
     ) -> R {
         let n = self.params.node_len();
         self.with_scheme(&seed[2 * n..], |scheme, suite| {
@@ -107,15 +105,15 @@ impl SlhDsa {
         &self,
         public_key: &[u8],
         context: &[u8],
-        message: impl FnMut(Absorb) -> Result<(), E>,
-        source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+        mut message: impl FnMut(Absorb) -> Result<(), E>,
+        mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
         let n = self.params.node_len();
         let header =
             header(context).filter(|_| public_key.len() == 2 * n).ok_or(Error::WrongLength)?;
         let root = node_from(&public_key[n..]);
         self.with_scheme(&public_key[..n], |scheme, _| {
-            io::verify(message, source, |message, source, scratch| {
+            io::verify(&mut message, &mut source, |message, source, scratch| {
                 scheme.verify(&root, &mut Prefixed(&[&header, context], message), source, scratch)
             })
         })
@@ -146,15 +144,15 @@ impl SlhDsaSigner<'_> {
         &self,
         context: &[u8],
         randomness: Option<&[u8; 32]>,
-        message: impl FnMut(Absorb) -> Result<(), E>,
-        sink: impl FnMut(&[u8]) -> Result<(), E>,
+        mut message: impl FnMut(Absorb) -> Result<(), E>,
+        mut sink: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), Error<E>> {
         let (n, header) = (self.set.params.node_len(), header(context).ok_or(Error::WrongLength)?);
         let (public_seed, root) = self.public_key().split_at(n);
         let keys =
             (&self.seed[n..2 * n], randomness.map_or(public_seed, |bytes: &Node| &bytes[..n]));
         self.set.with_secrets(self.seed, |scheme, secrets| {
-            io::sign(self.set.params.layout(), message, sink, |message, desk| {
+            io::sign(self.set.params.layout(), &mut message, &mut sink, |message, desk| {
                 scheme.sign(
                     secrets,
                     keys,

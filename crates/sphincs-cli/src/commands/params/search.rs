@@ -1,32 +1,12 @@
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand, ValueEnum};
-use serde_json::{Value, json};
-use sphincs::Runtime;
-use sphincs::params::{CostModel, HashSuite, ParameterSet, Search};
+use clap::{Args, ValueEnum};
+use sphincs::params::{CostModel, HashSuite, Search};
 
-use crate::args::Global;
-use crate::console::{self, duration, grouped};
+use super::{bits, describe};
+use crate::console::{self, grouped};
 use crate::failure::Result;
 use crate::output::{Destination, Inputs};
-
-/// Examine SPHINCS+ parameter sets, or search for your own
-#[derive(Subcommand)]
-pub enum Params {
-    /// Show a set's sizes, security, hash calls and predicted times on this CPU
-    #[command(
-        after_help = "Examples:\n  sphincs params show slh-dsa-sha2-128f\n  sphincs params show n=16,h=63,d=21,a=9,k=21,w=16"
-    )]
-    Show {
-        /// A name, or a list such as n=16,h=63,d=21,a=9,k=21,w=16, which may add q= and hash=
-        set: ParameterSet,
-
-        /// Print a JSON object
-        #[arg(long)]
-        json: bool,
-    },
-    Search(SearchArgs),
-}
 
 /// List the sets within your limits that no other beats in both size and signing cost
 #[derive(Args)]
@@ -91,74 +71,7 @@ enum Cost {
     Paper,
 }
 
-/// FORS's security, rounded down.
-fn bits(set: &ParameterSet) -> f64 {
-    (set.fors_bits() * 1e3).floor() / 1e3
-}
-
-fn describe(set: &ParameterSet) -> Value {
-    let [n, h, d, a, k, w] = set.values();
-    json!({
-        "algorithm": set.to_string(), "n": n, "h": h, "d": d, "a": a, "k": k, "w": w,
-        "signatures_log2": set.signatures_log2(),
-        "public_key_bytes": 2 * n, "secret_key_bytes": 4 * n, "signature_bytes": set.signature_len(),
-        "fors_bits": bits(set), "security_bits": (bits(set) as u32).min(8 * n),
-        "keygen_calls": set.keygen_calls(), "sign_calls": set.sign_calls(), "verify_calls": set.verify_calls(),
-        "paper_cost": set.paper_cost(),
-    })
-}
-
-fn show(set: &ParameterSet, as_json: bool, runtime: &Runtime) -> Result {
-    let (times, usable, mut object) = (set.predict(runtime), set.algorithm(), describe(set));
-    let standing = usable.as_ref().map_or_else(
-        |refusal| format!("refused: {refusal}"),
-        |algorithm| algorithm.standing().to_string(),
-    );
-    if as_json {
-        for (name, time) in
-            [("keygen", times.keygen), ("sign", times.sign), ("verify", times.verify)]
-        {
-            object[format!("predicted_{name}_us")] =
-                json!((time.as_secs_f64() * 1e7).round() / 10.0);
-        }
-        (object["usable"], object["standing"]) = (json!(usable.is_ok()), json!(standing));
-        return console::line(&object.to_string());
-    }
-    let [n, h, d, a, k, w] = set.values();
-    let cost = |calls, time| {
-        format!("{} hash calls, about {} on one core", grouped(calls), duration(time))
-    };
-    let rows = [
-        ("name:", set.to_string()),
-        ("standing:", standing),
-        ("parameters:", format!("n={n},h={h},d={d},a={a},k={k},w={w}")),
-        (
-            "security:",
-            format!(
-                "{} bits; FORS keeps {} after 2^{} signatures",
-                object["security_bits"],
-                bits(set),
-                set.signatures_log2()
-            ),
-        ),
-        (
-            "sizes:",
-            format!(
-                "public key {}, secret key {}, signature {} bytes",
-                2 * n,
-                4 * n,
-                grouped(set.signature_len() as u64)
-            ),
-        ),
-        ("key generation:", cost(set.keygen_calls(), times.keygen)),
-        ("signing:", cost(set.sign_calls(), times.sign)),
-        ("verifying:", format!("at most {}", cost(set.verify_calls(), times.verify))),
-        ("paper's cost:", grouped(set.paper_cost())),
-    ];
-    console::table("<<", &rows.map(|(label, text)| vec![label.into(), text]))
-}
-
-fn search(args: &SearchArgs, quiet: bool) -> Result {
+pub fn run(args: &SearchArgs, quiet: bool) -> Result {
     let model = match args.cost {
         Cost::Exact => CostModel::Exact,
         Cost::Paper => CostModel::Paper,
@@ -199,12 +112,4 @@ fn search(args: &SearchArgs, quiet: bool) -> Result {
         ));
     }
     Ok(())
-}
-
-pub fn run(args: &Params, global: &Global) -> Result {
-    let runtime = global.runtime()?;
-    match args {
-        Params::Show { set, json } => show(set, *json, &runtime),
-        Params::Search(args) => search(args, global.quiet),
-    }
 }

@@ -27,6 +27,19 @@ need_conda() {
     fi
 }
 
+# need_kernel: Debian's Linux kernel as $tools/vmlinuz. It is unpacked, not installed.
+need_kernel() {
+    [ ! -e "$tools/vmlinuz" ] || return 0
+    mkdir -p "$tools"
+    (
+        cd "$tools"
+        apt-get download -q "$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2 }')" >&2
+        dpkg-deb --fsys-tarfile linux-image-*.deb | tar -xO --wildcards '*/vmlinuz-*' >vmlinuz.part
+        rm linux-image-*.deb
+        mv vmlinuz.part vmlinuz
+    )
+}
+
 # with_rust VERSION COMMAND...: runs a command with that toolchain, in a target folder of its own.
 with_rust() {
     local version=$1 targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu)

@@ -1,11 +1,12 @@
 //! Reads what criterion has stored.
 
 use std::fs;
-use std::hint::black_box;
+
 use std::path::Path;
-use std::time::Instant;
 
 use serde_json::Value;
+use sphincs::{Algorithm, Backend};
+use sphincs_benches::{FOR_SCALE, xmss_chacha};
 
 use crate::Result;
 
@@ -14,8 +15,29 @@ pub struct Entry {
     pub operation: String,
     pub algorithm: String,
     pub backend: String,
-    /// Seconds per operation, in the quickest sample: the one that other programs disturbed least.
+    /// Seconds per operation, in the quickest sample of any round: the one that other programs
+    /// disturbed least.
     pub seconds: f64,
+}
+
+impl Entry {
+    pub fn is_ours(&self) -> bool {
+        self.backend.parse::<Backend>().is_ok()
+    }
+
+    /// Whether it is another crate's SLH-DSA.
+    pub fn is_peer(&self) -> bool {
+        !self.is_ours() && self.algorithm.starts_with("slh-dsa")
+    }
+
+    /// The most bytes in a signature.
+    pub fn signature_len(&self) -> usize {
+        let for_scale = FOR_SCALE.iter().find(|other| other.0 == self.algorithm);
+        match self.algorithm.parse::<Algorithm>() {
+            Ok(algorithm) => *algorithm.signature_len().end(),
+            Err(_) => for_scale.map_or(xmss_chacha::SET.signature_len(), |other| other.1),
+        }
+    }
 }
 
 pub struct Results(pub Vec<Entry>);
@@ -38,7 +60,7 @@ fn read_entry(folder: &Path) -> Option<Entry> {
 }
 
 fn collect(folder: &Path, entries: &mut Vec<Entry>) -> Result {
-    entries.extend(read_entry(&folder.join("new")));
+    entries.extend(read_entry(folder));
     for child in fs::read_dir(folder)? {
         let child = child?.path();
         if child.is_dir() {
@@ -53,7 +75,10 @@ impl Results {
         let mut entries = Vec::new();
         collect(folder, &mut entries)
             .map_err(|error| format!("{}: {error}; run `cargo bench` first", folder.display()))?;
-        entries.sort_by_key(|entry| (entry.algorithm.clone(), entry.backend.clone()));
+        let name =
+            |entry: &Entry| [&entry.algorithm, &entry.backend, &entry.operation].map(String::clone);
+        entries.sort_by(|a, b| name(a).cmp(&name(b)).then(a.seconds.total_cmp(&b.seconds)));
+        entries.dedup_by_key(|entry| name(entry));
         Ok(Self(entries))
     }
 
@@ -66,15 +91,4 @@ impl Results {
             .find(|entry| entry.algorithm == algorithm && entry.backend == backend)
             .map(|entry| entry.seconds)
     }
-}
-
-/// The core's clock in hertz, from a chain of dependent one-cycle instructions.
-pub fn clock() -> f64 {
-    const ROUNDS: u32 = 5_000_000;
-    let once = |_| {
-        let (start, step) = (Instant::now(), black_box(3u64));
-        black_box((0..ROUNDS).fold(step, |value, _| value.rotate_left(7).wrapping_add(step)));
-        2.0 * f64::from(ROUNDS) / start.elapsed().as_secs_f64()
-    };
-    (0..50).map(once).fold(0.0, f64::max)
 }

@@ -1,7 +1,6 @@
 //! The Markdown tables.
 
 use crate::results::{Entry, Results};
-use crate::{is_ours, signature_len};
 
 /// A value to three significant digits, or whole.
 pub fn figure(value: f64) -> String {
@@ -55,15 +54,13 @@ pub fn primitives(results: &Results, clock: f64) -> String {
 
 /// The times of the algorithms that are `wanted`, but not of their peers.
 pub fn schemes(results: &Results, wanted: impl Fn(&str) -> bool) -> String {
-    let entries = results.of("sign").filter(|entry| {
-        wanted(&entry.algorithm) && (is_ours(entry) || !entry.algorithm.starts_with("slh-dsa"))
-    });
+    let entries = results.of("sign").filter(|entry| wanted(&entry.algorithm) && !entry.is_peer());
     let rows = entries.map(|entry| {
         let time = |(operation, scale)| {
             cell(results.get(operation, &entry.algorithm, &entry.backend), scale)
         };
         let times = [("keygen", 1e3), ("sign", 1e3), ("verify", 1e6)].map(time);
-        row(entry, [signature_len(&entry.algorithm).to_string()].into_iter().chain(times))
+        row(entry, [entry.signature_len().to_string()].into_iter().chain(times))
     });
     table(&["Algorithm", "Back end", "Signature bytes", "Keygen ms", "Sign ms", "Verify µs"], rows)
 }

@@ -2,23 +2,13 @@
 
 use core::arch::aarch64::*;
 
+use super::Piece;
 use super::neon::{Neon, SHA2, SHA3};
-use super::packed::{Packed, ShaVector, each};
+use super::packed::{Packed, ShaVector, constants, each};
 use super::vector::Vector;
-use crate::kernels::sha2::constant;
 
-/// The round constants of words of `bits` bits, as the pieces of the schedule that they go with.
-const fn constants<const PIECES: usize>(bits: u32) -> [u128; PIECES] {
-    let (words, mut pieces, mut round) = (128 / bits as usize, [0; PIECES], 0);
-    while round < PIECES * words {
-        pieces[round / words] |= (constant(round, bits) as u128) << ((round % words) as u32 * bits);
-        round += 1;
-    }
-    pieces
-}
-
-const CONSTANTS_256: [u128; 16] = constants(32);
-const CONSTANTS_512: [u128; 40] = constants(64);
+const CONSTANTS_256: [Piece; 16] = constants(32);
+const CONSTANTS_512: [Piece; 40] = constants(64);
 
 impl ShaVector for Neon<SHA2> {
     const BITS: u32 = 32;
@@ -34,7 +24,7 @@ impl ShaVector for Neon<SHA2> {
                     let early = vsha256su0q_u32(w[quad % 4][i].0, w[(quad + 1) % 4][i].0);
                     w[quad % 4][i].0 = vsha256su1q_u32(early, w[(quad + 2) % 4][i].0, w[(quad + 3) % 4][i].0);
                 }
-                let input = w[quad % 4][i].add(Self::splat(CONSTANTS_256[quad].to_le_bytes()), 32).0;
+                let input = w[quad % 4][i].add(Self::splat(CONSTANTS_256[quad]), 32).0;
                 let (front, back) = (abcd[i].0, efgh[i].0);
                 (abcd[i].0, efgh[i].0) = (vsha256hq_u32(front, back, input), vsha256h2q_u32(back, front, input));
             }});
@@ -66,7 +56,7 @@ impl ShaVector for Neon<SHA3> {
                         let middle = vextq_u64::<1>(w[(j + 4) % 8], w[(j + 5) % 8]);
                         w[j] = vsha512su1q_u64(vsha512su0q_u64(w[j], w[(j + 1) % 8]), w[(j + 7) % 8], middle);
                     }
-                    let input = vaddq_u64(w[j], Self::splat(CONSTANTS_512[8 * pass + j].to_le_bytes()).as_u64());
+                    let input = vaddq_u64(w[j], Self::splat(CONSTANTS_512[8 * pass + j]).as_u64());
                     let input = vaddq_u64(vextq_u64::<1>(input, input), gh);
                     let sums = vsha512hq_u64(input, vextq_u64::<1>(ef, gh), vextq_u64::<1>(cd, ef));
                     working[i] = [vsha512h2q_u64(sums, cd, ab), ab, vaddq_u64(cd, sums), ef];

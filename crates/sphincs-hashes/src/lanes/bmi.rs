@@ -3,28 +3,15 @@
 
 use core::num::Wrapping;
 
-use super::packed::{Packed, ShaVector};
+use super::packed::{Packed, ShaVector, constants};
 use super::sse::{BMI, Xmm};
 use super::vector::VectorWords;
 use super::{Block, Piece, Sha2, Words};
-use crate::kernels::sha2::{self, constant};
+use crate::kernels::sha2;
 
 type Schedule = VectorWords<Xmm<BMI>, 64>;
 
-/// The round constants, two to a piece.
-const CONSTANTS: [Piece; 40] = {
-    let (mut pieces, mut i) = ([[0; 16]; 40], 0);
-    while i < 40 {
-        pieces[i] = piece(constant(2 * i, 64), constant(2 * i + 1, 64));
-        i += 1;
-    }
-    pieces
-};
-
-#[cfg_attr(optimized, inline(always))]
-const fn piece(first: u64, second: u64) -> Piece {
-    (first as u128 | (second as u128) << 64).to_le_bytes()
-}
+const CONSTANTS: [Piece; 40] = constants(64);
 
 #[cfg_attr(optimized, inline(always))]
 fn to_words<const N: usize>(pair: Packed<Xmm<BMI>, N>) -> Schedule {
@@ -74,7 +61,8 @@ impl ShaVector for Xmm<BMI> {
             unroll!(half in [0 1] { sha2::round(&mut working, inputs[i][half]); });
         });
         unroll!(i in [0 1 2 3] {
-            let sums = Packed::<_, N>::splat(piece(working[2 * i].0, working[2 * i + 1].0));
+            let sums = u128::from(working[2 * i].0) | u128::from(working[2 * i + 1].0) << 64;
+            let sums = Packed::<_, N>::splat(sums.to_le_bytes());
             state[i].0[0] = (to_words(state[i]) + to_words(sums)).0;
         });
     }

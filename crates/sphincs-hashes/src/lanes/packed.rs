@@ -109,6 +109,18 @@ impl<V: AesVector, const N: usize> Aes for Packed<V, N> {
     }
 }
 
+/// The round constants of words of `bits` bits, as the pieces of the schedule that they go with.
+#[cfg(any(vectors = "x86_64", vectors = "aarch64"))]
+pub(super) const fn constants<const PIECES: usize>(bits: u32) -> [Piece; PIECES] {
+    let (mut pieces, len, mut i) = ([[0; 16]; PIECES], bits as usize / 8, 0);
+    while i < 16 * PIECES {
+        pieces[i / 16][i % 16] =
+            crate::kernels::sha2::constant(i / len, bits).to_le_bytes()[i % len];
+        i += 1;
+    }
+    pieces
+}
+
 /// A register with instructions for SHA-256 or SHA-512.
 pub(super) trait ShaVector: Vector {
     /// Bits in a word.

@@ -2,9 +2,12 @@
 
 use core::arch::x86_64::*;
 
-use super::packed::{Packed, ShaVector, each};
+use super::Piece;
+use super::packed::{Packed, ShaVector, constants, each};
 use super::sse::{SHA, Xmm};
-use crate::kernels::sha2::constant;
+use super::vector::Vector;
+
+const CONSTANTS: [Piece; 16] = constants(32);
 
 impl ShaVector for Xmm<SHA> {
     const BITS: u32 = 32;
@@ -24,8 +27,7 @@ impl ShaVector for Xmm<SHA> {
             });
             let mut working = start;
             unroll!(quad in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-                let k = |j| constant(4 * quad + j, 32) as i32;
-                let constants = _mm_setr_epi32(k(0), k(1), k(2), k(3));
+                let constants = Self::splat(CONSTANTS[quad]).0;
                 each!(i {
                     let ([abef, cdgh], w) = (&mut working[i], &mut schedule[i]);
                     if quad >= 4 {

@@ -11,7 +11,7 @@ use sphincs_hashes::suites::sphincs256::Primitive;
 use crate::bench;
 
 /// A multiple of every width.
-const NODES: usize = 448;
+const NODES: usize = 560;
 
 pub fn run(criterion: &mut Criterion) {
     let (masks, at) = ([[1; 32]; 32], Address::default());

@@ -48,7 +48,7 @@ pub struct Run<'a> {
 
 /// A call, compiled for one lane type.
 pub struct Routine<D: ?Sized> {
-    /// Its lanes, a power of two.
+    /// Its lanes.
     pub width: usize,
     /// Its code.
     pub run: fn(&D, &mut Run),
@@ -63,7 +63,8 @@ pub struct Engine<D: ?Sized> {
 }
 
 impl<D: ?Sized> Engine<D> {
-    /// Up to `max_leftovers` calls that do not fill `wide` go to `lone`.
+    /// Up to `max_leftovers` calls that do not fill `wide` go to `lone`. Only calls that encode no
+    /// addresses may have a width that is no power of two.
     pub fn new(backend: Backend, wide: Routine<D>, lone: Routine<D>, max_leftovers: usize) -> Self {
         Self { backend, wide, lone, max_leftovers }
     }
@@ -83,7 +84,7 @@ impl<D: ?Sized> Engine<D> {
         steps: Range<u32>,
         table: &mut [Node],
     ) {
-        let leftovers = count & (self.wide.width - 1);
+        let leftovers = if count < self.wide.width { count } else { count % self.wide.width };
         let split = if leftovers <= self.max_leftovers { count - leftovers } else { count };
         let run = &mut Run { at, calls: 0..split, arity, steps, table };
         if split > 0 {

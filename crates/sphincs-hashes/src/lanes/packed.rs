@@ -87,7 +87,9 @@ impl<V: AesVector, const N: usize> Aes for Packed<V, N> {
     // those of `other`, which have a round to spare, are put in memory by hand.
     #[cfg_attr(optimized, inline(always))]
     fn feistel(&mut self, key: Self, other: &mut Self, abreast: usize) {
-        let in_registers = (V::REGISTERS - 3) / abreast - N;
+        // Besides the values, a step needs its key and a temporary, and a parked one a third.
+        let fits = 2 * N * abreast + 2 <= V::REGISTERS;
+        let in_registers = if fits { N } else { (V::REGISTERS - 3) / abreast - N };
         each!(i {
             let (half_way, slot) = (self.0[i].round(key.0[i]), &mut other.0[i]);
             if i < in_registers {

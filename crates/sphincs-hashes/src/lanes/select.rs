@@ -118,7 +118,7 @@ impl Cpu {
         }
     }
 
-    /// For AES rounds. A kernel asks for enough registers, `N`, to keep eight rounds in flight.
+    /// For AES rounds. A kernel asks for enough registers, `N`, to keep about eight rounds in flight.
     pub(crate) fn aes<C: AesCall, const N: usize>(self) -> Engine<C::Data> {
         first_of! { self, aes, portable: SoftAes<8>, SoftAes<1>;
             #[cfg(feature = "emulated")] Emulated: Packed<Emulated, N>, aes::<C, SoftAes<1>>(), N;

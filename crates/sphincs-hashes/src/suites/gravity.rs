@@ -15,7 +15,7 @@ const ROUNDS: usize = 6;
 
 /// `F` and `H`.
 pub fn hasher(cpu: Cpu) -> Hasher<'static, ()> {
-    Hasher::new(&(), cpu.aes::<F, 4>(), cpu.aes::<H, 2>())
+    Hasher::new(&(), cpu.aes::<F, 5>(), cpu.aes::<H, 2>())
 }
 
 struct F;

@@ -69,8 +69,8 @@ macro_rules! makers {
 
 const MAKERS: [Maker; 5] = makers! {
     ChaCha: words32;
-    Haraka: aes, 4, 2;
+    Haraka: aes, 5, 2;
     Keccak: words32;
     Sha256: sha256;
-    Simpira: aes, 8, 4;
+    Simpira: aes, 7, 4;
 };

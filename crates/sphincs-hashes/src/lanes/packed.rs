@@ -14,6 +14,7 @@ pub(super) struct Packed<V, const N: usize>(pub(super) [V; N]);
 macro_rules! each {
     ($i:ident $body:block) => { unroll!($i in [0 1 2 3 4 5 6 7] below (N) $body) };
 }
+#[cfg(vectors = "aarch64")]
 pub(super) use each;
 
 /// A method that sets each register `$i` of `self` to `$value`.

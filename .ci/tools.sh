@@ -30,14 +30,13 @@ need_conda() {
 # need_kernel: Debian's Linux kernel as $tools/vmlinuz. It is unpacked, not installed.
 need_kernel() {
     [ ! -e "$tools/vmlinuz" ] || return 0
+    local package
+    package=$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2 }')
     mkdir -p "$tools"
-    (
-        cd "$tools"
-        apt-get download -q "$(apt-cache depends linux-image-cloud-amd64 | awk '/Depends/ { print $2 }')" >&2
-        dpkg-deb --fsys-tarfile linux-image-*.deb | tar -xO --wildcards '*/vmlinuz-*' >vmlinuz.part
-        rm linux-image-*.deb
-        mv vmlinuz.part vmlinuz
-    )
+    env -C "$tools" apt-get download -q "$package" >&2
+    dpkg-deb --fsys-tarfile "$tools/$package"_*.deb | tar -xO --wildcards '*/vmlinuz-*' >"$tools/vmlinuz.part"
+    rm "$tools/$package"_*.deb
+    mv "$tools/vmlinuz.part" "$tools/vmlinuz"
 }
 
 # with_rust VERSION COMMAND...: runs a command with that toolchain, in a target folder of its own.

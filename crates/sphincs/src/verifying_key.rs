@@ -181,8 +181,11 @@ impl VerifyingKey {
 
     /// Names a wrong length as the cause, if it is one.
     fn explain(&self, failure: Failure, signature: &Signature) -> Error {
-        let wrong = wrong_length::error(self.algorithm, signature.as_bytes().len());
-        wrong.filter(|_| failure == Failure::Invalid).unwrap_or_else(|| Error::failure(failure))
+        let wrong = match failure {
+            Failure::Invalid => wrong_length::error(self.algorithm, signature.as_bytes().len()),
+            _ => None,
+        };
+        wrong.unwrap_or_else(|| Error::failure(failure))
     }
 }
 

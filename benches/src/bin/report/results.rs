@@ -1,7 +1,6 @@
 //! Reads what criterion has stored.
 
 use std::fs;
-
 use std::path::Path;
 
 use serde_json::Value;

@@ -7,7 +7,6 @@ use sphincs::hidden::{Companions, signing_passes};
 use sphincs::{Options, Signature, SigningKey};
 
 use crate::args::Global;
-
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::keys::{Key, KeyFile};
 use crate::message::Message;
@@ -71,7 +70,9 @@ impl Job<'_> {
                 "a signature is binary and is not printed to a terminal; use -o SIG",
             ));
         }
-        if self.reserved.iter().any(|name| output::resolved(&path).as_ref() == Some(name)) {
+        if !self.reserved.is_empty()
+            && output::resolved(&path).is_some_and(|path| self.reserved.contains(&path))
+        {
             return Err(Failure::new("the stateful key needs this name for itself")).about(&path);
         }
         Destination::new(path, &self.inputs)

@@ -8,7 +8,7 @@ use pkcs8::pkcs5::pbes2::{Kdf, Parameters};
 use pkcs8::pkcs5::{self, scrypt};
 use zeroize::Zeroizing;
 
-use super::{Document, KeyKind, own, standard};
+use super::{Document, KeyKind, binary_kind};
 use crate::{Error, ErrorKind, seed};
 
 /// The most that a file may ask of scrypt, as N·r·p: 256 MiB, and about a second.
@@ -83,10 +83,8 @@ pub(super) fn decrypt(document: &Document, passphrase: Option<&[u8]>) -> Result<
     };
     binary.truncate(len);
     // One wrong passphrase in 256 leaves valid padding.
-    let own = own::kind(&binary);
-    let kind = own
-        .or(standard::kind(&binary))
-        .filter(|&kind| kind == KeyKind::Secret)
-        .ok_or_else(wrong)?;
-    Ok(Document { kind, own: own.is_some(), binary })
+    match binary_kind(&binary) {
+        Some((kind @ KeyKind::Secret, own)) => Ok(Document { kind, own, binary }),
+        _ => Err(wrong()),
+    }
 }

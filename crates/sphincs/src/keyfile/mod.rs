@@ -30,8 +30,10 @@ impl KeyKind {
     /// Tells from a file's label or outer structure, without checking the key inside. A file with
     /// both halves of a key counts as secret.
     pub fn of(file: &[u8]) -> Result<Self, Error> {
-        let binary = own::kind(file).or_else(|| standard::kind(file));
-        binary.map_or_else(|| pem::kind(file, |kind| kind != Self::Public), Ok)
+        match binary_kind(file) {
+            Some((kind, _)) => Ok(kind),
+            None => pem::kind(file, |kind| kind != Self::Public),
+        }
     }
 }
 
@@ -46,6 +48,11 @@ impl fmt::Display for KeyKind {
     }
 }
 
+/// What the binary form of a key holds, and whether it is in our own format.
+fn binary_kind(binary: &[u8]) -> Option<(KeyKind, bool)> {
+    own::kind(binary).map(|kind| (kind, true)).or_else(|| Some((standard::kind(binary)?, false)))
+}
+
 /// The contents of a key file.
 pub(crate) struct Document {
     pub(crate) kind: KeyKind,
@@ -57,13 +64,10 @@ pub(crate) struct Document {
 impl Document {
     /// Of several keys in one file, takes the first that is `wanted`, or else the first.
     pub(crate) fn parse(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Self, Error> {
-        if let Some(kind) = own::kind(file) {
-            return Ok(Self { kind, own: true, binary: file.to_vec().into() });
+        match binary_kind(file) {
+            Some((kind, own)) => Ok(Self { kind, own, binary: file.to_vec().into() }),
+            None => pem::decode(file, wanted),
         }
-        if let Some(kind) = standard::kind(file) {
-            return Ok(Self { kind, own: false, binary: file.to_vec().into() });
-        }
-        pem::decode(file, wanted)
     }
 
     pub(crate) fn to_pem(&self) -> Zeroizing<String> {

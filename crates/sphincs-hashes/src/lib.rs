@@ -37,3 +37,12 @@ pub mod suites;
 #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
 #[doc(hidden)]
 pub mod valgrind;
+
+/// Marks bytes that were derived from a secret as public, for the constant-time check. In any
+/// other build it does nothing.
+#[doc(hidden)]
+#[inline(always)]
+pub fn declassify(_bytes: &mut [u8]) {
+    #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
+    valgrind::declassify(_bytes);
+}

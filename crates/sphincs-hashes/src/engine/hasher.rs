@@ -104,8 +104,7 @@ impl<D: ?Sized + Sync> Lanes for Hasher<'_, D> {
         }
     }
 
-    #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
     fn declassify(&self, bytes: &mut [u8]) {
-        crate::valgrind::declassify(bytes);
+        crate::declassify(bytes);
     }
 }

@@ -143,3 +143,15 @@ fn bad_requests_are_refused() {
     assert_says!("n=16,n=24".parse::<ParameterSet>(), "twice");
     assert_says!("gravity-s".parse::<ParameterSet>(), "not an SLH-DSA");
 }
+
+#[test]
+fn a_search_for_next_to_no_security_keeps_every_usable_set_in_view() {
+    let outcome = Search::new(1).run().unwrap();
+    assert_eq!((Search::new(1).level(), outcome.matches()), (128, 108_158));
+    let ends =
+        [outcome.front().first(), outcome.front().last()].map(|set| set.unwrap().to_string());
+    assert_eq!(
+        (outcome.front().len(), ends.join(" ")),
+        (65, "custom-sha2-n16-h68-d4-a20-k3-w256-q0 custom-sha2-n16-h58-d29-a5-k14-w16-q0".into())
+    );
+}

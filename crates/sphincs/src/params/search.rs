@@ -138,6 +138,16 @@ impl Search {
         self.node_len.unwrap_or(self.security.div_ceil(64).max(2).saturating_mul(8))
     }
 
+    /// The security that a set needs to be used as it is: `8n` bits. A search for less finds sets
+    /// that are only usable for fewer signatures.
+    pub fn level(&self) -> u32 {
+        self.n().saturating_mul(8)
+    }
+
+    fn is_wide(&self) -> bool {
+        self.wide || self.signatures_log2 < 64
+    }
+
     fn admits(&self, set: &ParameterSet) -> bool {
         set.0.params.check().is_ok()
             && set.signature_len() <= self.max_signature_len
@@ -145,30 +155,48 @@ impl Search {
             && set.verify_calls() <= self.max_verify_calls
     }
 
-    fn matches(&self) -> Vec<ParameterSet> {
-        let (n, q, mut matches) = (self.n(), self.signatures_log2, Vec::new());
-        let (min_d, max_a, ws) = if self.wide || q < 64 {
-            (1, 26, &[4, 8, 16, 256][..])
-        } else {
-            (4, 23, &[16, 256][..])
-        };
+    /// The sets of the range with these `h`, `a` and `k` that are within the limits.
+    fn sets(&self, h: u32, a: u32, k: u32) -> impl Iterator<Item = ParameterSet> {
+        let min_d = if self.is_wide() { 1 } else { 4 };
+        let ws: &[u32] = if self.is_wide() { &[4, 8, 16, 256] } else { &[16, 256] };
+        let layers = (min_d..h.max(2)).filter(move |&d| h.is_multiple_of(d));
+        let all = layers
+            .flat_map(move |d| ws.iter().map(move |&w| Params { n: self.n(), h, d, a, k, w }));
+        all.map(|params| {
+            let signatures_log2 = self.signatures_log2;
+            ParameterSet(PlusSet { variant: self.suite.0, params, signatures_log2 })
+        })
+        .filter(|set| self.admits(set))
+    }
+
+    /// How many sets are within the limits, and those of them that could be on the front.
+    fn survey(&self) -> (usize, Vec<ParameterSet>) {
+        let q = self.signatures_log2;
+        let max_a = if self.is_wide() { 26 } else { 23 };
+        let mut matches = 0;
+        let mut candidates = Vec::new();
         for h in q.saturating_sub(8).max(1)..=q + 19 {
-            let layers: Vec<_> = (min_d..h.max(2)).filter(|d| h % d == 0).collect();
             for a in 3..=max_a {
-                let mut bits = [0.0; 63];
-                fors_bits(h, a, q, &mut bits);
-                for (k, _) in (1..).zip(bits).filter(|&(_, bits)| bits >= self.security.into()) {
-                    let sets = layers
-                        .iter()
-                        .flat_map(|&d| ws.iter().map(move |&w| Params { n, h, d, a, k, w }));
-                    let sets = sets.map(|params| {
-                        ParameterSet(PlusSet { variant: self.suite.0, params, signatures_log2: q })
-                    });
-                    matches.extend(sets.filter(|set| self.admits(set)));
+                let [bits, at_best] = [q, 0].map(|q| {
+                    let mut bits = [0.0; 63];
+                    fors_bits(h, a, q, &mut bits);
+                    bits
+                });
+                let secure = (1..=63).filter(|&k| bits[k - 1] >= self.security.into());
+                // More trees only add to size and cost, and fewer are too weak for one signature.
+                let fewest = secure.clone().find(|&k| at_best[k - 1] >= self.level().into());
+                for k in secure {
+                    for set in self.sets(h, a, k as u32) {
+                        matches += 1;
+                        // A named set is usable even where a custom one would be too weak.
+                        if Some(k) == fewest || set.0.short_name().is_some() {
+                            candidates.push(set);
+                        }
+                    }
                 }
             }
         }
-        matches
+        (matches, candidates)
     }
 
     /// Runs the search, which takes well under a second.
@@ -183,8 +211,9 @@ impl Search {
                 "a search needs at least 1 bit of security, and at most 2^64 signatures",
             ));
         }
-        let mut sets = self.matches();
-        let (matches, mut cheapest, mut front) = (sets.len(), u64::MAX, Vec::new());
+        let (matches, mut sets) = self.survey();
+        let mut cheapest = u64::MAX;
+        let mut front = Vec::new();
         sets.retain(|set| set.sign_calls() <= MAX_SIGNING_CALLS);
         sets.sort_by_cached_key(|set| (set.signature_len(), self.model.cost(set)));
         for set in sets {

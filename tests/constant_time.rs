@@ -3,15 +3,20 @@
 //!
 //! Usage: `valgrind --error-exitcode=9 constant-time BACKEND ALGORITHM...`. The algorithm `leak` is
 //! a control that indexes a table with a secret byte, and must be reported. `gravity` and `xmss`
-//! are small sets of those schemes.
+//! are small sets of those schemes. `pem` reads key files whose secret digits are marked, and needs
+//! `--suppressions=tests/constant_time.supp`.
 
 use std::error::Error;
 use std::hint::black_box;
 use std::io::Cursor;
+use std::ops::Range;
 
 use sphincs::hidden::{self, XmssState};
-use sphincs::{Algorithm, Options, Runtime, Signature, SigningKey, VerifyingKey};
+use sphincs::{
+    Algorithm, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey, VerifyingKey,
+};
 use sphincs_hashes::valgrind::{classify, declassify};
+use sphincs_tests::{Memory, frozen};
 
 const MESSAGE: &[u8] = b"message";
 
@@ -34,10 +39,35 @@ fn check(public: &VerifyingKey, signature: Signature) -> Result<(), sphincs::Err
     public.verify_with(MESSAGE, &bytes.into(), &Options::default())
 }
 
+/// A frozen key file, in which the digits that hold nothing but the `secret` bytes are marked.
+fn key_file(name: &str, secret: Range<usize>) -> Vec<u8> {
+    let mut pem = frozen(name);
+    let body = pem.iter().position(|&byte| byte == b'\n').expect("PEM has lines") + 1;
+    for digit in 4 * secret.start.div_ceil(3)..4 * (secret.end / 3) {
+        classify(&mut pem[body + digit + digit / 64..][..1]);
+    }
+    pem
+}
+
+fn read_key_files(runtime: &Runtime) -> Result<(), sphincs::Error> {
+    for (name, secret) in
+        [("slh-dsa.key", 20..52), ("sphincs-256.key", 29..61), ("gravity.key", 20..84)]
+    {
+        let pem = key_file(name, secret);
+        assert_eq!(KeyKind::of(&pem)?, KeyKind::Secret);
+        SigningKey::decode(&pem, None, runtime)?;
+    }
+    let store = &mut Memory(key_file("xmss-mt.key", 31..95));
+    let mut key = StatefulKey::open(store, runtime)?;
+    check(&key.verifying_key(), key.sign(MESSAGE)?)
+}
+
 fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
     if name == "leak" {
         let secret = seed(Algorithm::default())[0];
         println!("{}", black_box([0u8; 256])[usize::from(secret)]);
+    } else if name == "pem" {
+        read_key_files(runtime)?;
     } else if name == "xmss" {
         // Small enough to cross into a second tree.
         let algorithm = hidden::small_xmss(4, 2);

@@ -3,11 +3,12 @@
 
 use std::sync::LazyLock;
 
+use sha2::{Digest, Sha256};
 use sphincs::params::ParameterSet;
 use sphincs::stream::{Absorb, SlhDsa, Sphincs256};
 use sphincs::{
-    Algorithm, Error, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey, Store,
-    VerifyingKey, Zeroizing,
+    Algorithm, Error, ErrorKind, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey,
+    Store, VerifyingKey, Zeroizing,
 };
 
 /// The message of the frozen signatures.
@@ -58,16 +59,54 @@ pub fn key_file(bytes: &[u8]) {
     }
 }
 
-/// A state that opens signs validly, or is spent.
-pub fn state_file(bytes: &[u8]) {
-    if let Ok(mut key) = StatefulKey::open(&mut Memory(bytes.to_vec()), &Runtime::default()) {
-        match key.sign(MESSAGE) {
-            Ok(signature) => {
-                key.verifying_key().verify_with(MESSAGE, &signature, &Options::default()).unwrap()
-            }
-            Err(_) => assert_eq!(key.remaining(), 0),
+/// The binary form of a stateful key, with its check made right for whatever comes before.
+pub fn resealed(binary: &[u8]) -> Vec<u8> {
+    let checked = &binary[..binary.len().saturating_sub(32)];
+    [checked, &Sha256::digest(checked)].concat()
+}
+
+/// How far a state file got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reached {
+    /// It did not open.
+    Refused,
+    /// It opened, and does not lead to its root.
+    Damaged,
+    /// It opened, and has no index left.
+    Spent,
+    /// It signed validly.
+    Signed,
+}
+
+fn state(bytes: &[u8]) -> Reached {
+    let store = &mut Memory(bytes.to_vec());
+    let Ok(mut key) = StatefulKey::open(&mut *store, &Runtime::default()) else {
+        return Reached::Refused;
+    };
+    let public = key.verifying_key();
+    let left = key.remaining();
+    match key.sign(MESSAGE) {
+        Ok(signature) => {
+            public.verify_with(MESSAGE, &signature, &Options::default()).unwrap();
+            assert_eq!(store.0.len(), bytes.len());
+            assert_eq!(
+                StatefulKey::open(store, &Runtime::default()).unwrap().remaining(),
+                left - 1
+            );
+            Reached::Signed
+        }
+        Err(error) => {
+            let expected = if left == 0 { ErrorKind::Exhausted } else { ErrorKind::DamagedKey };
+            assert!(error.kind() == expected && store.0 == bytes, "{error}");
+            if left == 0 { Reached::Spent } else { Reached::Damaged }
         }
     }
+}
+
+/// A state that opens signs validly and moves on by one, or signs nothing and stays as it is. No
+/// change gets past the check by chance, so the bytes are also tried with a right one.
+pub fn state_file(bytes: &[u8]) -> Reached {
+    state(bytes).max(state(&resealed(bytes)))
 }
 
 /// The stems of the frozen keys, each of which has a signature.
@@ -139,10 +178,12 @@ pub fn algorithm_name(bytes: &[u8]) {
     }
     if let Ok(set) = name.parse::<ParameterSet>() {
         assert_eq!(set.to_string().parse::<ParameterSet>().unwrap(), set);
-        assert!(
-            set.fors_bits() >= 0.0
-                && set.sign_calls() >= set.keygen_calls()
-                && set.paper_cost() > 0
-        );
+        assert!(set.sign_calls() >= set.keygen_calls() && set.paper_cost() > 0);
+        // After one signature, a forger must hit its key and all its leaves; more only make it easier.
+        let [n, h, d, a, k, w] = set.values();
+        let once: ParameterSet =
+            format!("n={n},h={h},d={d},a={a},k={k},w={w},q=0").parse().unwrap();
+        assert!((once.fors_bits() - f64::from(h + a * k)).abs() < 1e-6, "{once}");
+        assert!(set.fors_bits() <= once.fors_bits() + 1e-6, "{set}");
     }
 }

@@ -2,12 +2,13 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use sphincs::signature::rand_core::{TryCryptoRng, TryRng};
 use sphincs::{
-    Algorithm, Backend, ErrorKind, Options, Prehash, Runtime, Signer, SigningKey, Standing,
-    VerifyingKey,
+    Algorithm, Backend, ErrorKind, Options, Prehash, RandomizedSigner, Runtime, Signer, SigningKey,
+    Standing, VerifyingKey, hidden,
 };
 
-use crate::support::{assert_says, key};
+use crate::support::{assert_says, is_valid, key, refusal};
 
 /// A message whose last byte changes whenever it is rewound.
 struct Fickle(Cursor<Vec<u8>>);
@@ -91,6 +92,16 @@ fn names_are_forgiving_and_wrong_ones_get_a_suggestion() {
     assert_eq!("SLH_DSA_SHA2_128s".parse::<Algorithm>().unwrap(), Algorithm::default());
     assert_says!("slh-dsa-shak-192f".parse::<Algorithm>(), "did you mean slh-dsa-shake-192f?");
     assert_says!("gravity".parse::<Algorithm>(), "did you mean gravity-");
+    assert_eq!(
+        "XMSSMT-SHA2_20/4_256".parse::<Algorithm>().unwrap().to_string(),
+        "xmssmt-sha2-20-4-256"
+    );
+    assert_says!("XMSSMT-SHA2_20/3_256".parse::<Algorithm>(), "did you mean xmssmt-sha2-20-");
+    assert_says!("sha256".parse::<Prehash>(), "did you mean sha2-256?");
+    for far in ["lms", "hss", "ed25519", "ml-dsa-65", "slh-sphincs-256-chacha", "s"] {
+        let text = refusal(far.parse::<Algorithm>());
+        assert!(text.starts_with("unknown algorithm") && !text.contains("did you mean"), "{text}");
+    }
     assert_says!("avx3".parse::<Backend>(), "did you mean avx2?");
     assert_says!(
         if cfg!(target_arch = "aarch64") { "avx2" } else { "neon" }.parse::<Backend>(),
@@ -139,4 +150,85 @@ fn progress_reaches_its_total() {
         .progress(move |done, total| _ = seen.fetch_min(total - done, Relaxed));
     SigningKey::generate_with(Algorithm::default(), &runtime).unwrap();
     assert_eq!(left.load(Relaxed), 0);
+}
+
+#[test]
+fn a_signature_of_the_wrong_length_is_refused_before_the_message_is_read() {
+    let unreadable = || std::fs::File::open(".").unwrap();
+    let short = &vec![0; 100].into();
+    for stem in sphincs_tests::FROZEN_KEYS {
+        let public =
+            VerifyingKey::from_pem(sphincs_tests::frozen(&format!("{stem}.key.pub"))).unwrap();
+        assert_says!(
+            public.verify_reader(unreadable(), short, &Options::default()),
+            "wrong length"
+        );
+        if stem == "gravity" {
+            assert_says!(public.verify_batched(unreadable(), short), "wrong length");
+        } else if stem == "slh-dsa" {
+            let prehash = Options::default().prehash(Prehash::Sha2_512);
+            assert_says!(public.verify_reader(unreadable(), short, &prehash), "wrong length");
+        }
+    }
+}
+
+/// Counts up from a byte, or fails if it has none.
+struct Counter(Option<u8>);
+
+impl TryRng for Counter {
+    type Error = io::Error;
+
+    fn try_next_u32(&mut self) -> io::Result<u32> {
+        unreachable!("signing draws bytes")
+    }
+
+    fn try_next_u64(&mut self) -> io::Result<u64> {
+        unreachable!("signing draws bytes")
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> io::Result<()> {
+        let next = self.0.as_mut().ok_or(io::ErrorKind::WouldBlock)?;
+        bytes.fill_with(|| std::mem::replace(next, *next + 1));
+        Ok(())
+    }
+}
+
+impl TryCryptoRng for Counter {}
+
+#[test]
+fn a_callers_generator_gives_the_randomness_and_its_failure_is_an_error() {
+    for (name, n) in [("slh-dsa-sha2-128f", 16), ("sphincs-plus-sha256-192f-simple", 24)] {
+        let key = key(name);
+        let generator = &mut Counter(Some(0));
+        let signatures = [0, n].map(|first| {
+            let opt_rand = Vec::from_iter(first..first + n);
+            let expected = key.sign_with(b"m", &hidden::randomness(Options::default(), &opt_rand));
+            let signature = key.try_sign_with_rng(generator, b"m").unwrap();
+            assert!(
+                signature == expected.unwrap()
+                    && is_valid(&key.verifying_key(), b"m", signature.as_bytes())
+            );
+            signature
+        });
+        assert_ne!(signatures[0], signatures[1]);
+        assert!(key.try_sign_with_rng(&mut Counter(None), b"m").is_err());
+    }
+    let unhedged = key("sphincs-256-haraka");
+    assert_eq!(
+        unhedged.try_sign_with_rng(&mut Counter(Some(9)), b"m").unwrap(),
+        unhedged.sign(b"m")
+    );
+}
+
+#[test]
+fn redundant_signing_is_still_hedged_and_takes_readers() {
+    let key = key("slh-dsa-sha2-128f");
+    let options = &Options::default().redundant();
+    let signatures = [(); 2].map(|()| key.sign_reader(Cursor::new(b"m"), options).unwrap());
+    assert_ne!(signatures[0], signatures[1]);
+    assert!(signatures.iter().all(|signature| is_valid(
+        &key.verifying_key(),
+        b"m",
+        signature.as_bytes()
+    )));
 }

@@ -1,8 +1,8 @@
-//! Files of every format, as the first release wrote them. They are never regenerated: every later
+//! Files of every format, as releases wrote them. They are never regenerated: every later
 //! release must still open and use them.
 
 use sphincs::stream::{SlhDsa, Sphincs256};
-use sphincs::{Options, Runtime, Signature, SigningKey, StatefulKey, VerifyingKey};
+use sphincs::{FileStore, Options, Runtime, Signature, SigningKey, StatefulKey, VerifyingKey};
 use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, PASSPHRASE, frozen};
 
 use crate::support::is_valid;
@@ -44,8 +44,12 @@ fn secret_keys_make_the_same_signatures() {
 
 #[test]
 fn states_go_on_across_a_tree_boundary() {
-    for (stem, used, more) in [("xmss-mt", 30, 40), ("xmss-mt-tall", 1000, 60)] {
-        let mut store = Memory(frozen(&format!("{stem}.key")));
+    for (stem, form, used, more) in [
+        ("xmss-mt", "key", 30, 40),
+        ("xmss-mt", "v2.key", 31, 40),
+        ("xmss-mt-tall", "key", 1000, 60),
+    ] {
+        let mut store = Memory(frozen(&format!("{stem}.{form}")));
         let mut key = StatefulKey::open(&mut store, &Runtime::default()).unwrap();
         assert_eq!(key.remaining(), (1 << 20) - used);
         assert!((0..more).all(|_| is_valid(
@@ -54,6 +58,20 @@ fn states_go_on_across_a_tree_boundary() {
             key.sign(MESSAGE).unwrap().as_bytes()
         )));
     }
+}
+
+/// Its signer was killed with the journal whole, and the key itself half written.
+#[test]
+fn a_state_that_was_being_stored_goes_on_from_its_journal() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, frozen("xmss-mt.interrupted.key")).unwrap();
+    let mut key = StatefulKey::open(FileStore::new(file.path()), &Runtime::default()).unwrap();
+    let signature = key.sign(MESSAGE).unwrap();
+    assert!(
+        signature.as_bytes()[..3] == [0, 0, 32]
+            && is_valid(&public("xmss-mt"), MESSAGE, signature.as_bytes())
+    );
+    assert_eq!(std::fs::read(&file).unwrap().len(), frozen("xmss-mt.v2.key").len());
 }
 
 #[test]

@@ -1,7 +1,11 @@
+use pkcs8::EncryptedPrivateKeyInfoRef;
+use pkcs8::der::Encode;
+use pkcs8::der::asn1::OctetStringRef;
+use pkcs8::pkcs5::pbes2::{EncryptionScheme, Kdf, Parameters, Pbkdf2Params};
 use sphincs::{ErrorKind, KeyKind, Runtime, Signer, SigningKey, VerifyingKey};
 use sphincs_tests::{PASSPHRASE, frozen};
 
-use crate::support::{assert_says, bytes, is_valid, key, name, vectors};
+use crate::support::{as_people_save, assert_says, bytes, is_valid, key, name, vectors};
 
 const FORMATS: [&str; 4] =
     ["slh-dsa-sha2-128f", "sphincs-plus-haraka-128f-simple", "sphincs-256-haraka", "gravity-s"];
@@ -59,29 +63,7 @@ fn a_kind_is_told_from_the_label_alone() {
 fn keys_are_read_as_people_save_them() {
     for key in [FORMATS[0], FORMATS[2]].map(key) {
         let (pem, public) = (key.to_pem().to_string(), key.verifying_key().to_pem());
-        let utf16 = |bytes: fn(u16) -> [u8; 2]| {
-            format!("\u{feff}{pem}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
-        };
-        let texts = [
-            pem.replace('\n', "\r\n"),
-            format!("\u{feff}{pem}"),
-            format!("0 our key, für später:\n\n{pem}\nregards"),
-            pem.replace('\n', "\n\t  "),
-            pem.replace('\n', "")
-                .as_bytes()
-                .chunks(19)
-                .map(String::from_utf8_lossy)
-                .collect::<Vec<_>>()
-                .join("\n"),
-            pem.replace('\n', " "),
-            format!("KEY=\"{}\"", pem.replace('\n', "\\n").replace('/', "\\/")),
-            pem.trim_end().to_owned(),
-            format!("{public}{pem}"),
-        ];
-        for saved in texts
-            .map(String::into_bytes)
-            .into_iter()
-            .chain([utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)])
+        for saved in as_people_save(&pem).into_iter().chain([format!("{public}{pem}").into_bytes()])
         {
             assert_eq!(SigningKey::from_pem(&saved).unwrap().to_bytes(), key.to_bytes());
         }
@@ -146,5 +128,74 @@ fn a_passphrase_cost_above_the_limit_is_refused_before_any_work() {
                 && error.to_string().contains("cost is too high"),
             "{error}"
         );
+    }
+}
+
+#[test]
+fn der_that_is_no_key_gets_its_cause_named() {
+    let key = key(FORMATS[0]);
+    let der = key.to_der().to_vec();
+    assert_says!(
+        SigningKey::from_der(&[&der[..], b"\n"].concat()),
+        "secret key in DER has 1 extra byte after"
+    );
+    assert_says!(SigningKey::from_der(&der[..50]), "cut short");
+    let twice = key.verifying_key().to_der().repeat(2);
+    assert_says!(VerifyingKey::from_der(&twice), "public key in DER has 50 extra bytes");
+    // The outline of a certificate: two sequences and a bit string.
+    assert_says!(
+        VerifyingKey::from_der(b"\x30\x08\x30\x00\x30\x00\x03\x02\x00\x01"),
+        "DER of another kind"
+    );
+    assert_says!(
+        VerifyingKey::from_der(b"0 is how this text starts, and how DER does"),
+        "neither PEM nor DER"
+    );
+}
+
+#[test]
+fn a_begin_line_without_its_end_repeats_nothing_of_the_key() {
+    let pem = key(FORMATS[0]).to_pem().replacen("KEY-----", "KEY", 1);
+    let error = SigningKey::from_pem(&pem).unwrap_err();
+    assert_eq!(error.to_string(), "the key's BEGIN line is missing or damaged");
+}
+
+#[test]
+fn what_other_programs_encrypt_opens_or_gets_its_cause_named() {
+    let plain = SigningKey::from_pem(frozen("slh-dsa.key")).unwrap();
+    for case in vectors("encrypted-keys", "files") {
+        let der = bytes(&case, "der");
+        let decode = |passphrase| SigningKey::decode(&der, Some(passphrase), &Runtime::default());
+        assert_eq!(KeyKind::of(&der).unwrap(), KeyKind::Encrypted);
+        if let Some(refusal) = case["refusal"].as_str() {
+            assert_says!(decode(PASSPHRASE), refusal);
+        } else {
+            assert_eq!(
+                decode(PASSPHRASE).unwrap().to_bytes(),
+                plain.to_bytes(),
+                "{}",
+                case["made_by"]
+            );
+            assert_eq!(decode(b"wrong").unwrap_err().kind(), ErrorKind::Passphrase);
+        }
+    }
+}
+
+#[test]
+fn aes_gcm_as_the_pkcs8_crate_writes_it_opens() {
+    let key = key(FORMATS[0]);
+    let kdf = Kdf::Pbkdf2(Pbkdf2Params::hmac_sha256(10, b"eight or more").unwrap());
+    let nonce = *b"twelve bytes";
+    for encryption in [EncryptionScheme::Aes128Gcm { nonce }, EncryptionScheme::Aes256Gcm { nonce }]
+    {
+        let parameters = Parameters { kdf: kdf.clone(), encryption };
+        let data = parameters.encrypt(PASSPHRASE, &key.to_der()).unwrap();
+        let encrypted_data = OctetStringRef::new(&data).unwrap();
+        let info =
+            EncryptedPrivateKeyInfoRef { encryption_algorithm: parameters.into(), encrypted_data };
+        let der = info.to_der().unwrap();
+        let decode = |passphrase| SigningKey::decode(&der, Some(passphrase), &Runtime::default());
+        assert_eq!(decode(PASSPHRASE).unwrap().to_bytes(), key.to_bytes());
+        assert_says!(decode(b"wrong"), "passphrase is wrong");
     }
 }

@@ -4,6 +4,7 @@ mod acvp;
 mod api;
 mod backends;
 mod custom_sets;
+mod file_store;
 mod frozen;
 mod gravity;
 mod key_files;
@@ -16,4 +17,7 @@ mod stateful;
 mod streaming;
 mod suites;
 mod support;
+mod threads;
+#[cfg(target_os = "linux")]
+mod wiping;
 mod xmss_mt;

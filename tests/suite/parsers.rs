@@ -1,12 +1,16 @@
 //! The fuzz targets' ground, covered with seeded changes to the frozen files.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
+use proptest::test_runner::TestRunner;
 use sphincs::{SigningKey, VerifyingKey};
-use sphincs_tests::{self as parsers, FROZEN_KEYS, frozen};
+use sphincs_tests::{self as parsers, FROZEN_KEYS, Reached, frozen};
 
-use crate::support::seeded;
+use crate::support::{binary, seeded};
 
 /// One of `samples`, with a few bytes replaced, inserted or removed, or with its end cut off.
 fn changed(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
@@ -60,11 +64,6 @@ proptest! {
     }
 
     #[test]
-    fn a_state_that_opens_signs_validly(bytes in changed(vec![frozen("xmss-mt.key")])) {
-        parsers::state_file(&bytes);
-    }
-
-    #[test]
     fn only_the_frozen_signatures_are_valid(bytes in changed(signatures())) {
         parsers::signature(&bytes);
     }
@@ -78,4 +77,24 @@ proptest! {
     fn names_read_back(name in NAME) {
         parsers::algorithm_name(name.as_bytes());
     }
+}
+
+#[test]
+fn a_changed_state_is_refused_or_signs_validly() {
+    let pems = ["xmss-mt.key", "xmss-mt.v2.key"].map(frozen);
+    let mut spent = binary(&pems[1]);
+    // The header, the seed and the root come before the index.
+    spent[11 + "xmssmt-sha2-20-4-256".len() + 128..][..8]
+        .copy_from_slice(&(1u64 << 20).to_be_bytes());
+    let samples = pems.iter().map(binary).chain([spent]).chain(pems.clone()).collect();
+
+    let reached = RefCell::new(BTreeSet::new());
+    let try_state = |bytes: Vec<u8>| {
+        let outcome = parsers::state_file(&bytes);
+        reached.borrow_mut().insert(outcome);
+        Ok(())
+    };
+    TestRunner::new(seeded(400)).run(&changed(samples), try_state).unwrap();
+    let all = [Reached::Refused, Reached::Damaged, Reached::Spent, Reached::Signed];
+    assert_eq!(reached.into_inner(), all.into());
 }

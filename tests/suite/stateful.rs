@@ -1,30 +1,15 @@
-//! No index is used twice. The command's tests do the same with processes.
+//! A stateful key releases only valid signatures, each once its store has moved on.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
-use std::{fs, io, thread};
+use std::io::{self, Read};
 
 use sphincs::hidden::{open_as, small_xmss};
-use sphincs::{Error, ErrorKind, FileStore, Runtime, StatefulKey, Store, Zeroizing};
-use sphincs_tests::Memory;
-use tempfile::TempDir;
+use sphincs::{Error, ErrorKind, Options, Runtime, StatefulKey, Store, Zeroizing};
+use sphincs_tests::{Memory, frozen, resealed};
 
-use crate::support::{assert_says, is_valid};
+use crate::support::{as_people_save, assert_says, binary, is_valid};
 
-fn open(path: &Path) -> StatefulKey<FileStore> {
-    StatefulKey::open(FileStore::new(path), &Runtime::default()).unwrap()
-}
-
-fn new_key() -> (TempDir, PathBuf) {
-    let directory = TempDir::new().unwrap();
-    let path = directory.path().join("key");
-    StatefulKey::generate(
-        "xmssmt-sha2-20-4-256".parse().unwrap(),
-        FileStore::new(&path),
-        &Runtime::default(),
-    )
-    .unwrap();
-    (directory, path)
+fn open(store: &mut Memory) -> StatefulKey<&mut Memory> {
+    StatefulKey::open(store, &Runtime::default()).unwrap()
 }
 
 #[test]
@@ -41,23 +26,6 @@ fn a_small_key_gives_exactly_its_signatures_and_still_loads() {
         (spent.remaining(), spent.sign(b"m").unwrap_err().kind()),
         (0, ErrorKind::Exhausted)
     );
-}
-
-#[test]
-fn eight_threads_never_share_an_index() {
-    let (_directory, path) = new_key();
-    let indices: BTreeSet<_> = thread::scope(|scope| {
-        let signer = || {
-            let mut key = open(&path);
-            [(); 10].map(|()| key.sign(b"m").unwrap().as_bytes()[2])
-        };
-        [(); 8]
-            .map(|()| scope.spawn(signer))
-            .into_iter()
-            .flat_map(|signer| signer.join().unwrap())
-            .collect()
-    });
-    assert!(indices.into_iter().eq(0..80));
 }
 
 /// Fails every update, before the write or after it.
@@ -98,50 +66,81 @@ fn a_failed_write_releases_nothing_and_the_key_stays_usable() {
 }
 
 #[test]
-fn a_restored_replaced_or_damaged_state_is_refused() {
-    let ((_directory, path), (_other_directory, other)) = (new_key(), new_key());
-    let (mut key, backup) = (open(&path), fs::read_to_string(&path).unwrap());
-    key.sign(b"m").unwrap();
-    fs::write(&path, &backup).unwrap();
-    assert_says!(key.sign(b"m"), "gone backwards");
-    fs::copy(other, &path).unwrap();
-    assert_says!(key.sign(b"m"), "replaced by another");
-    let mut lines: Vec<_> = backup.lines().collect();
-    lines.swap(5, 6);
-    fs::write(&path, lines.join("\n")).unwrap();
-    assert_says!(StatefulKey::open(FileStore::new(&path), &Runtime::default()), "checksum");
+fn a_wrong_seed_or_cache_under_a_right_check_releases_nothing() {
+    let sound = binary(frozen("xmss-mt.key"));
+    let seed = 11 + "xmssmt-sha2-20-4-256".len();
+    let cache = seed + 96 + 32 + 8;
+    // The secret seed, the lowest path, and the top layer's signature.
+    for position in [seed, cache, sound.len() - 32 * 50] {
+        let mut wrong = sound.clone();
+        wrong[position] ^= 1;
+        let store = &mut Memory(resealed(&wrong));
+        assert_says!(open(store).sign(b"m"), "do not lead to its public root");
+        assert_eq!(store.0, resealed(&wrong));
+        assert_says!(open(store).sign_reader(io::repeat(0).take(2 << 20)), "public root");
+    }
 }
 
 #[test]
-fn an_existing_key_is_never_overwritten() {
-    let (_directory, path) = new_key();
-    let key = open(&path);
-    assert_says!(
-        StatefulKey::generate(key.algorithm(), FileStore::new(&path), &Runtime::default()),
-        "already exists"
-    );
-    assert_eq!(open(&path).verifying_key(), key.verifying_key());
+fn a_file_keeps_its_form_and_all_else_that_it_holds() {
+    let text = |name| String::from_utf8(frozen(name)).unwrap();
+    let others = [text("xmss-mt.key.pub"), text("slh-dsa.key") + &text("xmss-mt-tall.key")];
+    let forms = |key: &str| {
+        let among_others = format!("{}{key}{}", others[0], others[1]).into_bytes();
+        [as_people_save(key), vec![among_others, binary(key)]].concat()
+    };
+    let clean = &mut Memory(frozen("xmss-mt.key"));
+    let signatures = [(); 5].map(|()| open(clean).sign(b"m").unwrap());
+    let expected = forms(str::from_utf8(&clean.0).unwrap());
+    for (saved, expected) in forms(&text("xmss-mt.key")).into_iter().zip(expected) {
+        let store = &mut Memory(saved);
+        assert_eq!([(); 5].map(|()| open(store).sign(b"m").unwrap()), signatures);
+        if expected.starts_with(b"KEY=") {
+            // A slash needs no escape, and a space has taken each one's place.
+            let plain =
+                |file: &[u8]| String::from_utf8_lossy(file).replace("\\/", "/").replace(' ', "");
+            assert_eq!(plain(&store.0), plain(&expected));
+        } else {
+            assert_eq!(store.0, expected);
+        }
+    }
 }
 
 #[test]
-fn only_a_killed_signers_leftover_is_cleared_away() {
-    let (directory, path) = new_key();
-    let next = directory.path().join("key.next");
-    fs::write(&next, &fs::read(&path).unwrap()[..100]).unwrap();
-    open(&path).sign(b"m").unwrap();
-    assert!(!next.exists());
-    fs::write(&next, "notes").unwrap();
-    assert_says!(open(&path).sign(b"m"), "in the way");
+fn the_first_signature_makes_format_1_into_format_2() {
+    let store = &mut Memory(frozen("xmss-mt.key"));
+    open(store).sign(b"m").unwrap();
+    assert_eq!(store.0, frozen("xmss-mt.v2.key"));
+    let mut later = binary(&store.0);
+    assert_eq!([binary(frozen("xmss-mt.key"))[8], later[8]], [1, 2]);
+    later[8] = 3;
+    assert_says!(StatefulKey::open(&mut Memory(later), &Runtime::default()), "format version 3");
 }
 
-#[cfg(unix)]
 #[test]
-fn symbolic_links_are_followed_and_hard_links_refused() {
-    let (directory, path) = new_key();
-    let link = directory.path().join("link");
-    std::os::unix::fs::symlink(&path, &link).unwrap();
-    open(&link).sign(b"m").unwrap();
-    assert!(link.is_symlink() && open(&path).remaining() == (1 << 20) - 1);
-    fs::hard_link(&path, directory.path().join("twin")).unwrap();
-    assert_says!(open(&path).sign(b"m"), "hard links");
+fn readers_and_options_give_the_bytes_of_plain_signing() {
+    for len in [0, (1 << 20) - 1, 1 << 20, 3 << 19] {
+        let message = Vec::from_iter((0..len).map(|i: u32| (i % 251) as u8));
+        let [plain, reader, redundant] = &mut [(); 3].map(|()| Memory(frozen("xmss-mt.key")));
+        let expected = open(plain).sign(&message).unwrap();
+        assert_eq!(open(reader).sign_reader(&message[..]).unwrap(), expected);
+        let options = Options::default().redundant();
+        assert_eq!(open(redundant).sign_reader_with(&message[..], &options).unwrap(), expected);
+        assert!(reader.0 == plain.0 && redundant.0 == plain.0);
+    }
+    let context = Options::default().context(b"c");
+    assert_says!(open(&mut Memory(frozen("xmss-mt.key"))).sign_with(b"", &context), "no context");
+}
+
+#[test]
+fn a_failing_reader_costs_an_index_only_after_a_mebibyte() {
+    let store = &mut Memory(frozen("xmss-mt.key"));
+    let mut key = open(store);
+    let before = key.remaining();
+    for (len, cost) in [(1000, 0), (1 << 20, 1)] {
+        let failing = io::repeat(0).take(len).chain(std::fs::File::open(".").unwrap());
+        assert_eq!(key.sign_reader(failing).unwrap_err().kind(), ErrorKind::Io);
+        assert_eq!(key.remaining(), before - cost);
+    }
+    assert_eq!(open(store).remaining(), before - 1);
 }

@@ -1,5 +1,6 @@
 //! Reading vectors, and other things that many tests do.
 
+use base64ct::{Base64, Encoding};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -28,6 +29,33 @@ pub fn name(case: &Value) -> &str {
 
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex::encode(Sha256::digest(bytes))
+}
+
+/// What a clean PEM file holds.
+pub fn binary(pem: impl AsRef<[u8]>) -> Vec<u8> {
+    let lines = str::from_utf8(pem.as_ref()).unwrap().lines();
+    Base64::decode_vec(&String::from_iter(lines.filter(|line| !line.starts_with('-')))).unwrap()
+}
+
+/// A PEM file as editors, shells and web forms leave it.
+pub fn as_people_save(pem: &str) -> Vec<Vec<u8>> {
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{feff}{pem}").encode_utf16().flat_map(bytes).collect::<Vec<_>>()
+    };
+    let one_line = pem.replace('\n', "");
+    let rewrapped = Vec::from_iter(one_line.as_bytes().chunks(19).map(String::from_utf8_lossy));
+    let texts = [
+        pem.replace('\n', "\r\n"),
+        format!("\u{feff}{pem}"),
+        format!("0 our key, für später:\n\n{pem}\nregards"),
+        pem.replace('\n', "\n\t  "),
+        rewrapped.join("\n"),
+        pem.replace('\n', " "),
+        format!("KEY=\"{}\"", pem.replace('\n', "\\n").replace('/', "\\/")),
+        pem.trim_end().to_owned(),
+    ];
+    let utf16 = [utf16(u16::to_le_bytes), utf16(u16::to_be_bytes)];
+    texts.map(String::into_bytes).into_iter().chain(utf16).collect()
 }
 
 /// The same cases in every run, and no files left behind.

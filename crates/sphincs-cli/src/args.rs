@@ -49,22 +49,32 @@ pub enum Command {
 #[command(next_help_heading = "Options of every command")]
 pub struct Global {
     /// Threads for key generation and signing [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[arg(long, global = true, value_name = "N", value_parser = thread_count)]
+    threads: Option<usize>,
 
     /// Print only errors, warnings and the data asked for
     #[arg(short, long, global = true)]
     pub quiet: bool,
 
     /// CPU instructions to use, such as portable or avx2 [default: the fastest]
-    #[arg(long, global = true, value_name = "NAME", env = "SPHINCS_BACKEND")]
+    #[arg(
+        long,
+        global = true,
+        value_name = "NAME",
+        env = "SPHINCS_BACKEND",
+        hide_env_values = true
+    )]
     backend: Option<String>,
+}
+
+/// Clap's own check of a range would repeat the value.
+fn thread_count(text: &str) -> std::result::Result<usize, &'static str> {
+    text.parse().ok().filter(|count| (1..=1024).contains(count)).ok_or("it must be from 1 to 1024")
 }
 
 impl Global {
     pub fn threads(&self) -> usize {
-        self.threads
-            .map_or_else(|| thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
     }
 
     /// The chosen back end, on this thread.
@@ -75,14 +85,14 @@ impl Global {
         })
     }
 
-    /// The chosen back end and threads, of which this one is the first. Starts the others.
+    /// The chosen back end and threads. The library works alone if it gets no others, so whoever
+    /// asked for some is told here.
     pub fn threaded_runtime(&self) -> Result<Runtime> {
-        let (runtime, threads) = (self.runtime()?, self.threads());
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .use_current_thread()
-            .build_global();
-        pool.map_err(|error| Failure::new(format!("cannot start {threads} threads: {error}")))?;
-        Ok(runtime.threads(threads))
+        if let Some(threads @ 2..) = self.threads {
+            let started = thread::Builder::new().spawn(|| ());
+            let refusal = |error| Failure::new(format!("cannot start {threads} threads: {error}"));
+            let _ = started.map_err(refusal)?.join();
+        }
+        Ok(self.runtime()?.threads(self.threads()))
     }
 }

@@ -5,11 +5,21 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::failure::{Failure, Result};
+use crate::{redact, streams};
 
 pub fn write(bytes: &[u8]) -> Result {
     let mut stdout = io::stdout().lock();
-    let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
-    written.map_err(|error| Failure::new(format!("cannot write to standard output: {error}")))
+    stdout.write_all(bytes).and_then(|()| stdout.flush()).map_err(unwritable)
+}
+
+/// [`write`], through no buffer.
+pub fn write_secret(bytes: &[u8]) -> Result {
+    let stdout = streams::unbuffered(io::stdout());
+    stdout.and_then(|mut stdout| stdout.write_all(bytes)).map_err(unwritable)
+}
+
+fn unwritable(error: io::Error) -> Failure {
+    Failure::new(format!("cannot write to standard output: {error}"))
 }
 
 pub fn line(text: &str) -> Result {
@@ -21,8 +31,12 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-/// A file's name, with whatever could forge a line or drive the terminal escaped.
+/// A file's name, with whatever could forge a line or drive the terminal escaped. A secret
+/// that was given in its place is left out.
 pub fn name(path: &Path) -> String {
+    if redact::hides(path) {
+        return redact::HIDDEN.into();
+    }
     let escape = |c: char| {
         let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if c.is_control() || reorders { c.escape_default().to_string() } else { c.to_string() }

@@ -1,5 +1,6 @@
 //! Errors, and the exit status that each leads to.
 
+use std::collections::HashSet;
 use std::io;
 use std::path::Path;
 
@@ -44,9 +45,14 @@ impl Failure {
     }
 }
 
-/// Reports each failure as it comes, goes on, and ends with the worst.
+/// Reports each failure as it comes, goes on, and ends with the worst. A cause that all files share,
+/// such as a closed pipe or a spent key, is reported once.
 pub fn keep_going(results: impl Iterator<Item = Result>) -> Result {
-    let worst = results.filter_map(Result::err).map(Failure::report).max();
+    let mut reported = HashSet::new();
+    let report = |failure: Failure| {
+        if reported.insert(failure.message.clone()) { failure.report() } else { failure.status }
+    };
+    let worst = results.filter_map(Result::err).map(report).max();
     worst.map_or(Ok(()), |status| Err(Failure { status, message: String::new() }))
 }
 

@@ -1,6 +1,7 @@
-//! Small inputs that are read whole: keys, seeds, passphrases and signatures.
+//! Which inputs a command has, and the small ones that are read whole: keys, seeds, passphrases and
+//! signatures.
 
-use std::fs::File;
+use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -8,13 +9,12 @@ use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
 use sphincs::Zeroizing;
 
 use crate::failure::{About, Failure, Result};
+use crate::streams;
 
-const MAX_LEN: u64 = 16 << 20;
+const MAX_LEN: usize = 16 << 20;
 
-/// Whether `path` stands for standard input or output.
-pub fn is_standard(path: &Path) -> bool {
-    path.as_os_str() == "-"
-}
+/// Far more characters than any signature has in hex.
+const MAX_ENCODED_LEN: usize = 4 << 20;
 
 /// `path` with `suffix` added to its name.
 pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
@@ -23,31 +23,61 @@ pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// Fails if standard input is asked to be more than one thing.
-pub fn one_stdin<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result {
-    match paths.into_iter().filter(|path| is_standard(path)).count() {
-        0 | 1 => Ok(()),
-        _ => Err(Failure::new("only one input can come from standard input")),
+/// `files`, without the signatures of the others, which a glob brings along.
+pub fn messages(files: &[PathBuf]) -> Vec<&PathBuf> {
+    let named = files.iter().filter(|file| !streams::is_standard(file));
+    let signatures: HashSet<_> = named.map(|file| suffixed(file, ".sig")).collect();
+    files.iter().filter(|file| !signatures.contains(*file)).collect()
+}
+
+/// Fails if two inputs are one stream, of which the first would leave nothing for the second.
+pub fn check_streams<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result {
+    let mut has_stdin = false;
+    let mut pipes = HashSet::new();
+    for path in paths {
+        if streams::is_stdin(path) && std::mem::replace(&mut has_stdin, true) {
+            return Err(Failure::new("only one input can come from standard input"));
+        }
+        if streams::pipe(path).is_some_and(|pipe| !pipes.insert(pipe)) {
+            return Err(Failure::new("only one input can come from this pipe")).about(path);
+        }
     }
+    Ok(())
+}
+
+/// An empty buffer that takes `len` bytes without moving, which would leave a secret behind.
+pub fn room_for(len: usize) -> io::Result<Zeroizing<Vec<u8>>> {
+    let mut buffer = Vec::new();
+    buffer.try_reserve_exact(len)?;
+    Ok(buffer.into())
 }
 
 /// The contents of `path`, or nothing if there are over 16 MiB.
 pub fn read_bounded(path: &Path) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
-    let (source, len): (Box<dyn Read>, _) = if is_standard(path) {
-        (Box::new(io::stdin().lock()), 0)
-    } else {
-        let file = File::open(path)?;
-        let len = file.metadata()?.len();
-        (Box::new(file), len)
-    };
-    if len > MAX_LEN {
+    let file = streams::open(path)?;
+    let len = if streams::is_regular(&file) { file.metadata()?.len() } else { 0 };
+    if len > MAX_LEN as u64 {
         return Ok(None);
     }
-    // Room for the largest key, so that growing leaves no copy of a secret behind.
-    let mut contents =
-        Zeroizing::new(Vec::with_capacity(if len == 0 { 4 << 20 } else { len as usize + 1 }));
-    source.take(MAX_LEN + 1).read_to_end(&mut contents)?;
-    Ok((contents.len() as u64 <= MAX_LEN).then_some(contents))
+    // There a signer's lock makes reading fail.
+    #[cfg(windows)]
+    let _ = streams::is_regular(&file).then(|| file.lock_shared());
+
+    let mut room = (len as usize).max(4096) + 1;
+    let mut contents = room_for(room)?;
+    loop {
+        (&file).take((room - contents.len()) as u64).read_to_end(&mut contents)?;
+        if contents.len() < room {
+            return Ok(Some(contents));
+        }
+        if room > MAX_LEN {
+            return Ok(None);
+        }
+        room = (16 * room).min(MAX_LEN + 1);
+        let mut larger = room_for(room)?;
+        larger.extend_from_slice(&contents);
+        contents = larger;
+    }
 }
 
 /// The contents of `path`, which should be `what`.
@@ -56,20 +86,35 @@ pub fn read(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     read_bounded(path).about(path)?.ok_or_else(too_large).about(path)
 }
 
-/// The public bytes that `file` holds as hex or base64, or else as they are. Real signatures and
-/// raw keys are never all text.
-pub fn binary(file: &[u8]) -> Vec<u8> {
+/// [`read`], for a `flag` that may have been given the secret itself, in whatever form. So only the
+/// name of a file that exists is repeated.
+pub fn read_secret(path: &Path, what: &str, flag: &str) -> Result<Zeroizing<Vec<u8>>> {
+    match path.symlink_metadata() {
+        Err(error) if !streams::is_standard(path) => Err(Failure::new(format!(
+            "the file of {flag}: {error}; give the name of a file that holds {what}"
+        ))),
+        _ => read(path, what),
+    }
+}
+
+/// The public bytes that `file` holds as hex or base64, if it does. Real signatures and raw keys are
+/// never all text.
+fn decoded(file: &[u8]) -> Option<Vec<u8>> {
     let marks: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
     let body = marks.iter().find_map(|mark| file.strip_prefix(*mark)).unwrap_or(file);
     // Dropping zeros turns UTF-16 into ASCII.
-    let text: Vec<_> =
-        body.iter().copied().filter(|byte| *byte != 0 && !byte.is_ascii_whitespace()).collect();
-    let decoded =
-        str::from_utf8(&text).ok().filter(|text| text.len() >= file.len() / 8).and_then(|text| {
-            let unpadded = text.trim_end_matches('=');
-            (hex::decode(text).ok())
-                .or(Base64Unpadded::decode_vec(unpadded).ok())
-                .or(Base64UrlUnpadded::decode_vec(unpadded).ok())
-        });
-    decoded.unwrap_or_else(|| file.to_vec())
+    let visible = body.iter().copied().filter(|byte| *byte != 0 && !byte.is_ascii_whitespace());
+    if !body.is_ascii() || !(file.len() / 8..=MAX_ENCODED_LEN).contains(&visible.clone().count()) {
+        return None;
+    }
+    let text = String::from_iter(visible.map(char::from));
+    let unpadded = text.trim_end_matches('=');
+    (hex::decode(&text).ok())
+        .or_else(|| Base64Unpadded::decode_vec(unpadded).ok())
+        .or_else(|| Base64UrlUnpadded::decode_vec(unpadded).ok())
+}
+
+/// The public bytes that `file` holds as hex or base64, or else as they are.
+pub fn binary(mut file: Zeroizing<Vec<u8>>) -> Vec<u8> {
+    decoded(&file).unwrap_or_else(|| std::mem::take(&mut file))
 }

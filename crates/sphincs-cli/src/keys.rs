@@ -9,8 +9,8 @@ use sphincs::{
 };
 
 use crate::failure::{About, Failure, Result};
-use crate::input;
 use crate::passphrase::Passphrase;
+use crate::{input, streams};
 
 pub struct KeyFile<'a> {
     path: &'a Path,
@@ -41,30 +41,35 @@ impl<'a> KeyFile<'a> {
         let key = match self.kind {
             KeyKind::Public => VerifyingKey::from_pem(&self.contents).map(Key::Public),
             KeyKind::Stateful => {
-                if input::is_standard(self.path)
+                if streams::is_standard(self.path)
                     || !fs::metadata(self.path).about(self.path)?.is_file()
                 {
                     return Err(Failure::new(
                         "a stateful key must be a file, where its state can be stored, and cannot come from a pipe",
-                    ));
+                    ))
+                    .about(self.path);
                 }
                 StatefulKey::open(FileStore::new(self.path), runtime).map(Key::Stateful)
             }
             // Nobody is asked for a passphrase until the file is known to be worth one.
-            _ => {
-                let passphrase = self
-                    .needs_passphrase()
-                    .then(|| passphrase.get())
-                    .transpose()
-                    .about(self.path)?;
-                SigningKey::decode(
-                    &self.contents,
-                    passphrase.as_deref().map(Vec::as_slice),
-                    runtime,
-                )
-                .map(Key::Stateless)
+            _ if self.needs_passphrase() => {
+                return self.unlock(passphrase, runtime).map(Key::Stateless);
             }
+            _ => SigningKey::decode(&self.contents, None, runtime).map(Key::Stateless),
         };
+        key.about(self.path)
+    }
+
+    fn unlock(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<SigningKey> {
+        let readings = passphrase.readings();
+        let readings = if passphrase.is_given() { readings } else { readings.about(self.path) }?;
+        let decode = |reading: &[u8]| SigningKey::decode(&self.contents, Some(reading), runtime);
+        let mut key = decode(&readings[0]);
+        for reading in &readings[1..] {
+            if key.as_ref().is_err_and(|error| error.kind() == ErrorKind::Passphrase) {
+                key = decode(reading);
+            }
+        }
         key.about(self.path)
     }
 }
@@ -94,12 +99,18 @@ pub fn read_public(path: &Path, algorithm: Option<Algorithm>) -> Result<Verifyin
         (Err(error), Err(_), _) if contents.windows(5).any(|window| window == b"-----") => {
             Err(error.into())
         }
-        (Err(_), Err(_), Some(algorithm)) => {
-            VerifyingKey::from_bytes(algorithm, &input::binary(&contents)).map_err(Failure::from)
-        }
-        (Err(error), Err(_), None) => {
-            Err(Failure::from(error)
-                .with_hint("; for a raw public key, name its algorithm with -a"))
+        (Err(error), Err(_), algorithm) => {
+            let starts_like_der = contents.starts_with(b"\x30") && !contents.is_ascii();
+            let raw = input::binary(contents);
+            let fits = |algorithm: Algorithm| algorithm.public_key_len() == raw.len();
+            match algorithm {
+                Some(algorithm) if fits(algorithm) || !starts_like_der => {
+                    VerifyingKey::from_bytes(algorithm, &raw).map_err(Failure::from)
+                }
+                None if Algorithm::all().any(fits) => Err(Failure::from(error)
+                    .with_hint("; for a raw public key, name its algorithm with -a")),
+                _ => Err(error.into()),
+            }
         }
     };
     key.about(path)

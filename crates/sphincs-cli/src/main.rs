@@ -5,13 +5,17 @@ mod commands;
 mod console;
 mod failure;
 mod input;
+mod key_pair;
 mod keys;
 mod limits;
 mod message;
 mod output;
 mod passphrase;
 mod progress;
+mod redact;
 mod sign_options;
+mod signals;
+mod streams;
 
 use std::process::ExitCode;
 
@@ -35,10 +39,7 @@ fn run(Cli { command, global }: &Cli) -> Result {
 }
 
 fn main() -> ExitCode {
-    // With a handler, a file-size limit makes a write fail instead of killing us half-way through.
-    #[cfg(unix)]
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
-
-    run(&Cli::parse())
-        .map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
+    signals::survive_size_limit();
+    let cli = Cli::try_parse().unwrap_or_else(|error| redact::usage(error).exit());
+    run(&cli).map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
 }

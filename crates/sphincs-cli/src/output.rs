@@ -1,66 +1,51 @@
 //! Files are written whole or not at all, and never over a key or an input.
 
 use std::collections::HashSet;
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 use sphincs::KeyKind;
-use tempfile::NamedTempFile;
+use sphincs::hidden::Staged;
 
 use crate::failure::{About, Failure, Result};
-use crate::{console, input};
-
-/// A file's contents, on disk under a temporary name that goes away unless they are committed.
-pub struct Staged {
-    file: NamedTempFile,
-    target: PathBuf,
-}
-
-fn directory(path: &Path) -> &Path {
-    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
+use crate::{console, input, signals, streams};
 
 /// The name that a new file at `path` would have, with the links to its folder followed.
 pub fn resolved(path: &Path) -> Option<PathBuf> {
-    Some(fs::canonicalize(directory(path)).ok()?.join(path.file_name()?))
+    let folder = fs::canonicalize(path::absolute(path).ok()?.parent()?).ok()?;
+    Some(folder.join(path.file_name()?))
 }
 
-impl Staged {
-    /// A `private` file is for its owner alone.
-    pub fn new(path: &Path, contents: &[u8], private: bool) -> io::Result<Self> {
-        // A symbolic link keeps pointing at the new file.
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if fs::metadata(&target).is_ok_and(|metadata| !metadata.is_file()) {
-            return Err(io::Error::other("this exists and is not a regular file"));
-        }
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, if private { 0o600 } else { 0o666 });
-        #[cfg(not(unix))]
-        let _ = private;
-        let create = |path: &Path| options.write(true).create_new(true).open(path);
-        let mut file =
-            tempfile::Builder::new().prefix(".sphincs-").make_in(directory(&target), create)?;
-        file.as_file_mut().write_all(contents)?;
-        file.as_file().sync_all()?;
-        Ok(Self { file, target })
-    }
-
-    pub fn commit(self, replace: bool) -> io::Result<()> {
-        if replace {
-            self.file.persist(&self.target)
-        } else {
-            self.file.persist_noclobber(&self.target)
-        }?;
-        // Not every system can sync a directory, and the file is whole either way.
-        let _ = File::open(directory(&self.target)).and_then(|directory| directory.sync_all());
-        Ok(())
-    }
+/// The file that writing to `path` replaces. A symbolic link keeps pointing at the new one.
+pub fn target(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
-/// Where a regular file really is. Inode numbers would not do: storing a stateful key frees its
-/// number, which the next signature may get.
+/// Fails unless a regular file could have the name `path`.
+pub fn check_name(path: &Path) -> Result {
+    let refusal = if path.is_dir() || path.to_string_lossy().ends_with(path::is_separator) {
+        "this is a directory, and the name of a file is needed"
+    } else if (path.exists() && !path.is_file()) || streams::descriptor(path).is_some() {
+        "this exists and is not a regular file"
+    } else {
+        return Ok(());
+    };
+    Err(Failure::new(refusal)).about(path)
+}
+
+/// An empty file that is to get the name `path`. A `private` one is for its owner alone.
+pub fn stage(path: &Path, private: bool) -> Result<Staged> {
+    check_name(path)?;
+    Staged::new(&target(path), private).about(path)
+}
+
+/// Fails if no file can be made at `path`.
+pub fn probe(path: &Path) -> Result {
+    signals::deferred(|| stage(path, false).map(drop))
+}
+
+/// Where a regular file really is.
 fn identity(path: &Path) -> Option<PathBuf> {
     fs::canonicalize(path).ok().filter(|path| path.is_file())
 }
@@ -75,72 +60,90 @@ impl Inputs {
         Self(
             paths
                 .into_iter()
-                .filter_map(|path| identity(if input::is_standard(path) { stdin } else { path }))
+                .filter_map(|path| identity(if streams::is_standard(path) { stdin } else { path }))
                 .collect(),
         )
     }
 
-    /// Fails if `path` is one of them.
+    /// Fails if the output `path` is one of them.
     pub fn spare(&self, path: &Path) -> Result {
-        if identity(path).is_some_and(|identity| self.0.contains(&identity)) {
+        let file = if streams::is_standard(path) { Path::new("/dev/stdout") } else { path };
+        if identity(file).is_some_and(|identity| self.0.contains(&identity)) {
             return Err(Failure::new("this is one of the inputs, and will not be replaced"))
-                .about(path);
+                .about(file);
         }
         Ok(())
     }
 }
 
-/// Whether the regular file at `path` is a key: one of ours, or any PEM private key.
-fn holds_key(path: &Path) -> io::Result<bool> {
-    let Some(contents) = input::read_bounded(path)? else { return Ok(false) };
-    Ok(KeyKind::of(&contents).is_ok() || contents.windows(9).any(|window| window == b" KEY-----"))
+/// Fails if the file at `path` is a key: one of ours, or any PEM private key.
+fn spare_key(path: &Path) -> Result {
+    if !path.is_file() {
+        return Ok(());
+    }
+    let contents = match input::read_bounded(&target(path)) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        read => read.about(path)?,
+    };
+    let is_key = |file: &[u8]| {
+        KeyKind::of(file).is_ok() || file.windows(9).any(|window| window == b" KEY-----")
+    };
+    if contents.is_some_and(|contents| is_key(&contents)) {
+        return Err(Failure::new("this is a key, and will not be replaced")).about(path);
+    }
+    Ok(())
 }
 
 /// Where a signature or chart will go, checked before the work is done.
 pub enum Destination {
     Stdout,
-    /// A device or pipe, which is written to and not replaced.
+    /// A device, a pipe or a descriptor of ours, which is added to and not replaced.
     Stream(PathBuf),
     File(PathBuf),
 }
 
 impl Destination {
     pub fn new(path: PathBuf, inputs: &Inputs) -> Result<Self> {
-        if input::is_standard(&path) {
+        inputs.spare(&path)?;
+        if streams::is_standard(&path) {
             return Ok(Self::Stdout);
         }
-        inputs.spare(&path)?;
-        match fs::metadata(&path) {
-            Ok(metadata) if !metadata.is_file() && !metadata.is_dir() => {
-                return Ok(Self::Stream(path));
-            }
-            Ok(metadata) if metadata.is_file() && holds_key(&path).about(&path)? => {
-                return Err(Failure::new("this is a key, and will not be replaced")).about(&path);
-            }
-            _ => {}
+        spare_key(&path)?;
+        let is_special = path.exists() && !path.is_file() && !path.is_dir();
+        if is_special || streams::descriptor(&path).is_some() {
+            return Ok(Self::Stream(path));
         }
+        check_name(&path)?;
         Ok(Self::File(path))
     }
 
     /// Fails if nothing can be written there, so that no signature of a stateful key is wasted.
     pub fn probe(&self) -> Result {
-        if let Self::File(path) = self {
-            Staged::new(path, &[], false).about(path)?;
-        }
-        Ok(())
+        if let Self::File(path) = self { probe(path) } else { Ok(()) }
     }
 
     pub fn write(&self, contents: &[u8]) -> Result {
         match self {
             Self::Stdout => console::write(contents),
-            Self::Stream(path) => OpenOptions::new()
-                .write(true)
-                .open(path)
-                .and_then(|mut file| file.write_all(contents))
-                .about(path),
-            Self::File(path) => Staged::new(path, contents, false)
-                .and_then(|staged| staged.commit(true))
-                .about(path),
+            // Opened again, a file would have another position than the one that the shell shares.
+            Self::Stream(path) => match streams::descriptor(path) {
+                Some(1) => console::write(contents),
+                Some(2) => io::stderr().write_all(contents).about(path),
+                _ => (OpenOptions::new().append(true).open(path))
+                    .and_then(|mut file| file.write_all(contents))
+                    .about(path),
+            },
+            Self::File(path) => signals::deferred(|| {
+                let mut staged = stage(path, false)?.with(contents).about(path)?;
+                if staged.create().is_err() {
+                    // A key may have been moved there since the work began.
+                    spare_key(path)?;
+                    staged.replace().about(path)?;
+                }
+                // Not every system can sync a directory, and the file is whole either way.
+                let _ = staged.sync_name();
+                Ok(())
+            }),
         }
     }
 }

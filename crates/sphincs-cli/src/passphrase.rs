@@ -2,12 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use sphincs::Zeroizing;
 
-use crate::failure::{Failure, Result};
+use crate::failure::{About, Failure, Result};
 use crate::{console, input};
 
 #[derive(Args)]
@@ -31,7 +31,37 @@ fn ask(prompt: &str) -> Result<Zeroizing<Vec<u8>>> {
     if !io::stdin().is_terminal() && !io::stderr().is_terminal() {
         return Err(missing());
     }
-    Ok(rpassword::prompt_password(prompt).map_err(|_| missing())?.into_bytes().into())
+    match rpassword::prompt_password(prompt) {
+        Ok(typed) => Ok(typed.into_bytes().into()),
+        Err(error) => Err(match error.kind() {
+            io::ErrorKind::UnexpectedEof | io::ErrorKind::Interrupted => {
+                console::note("");
+                Failure::new("no passphrase was typed")
+            }
+            _ if cfg!(unix) && std::fs::File::open("/dev/tty").is_err() => missing(),
+            _ => Failure::new(format!("cannot read a passphrase from the terminal: {error}")),
+        }),
+    }
+}
+
+fn first_line(mut file: Zeroizing<Vec<u8>>) -> Zeroizing<Vec<u8>> {
+    let line = file.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let len = line.strip_suffix(b"\r").unwrap_or(line).len();
+    file.truncate(len);
+    file
+}
+
+/// `file` in UTF-8, if it is text: in that encoding, or the one of its byte-order mark. Replacing
+/// what is not would weaken a passphrase of random bytes.
+fn text(file: &[u8]) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
+    // Valid UTF-16 grows by half at most, and the decoder wants room for one more character.
+    let room = file.len() / 2 * 3 + 8;
+    let mut text = input::room_for(room)?;
+    text.resize(room, 0);
+    let (_, _, len, is_lossy) =
+        encoding_rs::UTF_8.new_decoder().decode_to_utf8(file, &mut text, true);
+    text.truncate(len);
+    Ok((!is_lossy).then_some(text))
 }
 
 impl Passphrase {
@@ -39,28 +69,35 @@ impl Passphrase {
         self.file.is_some() || self.variable.is_some()
     }
 
-    /// The passphrase of an existing key.
-    pub fn get(&self) -> Result<Zeroizing<Vec<u8>>> {
+    /// The passphrase. For a file, its first line as text and then, if that differs, as raw bytes:
+    /// keys have been locked with those too.
+    pub fn readings(&self) -> Result<Vec<Zeroizing<Vec<u8>>>> {
         if let Some(path) = &self.file {
-            let contents = input::read(path, "a passphrase")?;
-            let line = contents.split(|&byte| byte == b'\n').next().unwrap_or_default();
-            return Ok(line.strip_suffix(b"\r").unwrap_or(line).to_vec().into());
+            let file = input::read_secret(path, "a passphrase", "--passphrase-file")?;
+            let text = text(&file).about(path)?;
+            let mut readings = Vec::from_iter(text.into_iter().chain([file]).map(first_line));
+            readings.dedup();
+            return Ok(readings);
         }
-        let Some(name) = &self.variable else { return ask("Passphrase: ") };
-        let unset = || {
-            Failure::new(format!(
-                "the environment variable {} is not set",
-                console::name(Path::new(name))
-            ))
-        };
-        Ok(std::env::var_os(name).ok_or_else(unset)?.into_encoded_bytes().into())
+        let Some(name) = &self.variable else { return Ok(vec![ask("Passphrase: ")?]) };
+        // The name is not repeated: it may be the passphrase.
+        let value = std::env::var_os(name).ok_or_else(|| {
+            Failure::new(
+                "the variable that --passphrase-env names is not set; give its name, with no $, and export it",
+            )
+        })?;
+        Ok(vec![value.into_encoded_bytes().into()])
     }
 
     /// The passphrase for a new key.
     pub fn choose(&self) -> Result<Zeroizing<Vec<u8>>> {
-        let passphrase = self.get()?;
+        let passphrase = self.readings()?.swap_remove(0);
         if passphrase.is_empty() {
-            return Err(Failure::new("the passphrase is empty"));
+            let empty = Err(Failure::new("the passphrase is empty"));
+            return match &self.file {
+                Some(path) => empty.about(path),
+                None => empty,
+            };
         }
         if !self.is_given() && ask("The same again: ")? != passphrase {
             return Err(Failure::new("the two passphrases differ"));

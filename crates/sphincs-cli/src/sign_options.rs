@@ -3,6 +3,8 @@
 use clap::Args;
 use sphincs::{Options, Prehash};
 
+use crate::redact;
+
 #[derive(Args)]
 pub struct SignOptions {
     /// Bind the signature to a purpose of up to 255 bytes (SLH-DSA)
@@ -10,12 +12,16 @@ pub struct SignOptions {
     context: Option<String>,
 
     /// The context as hex, for one that is not text
-    #[arg(long, value_name = "HEX", conflicts_with = "context", value_parser = |text: &str| hex::decode(text).map(Box::<[u8]>::from))]
+    #[arg(long, value_name = "HEX", conflicts_with = "context", value_parser = from_hex)]
     context_hex: Option<Box<[u8]>>,
 
     /// Sign the file's digest under HASH, such as sha2-512 or shake-256 (SLH-DSA)
     #[arg(long, value_name = "HASH")]
     prehash: Option<Prehash>,
+}
+
+fn from_hex(text: &str) -> Result<Box<[u8]>, &'static str> {
+    hex::decode(text).map(Box::from).map_err(|_| "it must be pairs of hex digits")
 }
 
 impl SignOptions {
@@ -27,9 +33,12 @@ impl SignOptions {
 
     /// The options in words.
     pub fn describe(&self) -> String {
-        let context = match (&self.context, &self.context_hex) {
+        let context = match (&self.context, &self.context_hex.as_ref().map(hex::encode)) {
+            (Some(text), _) | (_, Some(text)) if redact::looks_secret(text) => {
+                format!("context {}", redact::HIDDEN)
+            }
             (Some(text), _) => format!("context {text:?}"),
-            (_, Some(bytes)) => format!("context {} (hex)", hex::encode(bytes)),
+            (_, Some(digits)) => format!("context {digits} (hex)"),
             _ => "no context".into(),
         };
         format!(

@@ -37,7 +37,8 @@ impl FromStr for Backend {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        let backend = names::look_up("back end", name, backend::Backend::all().map(Self))?;
+        let backend =
+            names::look_up("back end", name, backend::Backend::all().map(Self), |_| true)?;
         if Cpu::limited_to(backend.0).is_none() {
             let available: Vec<_> = Self::available().map(|backend| backend.0.name()).collect();
             return Err(Error::input(format!(

@@ -22,6 +22,8 @@ pub enum ErrorKind {
     Exhausted,
     /// Reading, writing or the system's random source failed.
     Io,
+    /// The two computations of [`Options::redundant`](crate::Options::redundant) disagreed.
+    Fault,
 }
 
 /// An error. Its text names the cause and never holds a secret.

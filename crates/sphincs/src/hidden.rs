@@ -5,9 +5,12 @@ use sphincs_core::parts::hypertree::Top;
 
 use crate::algorithm::Scheme;
 use crate::options::{Input, Interface, Randomness};
-#[cfg(feature = "xmss-mt")]
-pub use crate::stateful::{file_store::Companions, state::State as XmssState};
 use crate::{Error, Options, Signature, SigningKey};
+#[cfg(feature = "xmss-mt")]
+pub use crate::{
+    disk::Staged,
+    stateful::{file_store::Held, format_1::lock_path, state::State as XmssState},
+};
 
 /// FIPS 205's internal interface: the message is signed as it is.
 pub fn internal_interface(mut options: Options) -> Options {
@@ -72,7 +75,9 @@ pub fn open_as<S: crate::Store>(
 /// How many times signing reads a message.
 pub fn signing_passes(algorithm: crate::Algorithm, options: &Options) -> u64 {
     match algorithm.0 {
-        Scheme::Plus(_) | Scheme::Sphincs256(_) if options.prehash.is_none() => 2,
+        Scheme::Plus(_) | Scheme::Sphincs256(_) if options.prehash.is_none() => {
+            if options.redundant { 4 } else { 2 }
+        }
         _ => 1,
     }
 }

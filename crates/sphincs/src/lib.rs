@@ -69,12 +69,18 @@ pub use stateful::{FileStore, StatefulKey, Store};
 mod algorithm;
 #[cfg(feature = "std")]
 mod backend;
+#[cfg(feature = "xmss-mt")]
+mod disk;
 #[cfg(feature = "std")]
 mod error;
 #[cfg(feature = "std")]
 mod family;
+#[cfg(feature = "std")]
+mod fault;
 #[cfg(feature = "gravity")]
 mod gravity;
+#[cfg(feature = "rayon")]
+mod helpers;
 #[cfg(feature = "std")]
 #[doc(hidden)]
 pub mod hidden;
@@ -92,6 +98,8 @@ mod prehash;
 mod reader;
 #[cfg(feature = "std")]
 mod runtime;
+#[cfg(feature = "std")]
+mod secret;
 #[cfg(feature = "std")]
 mod seed;
 #[cfg(feature = "std")]

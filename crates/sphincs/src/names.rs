@@ -1,36 +1,45 @@
-//! Names that users type.
+//! Names that users type. A slip can put a secret in a name's place, so an error repeats only what
+//! is near a real name, or too short to be one.
 
 use std::cmp::Reverse;
 use std::fmt;
 
 use crate::Error;
 
-/// Text from a user or a file, shortened and escaped so that it is safe in a message.
-pub(crate) fn quoted(text: &str) -> String {
-    let short: String = text.chars().take(80).collect();
-    format!("{short:?}{}", if short.len() < text.len() { "..." } else { "" })
-}
-
 /// A name as it is compared: letter case, and `_` against `-`, do not count.
 pub(crate) fn normalized(name: &str) -> String {
     name.trim().to_ascii_lowercase().replace('_', "-")
 }
 
-/// The one of `known` that `name` names, or an error that suggests the nearest.
+/// Longer than any name.
+const MAX_LEN: usize = 80;
+
+/// Text of up to this many characters is no secret, and is part of too many names to point to one.
+const SHORT: usize = 3;
+
+/// The one of `known` that `name` names, or an error that suggests a near one which is `fitting`.
 pub(crate) fn look_up<T: fmt::Display>(
     what: &str,
     name: &str,
     known: impl Iterator<Item = T>,
+    fitting: impl Fn(&T) -> bool,
 ) -> Result<T, Error> {
-    let wanted: String = normalized(name).chars().take(80).collect();
+    let wanted: String = normalized(name).chars().take(MAX_LEN).collect();
     let mut known: Vec<_> = known.map(|item| (item.to_string(), item)).collect();
     if let Some(found) = known.iter().position(|(text, _)| *text == wanted) {
         return Ok(known.swap_remove(found).1);
     }
-    let nearest = known.iter().map(|(text, _)| text).min_by_key(|text| {
+    let is_short = wanted.len() <= SHORT;
+    let near = known.iter().filter(|(_, item)| fitting(item)).filter_map(|(text, _)| {
+        let is_part = !is_short && text.contains(&wanted);
+        let distance = strsim::damerau_levenshtein(text, &wanted);
         let shared_start = text.bytes().zip(wanted.bytes()).take_while(|(a, b)| a == b).count();
-        (!text.contains(&wanted), strsim::damerau_levenshtein(text, &wanted), Reverse(shared_start))
+        (is_part || 3 * distance <= wanted.len())
+            .then_some(((!is_part, distance, Reverse(shared_start)), text))
     });
-    let hint = nearest.map(|text| format!("; did you mean {text}?")).unwrap_or_default();
-    Err(Error::input(format!("unknown {what} {}{hint}", quoted(name))))
+    Err(Error::input(match near.min_by_key(|(rank, _)| *rank) {
+        Some((_, text)) => format!("unknown {what} {wanted:?}; did you mean {text}?"),
+        None if is_short => format!("unknown {what} {wanted:?}"),
+        None => format!("unknown {what}"),
+    }))
 }

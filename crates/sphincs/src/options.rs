@@ -17,6 +17,7 @@ pub struct Options<'a> {
     pub(crate) prehash: Option<Prehash>,
     pub(crate) randomness: Randomness<'a>,
     pub(crate) interface: Interface,
+    pub(crate) redundant: bool,
 }
 
 /// Where SLH-DSA's `opt_rand` comes from.
@@ -66,6 +67,17 @@ impl<'a> Options<'a> {
         Self { randomness: Randomness::None, ..self }
     }
 
+    /// Computes the signature twice, and fails with [`Fault`](crate::ErrorKind::Fault) unless both
+    /// agree. A stateful key also computes its next state twice. Verifying ignores it.
+    ///
+    /// One glitch in the hardware can otherwise make a one-time key sign a second value, which
+    /// allows forgery, in a signature that still verifies. A message that is read in one pass is
+    /// hashed once: a glitch there spoils the signature, but reveals nothing.
+    #[must_use]
+    pub fn redundant(self) -> Self {
+        Self { redundant: true, ..self }
+    }
+
     /// Checks that `algorithm` offers these options, as signing and verifying do.
     pub fn check(&self, algorithm: Algorithm) -> Result<(), Error> {
         let refuse = |text| Err(Error::input(text));
@@ -107,21 +119,10 @@ impl<'a> Options<'a> {
         self.prehash.and_then(|hash| hash.digest(&mut message).ok())
     }
 
-    /// Runs `work` on the message that the scheme itself signs.
-    pub(crate) fn apply<R>(
-        &self,
-        algorithm: Algorithm,
-        input: Input,
-        work: impl FnOnce(&mut dyn Message) -> Result<R, Error>,
-    ) -> Result<R, Error> {
+    /// [`check`](Self::check), and that a digest is one of the pre-hash.
+    pub(crate) fn check_input(&self, algorithm: Algorithm, input: &Input) -> Result<(), Error> {
         self.check(algorithm)?;
-        let prefix = [&self.prefix(algorithm)[..]];
         match (input, self.prehash) {
-            (Input::Message(message), None) => work(&mut Prefixed(&prefix, message)),
-            (Input::Message(message), Some(hash)) => work(&mut Prefixed(
-                &prefix,
-                &mut &hash.digest(message).map_err(Error::failure)?[..],
-            )),
             (Input::Digest(_), None) => {
                 Err(Error::input("a digest needs the pre-hash option, which names its hash"))
             }
@@ -132,7 +133,25 @@ impl<'a> Options<'a> {
                     digest.len()
                 )))
             }
-            (Input::Digest(mut digest), Some(_)) => work(&mut Prefixed(&prefix, &mut digest)),
+            _ => Ok(()),
+        }
+    }
+
+    /// Runs `work` on the message that the scheme itself signs, for an `input` that was checked.
+    pub(crate) fn apply<R>(
+        &self,
+        algorithm: Algorithm,
+        input: Input,
+        work: impl FnOnce(&mut dyn Message) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let prefix = [&self.prefix(algorithm)[..]];
+        match (input, self.prehash) {
+            (Input::Message(message), None) => work(&mut Prefixed(&prefix, message)),
+            (Input::Message(message), Some(hash)) => work(&mut Prefixed(
+                &prefix,
+                &mut &hash.digest(message).map_err(Error::failure)?[..],
+            )),
+            (Input::Digest(mut digest), _) => work(&mut Prefixed(&prefix, &mut digest)),
         }
     }
 }

@@ -106,6 +106,6 @@ impl FromStr for Prehash {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        names::look_up("hash", name, TABLE.iter().map(|row| row.0))
+        names::look_up("hash", name, TABLE.iter().map(|row| row.0), |hash| hash.digest_len() >= 32)
     }
 }

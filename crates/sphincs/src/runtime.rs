@@ -31,13 +31,16 @@ impl Runtime {
         Self { cpu: backend.cpu(), ..self }
     }
 
-    /// Shares key generation and signing between up to `threads` threads: the caller's, and others
-    /// from rayon's current pool. 0 means as many as that pool has.
+    /// Shares key generation and signing between up to `threads` threads: the caller's, and helpers.
+    /// 0 means as many as rayon's current pool has.
+    ///
+    /// Helpers are started for the work and end with it, so signing never waits for a pool, however
+    /// busy that is. Callers that sign at once share `threads - 1` helpers, and one that gets none,
+    /// from them or from the system, works alone.
     #[cfg(feature = "rayon")]
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        let pool = rayon::current_num_threads();
-        Self { threads: if threads == 0 { pool } else { threads.min(pool + 1) }, ..self }
+        Self { threads: crate::helpers::threads(threads), ..self }
     }
 
     /// Calls `report(done, total)`, from any thread, as a key's trees are first built.

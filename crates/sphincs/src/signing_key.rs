@@ -10,7 +10,9 @@ use zeroize::Zeroizing;
 
 use crate::algorithm::Scheme;
 use crate::options::{Input, Randomness};
-use crate::{Algorithm, Error, Options, Runtime, Signature, VerifyingKey, keyfile, reader, seed};
+use crate::{
+    Algorithm, Error, Options, Runtime, Signature, VerifyingKey, keyfile, reader, secret, seed,
+};
 
 /// A secret key of a stateless algorithm.
 ///
@@ -35,8 +37,10 @@ fn build(algorithm: Algorithm, seed: &[u8], runtime: &Runtime) -> Result<(Node, 
     let family = algorithm.stateless()?;
     let (mut crown, leaves) =
         (vec![Node::default(); family.crown().node_count()], 1 << family.crown().height);
-    let mut root = runtime.work(crown.as_flattened_mut(), Some(leaves), |workers| {
-        family.build(runtime.cpu, seed, workers)
+    let mut root = secret::wiping(|| {
+        runtime.work(crown.as_flattened_mut(), Some(leaves), |workers| {
+            family.build(runtime.cpu, seed, workers)
+        })
     });
     if let Scheme::Plus(set) = algorithm.0 {
         root[set.params.node_len()..].fill(0);
@@ -126,7 +130,7 @@ impl SigningKey {
         passphrase: Option<&[u8]>,
         runtime: &Runtime,
     ) -> Result<Self, Error> {
-        keyfile::read_secret(file, passphrase, runtime)
+        secret::wiping(|| keyfile::read_secret(file, passphrase, runtime))
     }
 
     /// The scheme's own bytes: the seed, followed for SLH-DSA and SPHINCS+ by the root.
@@ -137,17 +141,18 @@ impl SigningKey {
     /// The binary form of the key file: PKCS#8 (RFC 9909) for SLH-DSA, and this project's own
     /// format for the algorithms that have no standard one.
     pub fn to_der(&self) -> Zeroizing<Vec<u8>> {
-        keyfile::secret(self).binary
+        secret::wiping(|| keyfile::secret(self).binary)
     }
 
     /// The key file.
     pub fn to_pem(&self) -> Zeroizing<String> {
-        keyfile::secret(self).to_pem()
+        secret::wiping(|| keyfile::secret(self).to_pem())
     }
 
     /// The key file, encrypted by PBES2 with scrypt (N = 2^14, r = 8, p = 1) and AES-256-CBC.
     pub fn to_encrypted_pem(&self, passphrase: &[u8]) -> Result<String, Error> {
-        Ok(keyfile::encrypt(&keyfile::secret(self), passphrase)?.to_pem().to_string())
+        let encrypted = secret::wiping(|| keyfile::encrypt(&keyfile::secret(self), passphrase))?;
+        Ok(encrypted.to_pem().to_string())
     }
 
     /// The key's algorithm.
@@ -175,6 +180,7 @@ impl SigningKey {
     ///
     /// Gravity-SPHINCS and pre-hash signing read it once. The others read it twice, and fail with
     /// [`MessageChanged`](crate::ErrorKind::MessageChanged) unless both passes saw the same bytes.
+    /// [`Options::redundant`] makes that four times.
     pub fn sign_reader(
         &self,
         message: impl Read + Seek,
@@ -210,10 +216,10 @@ impl SigningKey {
         top: Top,
     ) -> Result<Signature, Error> {
         let algorithm = self.algorithm();
+        options.check_input(algorithm, &input)?;
         options.apply(algorithm, input, |message| {
-            algorithm
-                .stateless()?
-                .sign(&self.runtime, self.seed(), top, options.randomness, message)
+            let family = algorithm.stateless()?;
+            secret::wiping(|| family.sign(&self.runtime, self.seed(), top, options, message))
                 .map(Signature::from)
         })
     }

@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use sphincs_core::flow::{Desk, Sink, Workers};
 use sphincs_core::hash::Node;
 
-use crate::Runtime;
+use crate::{Runtime, secret};
 
 /// Working memory that is wiped afterwards, together with the stack on which kernels have spilled.
 pub(crate) struct Scratch(pub(crate) Vec<Node>);
@@ -21,7 +21,7 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         self.0.fill(Node::default());
         zeroize::optimization_barrier(self.0.as_slice());
-        zeroize::zeroize_stack::<{ 32 * 1024 }>();
+        secret::wipe_stack();
     }
 }
 
@@ -91,8 +91,11 @@ impl Workers for Team<'_> {
         use std::sync::OnceLock;
         use std::sync::atomic::AtomicUsize;
 
-        let (output, helpers) = (self.output, self.output.runtime.threads.min(count) - 1);
-        if helpers == 0 {
+        use crate::helpers::Helpers;
+
+        let output = self.output;
+        let wanted = output.runtime.threads.min(count) - 1;
+        if wanted == 0 {
             return self.desk().map(count, job, take);
         }
         let (results, next) = (vec![OnceLock::new(); count], AtomicUsize::new(0));
@@ -107,15 +110,20 @@ impl Workers for Team<'_> {
                 taken += 1;
             }
         };
-        // The caller works too, so nothing waits for a thread to wake, and takes results between
+        let help = || {
+            let mut scratch = Scratch::new();
+            let mut sink = output;
+            while do_one(&mut Desk { scratch: &mut scratch.0, sink: &mut sink }) {}
+        };
+        let helpers = Helpers {
+            limit: output.runtime.threads - 1,
+            is_needed: &|| next.load(Relaxed) < count,
+            help: &help,
+        };
+        // The caller works too, so nothing waits for a thread to start, and takes results between
         // its jobs, so little is left for it to do alone.
-        rayon::in_place_scope(|scope| {
-            for _ in 0..helpers {
-                scope.spawn(|_| {
-                    let (mut scratch, mut sink) = (Scratch::new(), output);
-                    while do_one(&mut Desk { scratch: &mut scratch.0, sink: &mut sink }) {}
-                });
-            }
+        std::thread::scope(|scope| {
+            helpers.start(scope, wanted);
             while do_one(desk) {
                 take_ready(desk);
             }

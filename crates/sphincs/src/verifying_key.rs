@@ -2,7 +2,6 @@ use std::fmt;
 use std::io::Read;
 
 use sha2::{Digest, Sha256};
-use sphincs_core::flow::Failure;
 use sphincs_hashes::backend::Cpu;
 
 use crate::algorithm::Scheme;
@@ -94,7 +93,8 @@ impl VerifyingKey {
         self.verify_input(Input::Message(&mut message), signature, options)
     }
 
-    /// Checks a signature of the rest of `message`, in one pass and constant memory.
+    /// Checks a signature of the rest of `message`, in one pass and constant memory. One of the
+    /// wrong length is refused before anything is read.
     pub fn verify_reader(
         &self,
         message: impl Read,
@@ -139,27 +139,25 @@ impl VerifyingKey {
         if options.check(self.algorithm).is_err() {
             return signed.iter().map(|_| options.check(self.algorithm)).collect();
         }
+        let check_len =
+            |signature: &Signature| wrong_length::check(self.algorithm, signature.as_bytes().len());
+        let lengths: Vec<_> = signed.iter().map(|(_, signature)| check_len(signature)).collect();
+        let well_formed = || {
+            signed.iter().zip(&lengths).filter(|(_, length)| length.is_ok()).map(|(pair, _)| pair)
+        };
         let digests: Vec<_> =
-            signed.iter().map(|(message, _)| options.prehash_of(message)).collect();
-        let pairs = signed.iter().zip(&digests);
-        let pairs: Vec<_> = pairs
+            well_formed().map(|(message, _)| options.prehash_of(message)).collect();
+        let pairs: Vec<_> = well_formed()
+            .zip(&digests)
             .map(|((message, signature), digest)| {
                 (digest.as_deref().unwrap_or(message), signature.as_bytes())
             })
             .collect();
-        let verdicts = self.algorithm.family().verify_many(
-            self.cpu,
-            &self.bytes,
-            &options.prefix(self.algorithm),
-            &pairs,
-        );
-        verdicts
-            .into_iter()
-            .zip(signed)
-            .map(|(verdict, (_, signature))| {
-                verdict.map_err(|failure| self.explain(failure, signature))
-            })
-            .collect()
+        let prefix = options.prefix(self.algorithm);
+        let mut verdicts =
+            self.algorithm.family().verify_many(self.cpu, &self.bytes, &prefix, &pairs).into_iter();
+        let mut verdict = |()| verdicts.next().expect("each pair has one").map_err(Error::failure);
+        lengths.into_iter().map(|length| length.and_then(&mut verdict)).collect()
     }
 
     fn verify_input(
@@ -168,24 +166,13 @@ impl VerifyingKey {
         signature: &Signature,
         options: &Options,
     ) -> Result<(), Error> {
+        let signature = signature.as_bytes();
+        options.check_input(self.algorithm, &input)?;
+        wrong_length::check(self.algorithm, signature.len())?;
         options.apply(self.algorithm, input, |message| {
-            let verdict = self.algorithm.family().verify(
-                self.cpu,
-                &self.bytes,
-                message,
-                signature.as_bytes(),
-            );
-            verdict.map_err(|failure| self.explain(failure, signature))
+            let verdict = self.algorithm.family().verify(self.cpu, &self.bytes, message, signature);
+            verdict.map_err(Error::failure)
         })
-    }
-
-    /// Names a wrong length as the cause, if it is one.
-    fn explain(&self, failure: Failure, signature: &Signature) -> Error {
-        let wrong = match failure {
-            Failure::Invalid => wrong_length::error(self.algorithm, signature.as_bytes().len()),
-            _ => None,
-        };
-        wrong.unwrap_or_else(|| Error::failure(failure))
     }
 }
 

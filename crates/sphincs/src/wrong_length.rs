@@ -2,21 +2,23 @@
 
 use crate::{Algorithm, Error};
 
-/// The error for a signature of `len` bytes, unless `algorithm` has such signatures.
-pub(crate) fn error(algorithm: Algorithm, len: usize) -> Option<Error> {
-    let fits = |algorithm: &Algorithm| {
-        let lens = algorithm.signature_len();
-        lens.contains(&len) && (len - lens.start()).is_multiple_of(32)
-    };
-    if fits(&algorithm) {
-        return None;
+/// Whether `algorithm` has signatures of `len` bytes.
+pub(crate) fn fits(algorithm: Algorithm, len: usize) -> bool {
+    let lens = algorithm.signature_len();
+    lens.contains(&len) && (len - lens.start()).is_multiple_of(32)
+}
+
+/// Fails unless it has.
+pub(crate) fn check(algorithm: Algorithm, len: usize) -> Result<(), Error> {
+    if fits(algorithm, len) {
+        return Ok(());
     }
     let expected = match algorithm.signature_len().into_inner() {
         (fewest, most) if fewest == most => most.to_string(),
         (fewest, most) => format!("a multiple of 32 from {fewest} to {most}"),
     };
     // Exact matches first: Gravity's ranges cover many other lengths.
-    let mut others: Vec<_> = Algorithm::all().filter(fits).collect();
+    let mut others: Vec<_> = Algorithm::all().filter(|&other| fits(other, len)).collect();
     if others.iter().any(|other| other.signature_len() == (len..=len)) {
         others.retain(|other| other.signature_len() == (len..=len));
     }
@@ -26,7 +28,7 @@ pub(crate) fn error(algorithm: Algorithm, len: usize) -> Option<Error> {
         1..=5 => format!("; that is the length for {}", names.join(", ")),
         _ => format!("; that is the length for {} and others", names.join(", ")),
     };
-    Some(Error::invalid(format!(
+    Err(Error::invalid(format!(
         "the signature has the wrong length: {len} bytes, where {algorithm} has {expected}{hint}"
     )))
 }

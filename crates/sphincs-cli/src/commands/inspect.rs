@@ -25,7 +25,7 @@ pub struct Inspect {
 }
 
 pub fn run(args: &Inspect, global: &Global) -> Result {
-    input::one_stdin(args.passphrase.file.iter().chain([&args.file]))?;
+    input::check_streams(args.passphrase.file.iter().chain([&args.file]))?;
     let (runtime, file) = (global.threaded_runtime()?, KeyFile::read(&args.file)?);
 
     // Each fact's JSON name and value, and its wording for people.

@@ -3,17 +3,15 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::{
-    Algorithm, FileStore, KeyKind, Runtime, SigningKey, StatefulKey, Store, VerifyingKey, Zeroizing,
-};
+use sphincs::{Algorithm, Runtime, SigningKey, StatefulKey, VerifyingKey, Zeroizing};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result};
-use crate::keys::KeyFile;
-use crate::output::{Inputs, Staged};
+use crate::key_pair::{KeyPair, Unstored};
+use crate::output::{self, Inputs};
 use crate::passphrase::Passphrase;
 use crate::progress::Progress;
-use crate::{console, input, limits};
+use crate::{console, input, limits, streams};
 
 /// Make a secret key, KEY, and its public key, KEY.pub
 #[derive(Args)]
@@ -50,30 +48,10 @@ pub struct Keygen {
     force: bool,
 }
 
-/// Catches a new stateful key, so that it is written together with its public key.
-struct Catch<'a>(&'a mut Zeroizing<Vec<u8>>);
-
-type Stored<T> = std::result::Result<T, sphincs::Error>;
-
-impl Store for Catch<'_> {
-    fn create(&mut self, contents: &[u8]) -> Stored<()> {
-        *self.0 = contents.to_vec().into();
-        Ok(())
-    }
-
-    fn load(&mut self) -> Stored<Zeroizing<Vec<u8>>> {
-        Ok(self.0.clone())
-    }
-
-    fn update(&mut self, _: impl FnOnce(&[u8]) -> Stored<Zeroizing<Vec<u8>>>) -> Stored<()> {
-        Err(io::Error::other("the key is not stored yet").into())
-    }
-}
-
 impl Keygen {
     /// Refuses what it can before the key, which may take minutes, is made.
     fn check(&self, public_path: &Path) -> Result {
-        let (algorithm, piped) = (self.algorithm, input::is_standard(&self.output));
+        let (algorithm, piped) = (self.algorithm, streams::is_stdout(&self.output));
         let refusals = [
             (
                 self.passphrase.is_given() && !self.encrypt,
@@ -92,27 +70,49 @@ impl Keygen {
             return Err(Failure::new(refusal));
         }
         let inputs = || self.from_seed.iter().chain(&self.passphrase.file);
-        input::one_stdin(inputs())?;
-        for path in [&self.output, public_path].into_iter().filter(|_| !piped) {
+        input::check_streams(inputs())?;
+        let inputs = Inputs::new(inputs());
+        if piped {
+            return inputs.spare(&self.output);
+        }
+        for path in [&self.output, public_path] {
+            output::check_name(path)?;
             if !self.force && fs::symlink_metadata(path).is_ok() {
                 return Err(Failure::new("this already exists; --force replaces it")).about(path);
             }
-            Inputs::new(inputs()).spare(path)?;
-            Staged::new(path, &[], true).about(path)?;
+            inputs.spare(path)?;
+            output::probe(path)?;
+        }
+        if output::target(&self.output) == output::target(public_path) {
+            return Err(Failure::new("this leads to the secret key's file")).about(public_path);
         }
         Ok(())
     }
 
+    fn seed(&self) -> Result<Option<Zeroizing<Vec<u8>>>> {
+        let Some(path) = &self.from_seed else { return Ok(None) };
+        let seed = input::read_secret(path, "a seed", "--from-seed")?;
+        let len = self.algorithm.seed_len();
+        if seed.len() != len {
+            let text = format!("a seed for {} has {len} bytes, not {}", self.algorithm, seed.len());
+            return Err(Failure::new(text)).about(path);
+        }
+        Ok(Some(seed))
+    }
+
     /// The secret key file, and the public key.
     fn generate(&self, runtime: &Runtime) -> Result<(Zeroizing<Vec<u8>>, VerifyingKey)> {
-        let seed = self.from_seed.as_ref().map(|path| input::read(path, "a seed")).transpose()?;
+        let seed = self.seed()?;
         if self.algorithm.is_stateful() {
             let mut file = Zeroizing::default();
             let key = match seed {
-                Some(seed) => {
-                    StatefulKey::from_unused_seed(self.algorithm, &seed, Catch(&mut file), runtime)
-                }
-                None => StatefulKey::generate(self.algorithm, Catch(&mut file), runtime),
+                Some(seed) => StatefulKey::from_unused_seed(
+                    self.algorithm,
+                    &seed,
+                    Unstored(&mut file),
+                    runtime,
+                ),
+                None => StatefulKey::generate(self.algorithm, Unstored(&mut file), runtime),
             };
             let public = key?.verifying_key();
             return Ok((file, public));
@@ -129,28 +129,15 @@ impl Keygen {
         Ok((file.into(), key.verifying_key()))
     }
 
-    /// Both files are on disk before either gets its name.
-    fn write(
-        &self,
-        secret: &Zeroizing<Vec<u8>>,
-        public: &VerifyingKey,
-        public_path: &Path,
-    ) -> Result {
-        let path = &self.output;
-        let staged_secret = Staged::new(path, secret, true).about(path)?;
-        let staged_public =
-            Staged::new(public_path, public.to_pem().as_bytes(), false).about(public_path)?;
-        if self.force && KeyFile::read(path).is_ok_and(|old| old.kind == KeyKind::Stateful) {
-            // Under the old key's lock, or a signer at work would put that key back.
-            FileStore::new(path).update(|_| Ok(secret.clone())).about(path)?;
-        } else {
-            staged_secret.commit(self.force).about(path)?;
+    /// Makes the key, and stores or prints it.
+    fn make(&self, public_path: &Path, runtime: &Runtime) -> Result {
+        let (secret, public) = &self.generate(runtime)?;
+        if streams::is_stdout(&self.output) {
+            return console::write_secret(secret);
         }
-        let committed = staged_public.commit(self.force).about(public_path);
-        if committed.is_err() && !self.force {
-            let _ = fs::remove_file(path);
-        }
-        committed
+        let may_rewind = self.algorithm.is_stateful() && self.from_seed.is_some();
+        let pair = KeyPair { secret, public, path: &self.output, public_path, may_rewind };
+        if self.force { pair.replace() } else { pair.create() }
     }
 }
 
@@ -159,14 +146,12 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
     let runtime =
         Progress::new("Making the key".into(), global.quiet).watch(global.threaded_runtime()?);
     args.check(public_path)?;
-    let (secret, public) = args.generate(&runtime)?;
-    let piped = input::is_standard(&args.output);
-    if piped { console::write(&secret) } else { args.write(&secret, &public, public_path) }?;
+    args.make(public_path, &runtime)?;
 
     limits::warnings(args.algorithm)
         .iter()
         .for_each(|warning| console::note(&format!("Warning: {warning}.")));
-    if !global.quiet && !piped {
+    if !global.quiet && !streams::is_stdout(&args.output) {
         let (key, public) = (console::shell_word(&args.output), console::shell_word(public_path));
         console::note(&format!(
             "Made a key of {}. Keep {key} secret, and share {public}.\n\

@@ -25,7 +25,7 @@ pub struct Pubkey {
 }
 
 pub fn run(args: &Pubkey, global: &Global) -> Result {
-    input::one_stdin(args.passphrase.file.iter().chain([&args.key]))?;
+    input::check_streams(args.passphrase.file.iter().chain([&args.key]))?;
     let public =
         KeyFile::read(&args.key)?.open(&args.passphrase, &global.threaded_runtime()?)?.public();
     if args.raw {

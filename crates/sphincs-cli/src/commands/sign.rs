@@ -1,20 +1,19 @@
-use std::fs;
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::hidden::{Companions, signing_passes};
-use sphincs::{Options, Signature, SigningKey};
+use sphincs::hidden::{lock_path, signing_passes};
+use sphincs::{ErrorKind, Options, Signature, SigningKey};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::keys::{Key, KeyFile};
-use crate::message::Message;
+use crate::message::{self, Message, Reading};
 use crate::output::{self, Destination, Inputs};
 use crate::passphrase::Passphrase;
 use crate::progress::Progress;
 use crate::sign_options::SignOptions;
-use crate::{console, input};
+use crate::{console, input, streams};
 
 /// Sign each FILE, writing FILE.sig
 #[derive(Args)]
@@ -28,7 +27,7 @@ pub struct Sign {
     #[arg(short, long)]
     key: PathBuf,
 
-    /// The files to sign
+    /// The files to sign; FILE.sig is left out if FILE is among them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -43,6 +42,10 @@ pub struct Sign {
     #[arg(long)]
     deterministic: bool,
 
+    /// Compute each signature twice, and write it only if both agree, against hardware faults
+    #[arg(long)]
+    redundant: bool,
+
     /// Cover all the files with one signing operation (Gravity-SPHINCS)
     #[arg(long)]
     batch: bool,
@@ -51,28 +54,42 @@ pub struct Sign {
     passphrase: Passphrase,
 }
 
+impl Sign {
+    fn options(&self) -> Options<'_> {
+        let options = self.options.options();
+        let options = if self.deterministic { options.deterministic() } else { options };
+        if self.redundant { options.redundant() } else { options }
+    }
+}
+
 struct Job<'a> {
     args: &'a Sign,
+    files: &'a [&'a PathBuf],
     inputs: Inputs,
-    /// The names that a stateful key's store uses beside it.
-    reserved: Vec<PathBuf>,
+    /// The file beside a stateful key that signers of its first format lock.
+    lock: Option<PathBuf>,
     quiet: bool,
 }
 
 impl Job<'_> {
     fn destination(&self, file: &Path) -> Result<Destination> {
-        let default = || {
-            if input::is_standard(file) { file.to_owned() } else { input::suffixed(file, ".sig") }
+        let path = match &self.args.output {
+            Some(path) => path.clone(),
+            None if streams::is_standard(file) => file.to_owned(),
+            None if streams::descriptor(file).is_some() => {
+                return Err(Failure::new(
+                    "this has no name of its own, so its signature needs -o SIG",
+                ))
+                .about(file);
+            }
+            None => input::suffixed(file, ".sig"),
         };
-        let path = self.args.output.clone().unwrap_or_else(default);
-        if input::is_standard(&path) && io::stdout().is_terminal() {
+        if streams::is_standard(&path) && io::stdout().is_terminal() {
             return Err(Failure::new(
                 "a signature is binary and is not printed to a terminal; use -o SIG",
             ));
         }
-        if !self.reserved.is_empty()
-            && output::resolved(&path).is_some_and(|path| self.reserved.contains(&path))
-        {
+        if self.lock.is_some() && output::resolved(&path) == self.lock {
             return Err(Failure::new("the stateful key needs this name for itself")).about(&path);
         }
         Destination::new(path, &self.inputs)
@@ -88,37 +105,45 @@ impl Job<'_> {
         }
     }
 
-    fn sign(&self, key: &mut Key, options: &Options, file: &Path) -> Result {
+    fn sign(&self, key: &mut Key, file: &Path) -> Result {
         let destination = self.destination(file)?;
+        let options = &self.args.options();
         let passes = signing_passes(key.public().algorithm(), options);
-        let mut message = Message::open(file, passes, self.quiet).about(file)?;
-        let signature = match key {
-            Key::Stateless(key) => key.sign_reader(&mut message, options).about(file),
+        let mut message = Message::open(file, passes, self.quiet)?;
+        let signed = match key {
+            Key::Stateless(key) => key.sign_reader(&mut message, options),
             Key::Stateful(key) => {
-                destination.probe().and_then(|()| key.sign_reader(&mut message).about(file))
+                destination.probe()?;
+                key.sign_reader_with(&mut message, options)
             }
             Key::Public(_) => unreachable!("a public key was refused"),
-        }?;
-        message.check_unchanged().about(file)?;
+        };
+        message.seal.check()?;
+        let at_fault = match signed.as_ref().map_err(sphincs::Error::kind) {
+            Err(ErrorKind::MessageChanged | ErrorKind::Fault) => file,
+            Err(ErrorKind::Io) if message.reading == Reading::Failed => file,
+            _ => &self.args.key,
+        };
         drop(message);
-        self.deliver(file, &destination, &signature)
+        self.deliver(file, &destination, &signed.about(at_fault)?)
     }
 
     fn sign_batch(&self, key: &SigningKey) -> Result {
-        let (mut batch, mut members) = (key.batch()?, Vec::new());
-        let added = keep_going(self.args.files.iter().map(|file| {
+        let mut batch = key.batch()?;
+        let mut members = Vec::new();
+        let added = keep_going(self.files.iter().map(|file| {
             let destination = self.destination(file)?;
-            let mut message = Message::open(file, 1, self.quiet).about(file)?;
+            let mut message = Message::open(file, 1, self.quiet)?;
             let position = batch.push(&mut message).about(file)?;
-            message.check_unchanged().about(file)?;
-            members.push((file, destination, position));
+            members.push((file, message.seal, destination, position));
             Ok(())
         }));
         if members.is_empty() {
             return added;
         }
-        let signed = batch.sign()?;
-        let delivered = members.iter().map(|(file, destination, position)| {
+        let signed = batch.sign_with(&self.args.options()).about(&self.args.key)?;
+        let delivered = members.iter().map(|(file, seal, destination, position)| {
+            seal.check()?;
             self.deliver(
                 file,
                 destination,
@@ -130,41 +155,35 @@ impl Job<'_> {
 }
 
 pub fn run(args: &Sign, global: &Global) -> Result {
-    if args.output.is_some() && args.files.len() > 1 {
+    message::watch_stdin();
+    let files = &input::messages(&args.files);
+    if args.output.is_some() && files.len() > 1 {
         return Err(Failure::new(
             "-o takes the signature of a single file; without it each FILE gets FILE.sig",
         ));
     }
-    let inputs = || args.files.iter().chain([&args.key]).chain(&args.passphrase.file);
-    input::one_stdin(inputs())?;
+    let inputs = || files.iter().copied().chain([&args.key]).chain(&args.passphrase.file);
+    input::check_streams(inputs())?;
     let runtime =
         Progress::new("Loading the key".into(), global.quiet).watch(global.threaded_runtime()?);
     let mut key = KeyFile::read(&args.key)?.open(&args.passphrase, &runtime)?;
-    let reserved = match key {
+    let lock = match key {
         Key::Public(_) => {
             return Err(Failure::new("this is a public key; `sign` needs the secret one"))
                 .about(&args.key);
         }
-        Key::Stateless(_) => Vec::new(),
-        Key::Stateful(_) => {
-            let store = Companions::of(&fs::canonicalize(&args.key).about(&args.key)?);
-            vec![store.lock, store.next]
-        }
+        Key::Stateless(_) => None,
+        Key::Stateful(_) => Some(lock_path(&args.key).about(&args.key)?),
     };
-    let options = if args.deterministic {
-        args.options.options().deterministic()
-    } else {
-        args.options.options()
-    };
-    options.check(key.public().algorithm())?;
+    args.options().check(key.public().algorithm())?;
 
-    let job = Job { args, inputs: Inputs::new(inputs()), reserved, quiet: global.quiet };
+    let job = Job { args, files, inputs: Inputs::new(inputs()), lock, quiet: global.quiet };
     match &key {
         Key::Stateless(key) if args.batch => job.sign_batch(key),
         _ if args.batch => Err(Failure::new(format!(
             "{} has no batch signatures; only Gravity-SPHINCS does",
             key.public().algorithm()
         ))),
-        _ => keep_going(args.files.iter().map(|file| job.sign(&mut key, &options, file))),
+        _ => keep_going(files.iter().map(|file| job.sign(&mut key, file))),
     }
 }

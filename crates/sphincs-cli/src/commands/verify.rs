@@ -5,9 +5,9 @@ use sphincs::{Algorithm, Options, Signature, VerifyingKey};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result, keep_going};
-use crate::message::Message;
+use crate::message::{Message, Reading};
 use crate::sign_options::SignOptions;
-use crate::{console, input, keys};
+use crate::{console, input, keys, streams};
 
 /// Check each FILE against FILE.sig
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub struct Verify {
     #[arg(short, long, value_name = "KEY.pub")]
     public_key: PathBuf,
 
-    /// The files to check
+    /// The files to check; FILE.sig is left out if FILE is among them
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
 
@@ -67,11 +67,11 @@ impl Verify {
 
     fn verify(&self, key: &VerifyingKey, file: &Path, quiet: bool) -> Result {
         let path = &self.signature.clone().unwrap_or_else(|| input::suffixed(file, ".sig"));
-        let message = Message::open(file, 1, quiet).about(file)?;
+        let mut message = Message::open(file, 1, quiet)?;
         let too_large =
             || Failure::invalid_signature("this is over 16 MiB, too large to be a signature");
         let bytes = input::binary(
-            &input::read_bounded(path).about(path)?.ok_or_else(too_large).about(path)?,
+            input::read_bounded(path).about(path)?.ok_or_else(too_large).about(path)?,
         );
         let hint = self.hint(key.algorithm(), bytes.len());
         let signature = if self.padded {
@@ -80,37 +80,39 @@ impl Verify {
             Ok(bytes.into())
         };
         let verdict = signature.and_then(|signature| match self.batch {
-            true => key.verify_batched(message, &signature),
-            false => key.verify_reader(message, &signature, &self.options.options()),
+            true => key.verify_batched(&mut message, &signature),
+            false => key.verify_reader(&mut message, &signature, &self.options.options()),
         });
-        verdict.about(file).map_err(|failure| {
+        // What is refused without a look at the message is no signature of any.
+        let is_malformed = message.reading == Reading::NotBegun;
+        verdict.about(if is_malformed { path } else { file }).map_err(|failure| {
             if failure.is_invalid_signature() { failure.with_hint(&hint) } else { failure }
         })
     }
 }
 
 pub fn run(args: &Verify, global: &Global) -> Result {
-    if args.signature.is_some() && args.files.len() > 1 {
+    let files = input::messages(&args.files);
+    if args.signature.is_some() && files.len() > 1 {
         return Err(Failure::new(
             "-s names the signature of a single file; without it each FILE needs FILE.sig",
         ));
     }
-    if args.signature.is_none() && args.files.iter().any(|file| input::is_standard(file)) {
+    if args.signature.is_none() && files.iter().any(|file| streams::is_standard(file)) {
         return Err(Failure::new("standard input has no name, so its signature needs -s SIG"));
     }
-    input::one_stdin(args.files.iter().chain([&args.public_key]).chain(&args.signature))?;
+    input::check_streams(files.iter().copied().chain([&args.public_key]).chain(&args.signature))?;
     let key = keys::read_public(&args.public_key, args.algorithm)?.with_runtime(&global.runtime()?);
     args.options.options().check(key.algorithm())?;
 
-    keep_going(args.files.iter().map(|file| {
+    keep_going(files.iter().flat_map(|file| {
         let verdict = args.verify(&key, file, global.quiet);
-        if !global.quiet {
-            console::line(&format!(
-                "{}: {}",
-                console::name(file),
-                if verdict.is_ok() { "OK" } else { "FAILED" }
-            ))?;
-        }
-        verdict
+        let word = if verdict.is_ok() { "OK" } else { "FAILED" };
+        let shown = if global.quiet {
+            Ok(())
+        } else {
+            console::line(&format!("{}: {word}", console::name(file)))
+        };
+        [verdict, shown]
     }))
 }

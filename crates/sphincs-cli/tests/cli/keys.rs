@@ -13,7 +13,11 @@ fn encrypted_keys_take_a_passphrase_from_a_file_or_the_environment() {
             "P='open sesame' sphincs sign -k k m --passphrase-env P; sphincs verify -p k.pub m",
         );
         shell.fails(2, "P=other sphincs sign -k k m --passphrase-env P", "passphrase is wrong");
-        shell.fails(2, "sphincs sign -k k m --passphrase-env ABSENT", "ABSENT is not set");
+        shell.fails(
+            2,
+            "sphincs sign -k k m --passphrase-env ABSENT",
+            "--passphrase-env names is not set",
+        );
         shell.fails(2, "sphincs sign -k k m", "no terminal");
         shell.fails(2, "head -n 3 k | sphincs inspect -", "cut short");
         assert_eq!(shell.json("sphincs inspect k --json")[0]["status"], "encrypted");
@@ -47,6 +51,12 @@ fn the_wrong_file_for_a_key_is_named() {
     shell.fails(2, "sphincs sign -k absent m", "absent: No such file");
     shell.fails(2, "sphincs pubkey -k k --raw > raw; sphincs verify -p raw m", "with -a");
     shell.fails(2, "sphincs verify -p m m -a gravity-s", "has 32 bytes");
+    shell.fails(
+        2,
+        "sed '1d;$d' k.pub | base64 -d > der; echo >> der; sphincs verify -p der m",
+        "der: this public key in DER has 1 extra byte",
+    );
+    shell.fails(2, "sphincs verify -p der m -a slh-dsa-sha2-128f", "1 extra byte");
     shell.fails(2, "truncate -s 1T huge; sphincs sign -k huge m", "16 MiB");
     shell.fails(2, "sphincs inspect /dev/zero", "16 MiB");
 }

@@ -86,3 +86,21 @@ fn help_has_examples_and_completions_know_the_flags() {
     }
     assert!(shell.ok("sphincs completions bash").stdout.contains("--passphrase-env"));
 }
+
+#[test]
+fn the_search_lists_only_sets_for_the_signatures_asked_for_and_says_what_it_raised() {
+    let shell = Shell::new();
+    let search = |bits| {
+        shell.ok(&format!("sphincs params search --signatures-log2 20 --security {bits} -q"))
+    };
+    let at_level = search(128);
+    assert!(at_level.stdout.lines().count() > 9 && at_level.stderr.is_empty());
+    assert!(at_level.stdout.lines().skip(1).all(|line| line.contains("-q20 ")));
+    for bits in [1, 112] {
+        let raised = search(bits);
+        assert_eq!(raised.stdout, at_level.stdout);
+        assert!(raised.stderr.contains(&format!("from {bits} to 128 bits")));
+    }
+    assert!(shell.ok("sphincs params search -n 24").stderr.contains("from 128 to 192 bits"));
+    shell.fails(2, "sphincs params search --security 0", "at least 1 bit");
+}

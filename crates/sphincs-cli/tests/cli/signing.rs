@@ -14,6 +14,7 @@ fn every_family_signs_and_verifies_files_empty_ones_and_pipes() {
         let shell = Shell::with_key(algorithm);
         shell.ok(": > empty; sphincs sign -k k m empty --deterministic");
         assert_eq!(shell.ok("sphincs verify -p k.pub m empty").stdout, "m: OK\nempty: OK\n");
+        shell.ok("cat m | sphincs sign -k k - --redundant | sphincs verify -p k.pub m -s -");
         shell.ok("cat m | sphincs sign -k k - | sphincs verify -p k.pub m -s -");
         shell.ok("sphincs sign -k k <(cat m) -o piped; cat m | sphincs verify -p k.pub - -s piped");
         shell.fails(1, "sphincs verify -p k.pub empty -s m.sig", "does not match");
@@ -47,6 +48,12 @@ fn a_failed_verify_says_what_it_can() {
         "head -c 7856 m.sig > short; sphincs verify -p k.pub m -s short",
         "the length for slh-dsa-sha2-128s",
     );
+    shell.fails(
+        1,
+        "sphincs verify -p k.pub m -s short",
+        "short: the signature has the wrong length",
+    );
+    shell.fails(1, "timeout 60 sphincs verify -p k.pub /dev/zero -s short", "wrong length");
     shell.fails(1, ": > none; sphincs verify -p k.pub m -s none", "wrong length: 0 bytes");
     shell.fails(1, "truncate -s 1T huge; sphincs verify -p k.pub m -s huge", "16 MiB");
     shell.fails(1, "sphincs keygen -qo other -a slh-dsa-sha2-128f; sphincs sign -k k m; sphincs verify -p other.pub m", "does not match");
@@ -91,7 +98,10 @@ fn wrong_usage_is_status_2() {
         ("sphincs verify -p k.pub -", "needs -s"),
         ("sphincs verify -p k.pub m -a gravity-s", "not of gravity-s"),
         ("sphincs keygen -o n -a slh-dsa-sha2-128", "did you mean"),
-        ("sphincs keygen -o n --from-seed m", "has 48 bytes, not 7"),
+        (
+            "sphincs keygen -o n --from-seed m",
+            "m: a seed for slh-dsa-sha2-128s has 48 bytes, not 7",
+        ),
         ("sphincs keygen -o n --threads 0", "--threads"),
         ("SPHINCS_BACKEND=turbo sphincs sign -k k m", "unknown back end"),
         (
@@ -117,6 +127,12 @@ fn a_batch_gives_each_file_a_signature_that_verifies_alone() {
     shell.ok("sphincs verify -p k.pub --batch b; sphincs verify -p k.pub --batch m a");
     shell.fails(1, "sphincs verify -p k.pub --batch a -s b.sig", "does not match");
     shell.fails(1, "sphincs verify -p k.pub a", "needs --batch");
+    shell.ok("cp a.sig once; sphincs sign -k k --batch --redundant a b m; cmp a.sig once");
+    shell.fails(
+        1,
+        "truncate -s -1 a.sig; sphincs verify -p k.pub --batch a",
+        "a.sig: the signature has the wrong length",
+    );
 }
 
 #[test]
@@ -144,4 +160,23 @@ fn a_files_name_cannot_forge_a_line() {
     );
     assert_eq!(output.stdout, "a: OK\\n\\u{1b}[2Kb: FAILED\n");
     assert!(!output.stderr.contains('\x1b'));
+}
+
+#[test]
+fn a_glob_may_bring_the_signatures_along() {
+    let shell = Shell::with_key(FAST);
+    shell.ok("mkdir d; cp m d/a; cp m d/b; cp m d/lone.sig; sphincs sign -k k d/*; sphincs sign -k k d/*");
+    assert_eq!(shell.ok("ls d | xargs").stdout, "a a.sig b b.sig lone.sig lone.sig.sig\n");
+    assert_eq!(
+        shell.ok("sphincs verify -p k.pub d/*").stdout,
+        "d/a: OK\nd/b: OK\nd/lone.sig: OK\n"
+    );
+}
+
+#[test]
+fn an_algorithm_may_be_spelt_as_in_its_standard() {
+    let shell = Shell::with_key("XMSSMT-SHA2_20/4_256");
+    assert_eq!(shell.json("sphincs inspect k --json")[0]["algorithm"], "xmssmt-sha2-20-4-256");
+    let output = shell.fails(2, "sphincs keygen -o n -a lms", "unknown algorithm \"lms\"");
+    assert!(!output.stderr.contains("did you mean"));
 }

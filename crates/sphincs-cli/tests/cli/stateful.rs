@@ -1,27 +1,10 @@
 //! No index is used twice, whatever happens to the signers.
 
-use std::collections::BTreeSet;
+use std::os::unix::fs::MetadataExt;
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::support::Shell;
-
-const ALGORITHM: &str = "xmssmt-sha2-20-4-256";
-
-/// Verifies the signatures of `m` in the folder `out`, and returns their indices, none of which may
-/// repeat or be free to use again.
-fn used_indices(shell: &Shell) -> BTreeSet<u64> {
-    let left = shell.json("sphincs inspect k --json")[0]["signatures_left"].as_u64().unwrap();
-    let (public, mut indices) =
-        (sphincs::VerifyingKey::from_pem(shell.read("k.pub")).unwrap(), BTreeSet::new());
-    for name in shell.ok("ls out").stdout.lines() {
-        let signature = shell.read(&format!("out/{name}"));
-        let index = signature[..3].iter().fold(0, |index, &byte| index << 8 | u64::from(byte));
-        public.verify_with(b"message", &signature.into(), &Default::default()).unwrap();
-        assert!(indices.insert(index) && index < (1 << 20) - left, "index {index}");
-    }
-    indices
-}
+use crate::support::{NOBODY, STATEFUL, Shell};
 
 #[test]
 fn a_process_for_each_signature_gives_the_bytes_of_one_long_run() {
@@ -29,7 +12,7 @@ fn a_process_for_each_signature_gives_the_bytes_of_one_long_run() {
     shell.write("seed", [3; 96]);
     shell.ok(&format!(
         "mkdir one many; for i in $(seq 100 169); do echo $i | tee one/$i > many/$i; done
-         for key in a b; do sphincs keygen -a {ALGORITHM} --from-seed seed --seed-never-used -o $key; done
+         for key in a b; do sphincs keygen -a {STATEFUL} --from-seed seed --seed-never-used -o $key; done
          sphincs sign -k a one/*; for file in many/*; do sphincs sign -k b $file; done
          diff -r one many; cmp a b; sphincs verify -p a.pub one/1??"
     ));
@@ -38,14 +21,14 @@ fn a_process_for_each_signature_gives_the_bytes_of_one_long_run() {
 
 #[test]
 fn eight_signers_at_once_share_no_index() {
-    let shell = Shell::with_key(ALGORITHM);
+    let shell = Shell::with_key(STATEFUL);
     shell.ok("mkdir out; seq 120 | xargs -P 8 -I{} sphincs sign -k k m -o out/{}");
-    assert!(used_indices(&shell).into_iter().eq(0..120));
+    assert!(shell.used_indices().into_iter().eq(0..120));
 }
 
 #[test]
 fn signers_killed_at_random_moments_reuse_no_index() {
-    let shell = Shell::with_key(ALGORITHM);
+    let shell = Shell::with_key(STATEFUL);
     let start = Instant::now();
     shell.ok("mkdir out; sphincs sign -k k m -o out/first");
     let (lifetime, mut random) = (start.elapsed(), 1u32);
@@ -61,13 +44,13 @@ fn signers_killed_at_random_moments_reuse_no_index() {
         signer.wait().unwrap();
     }
     shell.ok("sphincs sign -k k m -o out/last");
-    assert!(used_indices(&shell).len() >= 2);
-    assert_eq!(shell.listing(), "k k.lock k.pub m out");
+    assert!(shell.used_indices().len() >= 2);
+    assert_eq!(shell.listing(), "k k.pub m out");
 }
 
 #[test]
 fn failing_writes_reuse_no_index() {
-    let shell = Shell::with_key(ALGORITHM);
+    let shell = Shell::with_key(STATEFUL);
     shell.fails(
         2,
         "mkdir out; ulimit -f 4; sphincs sign -k k m -o out/none",
@@ -78,14 +61,14 @@ fn failing_writes_reuse_no_index() {
     if cfg!(target_os = "linux") {
         shell.fails(2, "sphincs sign -k k m -o /dev/full", "No space left");
         shell.ok("sphincs sign -k k m -o out/third");
-        assert!(used_indices(&shell).into_iter().eq([0, 2]));
+        assert!(shell.used_indices().into_iter().eq([0, 2]));
     }
-    assert_eq!(shell.listing(), "k k.lock k.pub m out");
+    assert_eq!(shell.listing(), "k k.pub m out");
 }
 
 #[test]
 fn one_run_may_sign_a_file_again_and_again() {
-    let shell = Shell::with_key(ALGORITHM);
+    let shell = Shell::with_key(STATEFUL);
     shell.ok("sphincs sign -k k m m m m m m; sphincs verify -p k.pub m");
     assert_eq!(shell.read("m.sig")[..3], [0, 0, 5]);
 }
@@ -95,20 +78,101 @@ fn the_rules_for_stateful_keys_hold() {
     let shell = Shell::new();
     assert!(
         shell
-            .ok(&format!("sphincs keygen -a {ALGORITHM} -o k"))
+            .ok(&format!("sphincs keygen -a {STATEFUL} -o k"))
             .stderr
             .contains("never copy it, back it up or restore it")
     );
     shell.fails(
         2,
-        &format!("head -c 96 k | sphincs keygen -a {ALGORITHM} -o n --from-seed -"),
+        &format!("head -c 96 k | sphincs keygen -a {STATEFUL} -o n --from-seed -"),
         "--seed-never-used",
     );
-    shell.fails(2, &format!("sphincs keygen -a {ALGORITHM} -o n --encrypt"), "cannot be encrypted");
+    shell.fails(2, &format!("sphincs keygen -a {STATEFUL} -o n --encrypt"), "cannot be encrypted");
     shell.fails(2, "sphincs sign -k - m < k", "cannot come from a pipe");
     shell.fails(2, "sphincs sign -k <(cat k) m", "cannot come from a pipe");
     shell.fails(2, "sphincs sign -k k m -o k.lock", "needs this name");
     shell.fails(2, "ln k twin; sphincs sign -k k m", "hard links");
-    shell.ok(&format!("rm twin; sphincs keygen -a {ALGORITHM} -o k --force; sphincs sign -k k m; sphincs verify -p k.pub m"));
+    shell.ok(&format!("rm twin; sphincs keygen -a {STATEFUL} -o k --force; sphincs sign -k k m; sphincs verify -p k.pub m"));
     shell.fails(2, "sed -i 9d k; sphincs sign -k k m", "damaged");
+}
+
+#[test]
+fn a_signer_may_read_from_another_signer_of_the_same_key() {
+    let shell = Shell::with_key(STATEFUL);
+    // The reader is at work before the writer signs: a pipe holds far less than these bytes.
+    for len in [200_000, 3_000_000] {
+        shell.ok(&format!(
+            "{{ head -c {len} /dev/zero; timeout 60 sphincs sign -qk k m; cat m.sig; }} | tee bundle | sphincs sign -k k - -o bundle.sig
+             sphincs verify -p k.pub m bundle"
+        ));
+    }
+}
+
+#[test]
+fn the_keys_neighbours_and_the_rest_of_its_file_are_untouched() {
+    for shell in [Shell::with_key(STATEFUL), Shell::with_format_1_key()] {
+        shell.ok(&format!(
+            "sphincs keygen -qa {STATEFUL} -o k.next; cp k.next before; sphincs keygen -qo other
+             {{ echo '# the release key'; cat k.pub k other; }} > bundle; mv bundle k
+             sphincs sign -k k m m; sphincs verify -p k.pub m; cmp k.next before
+             test \"$(head -n 1 k)\" = '# the release key'; tail -n 4 k | cmp - other; sphincs verify -p k m"
+        ));
+    }
+}
+
+#[test]
+fn signing_keeps_the_keys_file_owner_and_mode_and_gives_its_lock_to_that_owner() {
+    let shell = Shell::with_format_1_key();
+    if shell.is_root() {
+        shell.ok(&format!("chown {NOBODY}:{NOBODY} k"));
+    }
+    let facts = |file| {
+        let metadata = std::fs::metadata(shell.path(file)).unwrap();
+        ([metadata.uid(), metadata.gid(), metadata.mode()], metadata.ino())
+    };
+    shell.ok("chmod 660 k");
+    let before = facts("k");
+    shell.ok("sphincs sign -k k m m");
+    assert_eq!((facts("k"), facts("k.lock").0), (before, before.0));
+}
+
+#[test]
+fn a_key_that_its_owner_made_read_only_signs_and_needs_no_writable_folder() {
+    let shell = Shell::with_key(STATEFUL).unprivileged();
+    shell.ok("mkdir safe; mv k safe; chmod 400 safe/k; chmod 500 safe; trap 'chmod 700 safe' EXIT
+              sphincs sign -k safe/k m; sphincs verify -p k.pub m");
+}
+
+#[test]
+fn a_failure_of_the_key_or_its_lock_names_them_once() {
+    let shell = Shell::with_format_1_key().unprivileged();
+    let output =
+        shell.fails(2, "cp m n; touch k.lock; chmod 0 k.lock; sphincs sign -k k m n", "k.lock");
+    assert!(
+        output.stderr.starts_with("sphincs: k: cannot lock ")
+            && output.stderr.contains("Permission denied")
+    );
+    assert_eq!(output.stderr.lines().count(), 1);
+}
+
+#[test]
+fn a_seed_that_has_signed_never_starts_again_in_the_same_place() {
+    let shell = Shell::new();
+    shell.write("seed", [3; 96]);
+    let again = |algorithm| {
+        format!("sphincs keygen -a {algorithm} -o k --from-seed seed --seed-never-used --force")
+    };
+    shell.ok(&format!(
+        "{0}; {0}; sphincs sign -k k m; cp k used; cp k.pub used.pub",
+        again(STATEFUL)
+    ));
+    for algorithm in [STATEFUL, "xmssmt-sha2-40-8-256"] {
+        shell.fails(2, &again(algorithm), "k: this key has the same seed and has signed");
+    }
+    shell.ok("cmp k used; cmp k.pub used.pub");
+    shell.fails(2, &format!("sed -i 9d k; {}", again(STATEFUL)), "k: this cannot be read");
+    shell.fails(2, &format!("rm k; {}", again(STATEFUL)), "k.pub: a key of the same seed was made");
+    shell.write("seed", [4; 96]);
+    shell.ok(&format!("cp used k; {}; sphincs pubkey -k k | cmp - k.pub", again(STATEFUL)));
+    assert_ne!(shell.read("k.pub"), shell.read("used.pub"));
 }

@@ -1,11 +1,21 @@
-use std::path::PathBuf;
+use std::collections::BTreeSet;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
 use tempfile::TempDir;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_sphincs");
+pub const NOBODY: u32 = 65534;
+
 /// A folder in which shell commands run with `sphincs` on the path. It starts with a file `m`.
-pub struct Shell(TempDir);
+pub struct Shell {
+    folder: TempDir,
+    /// The user whom commands run as, and a copy of the program that this user can reach.
+    user: Option<(u32, TempDir)>,
+}
 
 pub struct Output {
     pub stdout: String,
@@ -14,7 +24,7 @@ pub struct Output {
 
 impl Shell {
     pub fn new() -> Self {
-        let shell = Self(TempDir::new().unwrap());
+        let shell = Self { folder: TempDir::new().unwrap(), user: None };
         shell.write("m", "message");
         shell
     }
@@ -26,11 +36,44 @@ impl Shell {
         shell
     }
 
+    /// Has a copy of a frozen XMSS^MT key of format 1 as `k`, which has signed 30 times.
+    pub fn with_format_1_key() -> Self {
+        let shell = Self::new();
+        shell.ok(r#"cp "$FROZEN/xmss-mt.key" k; cp "$FROZEN/xmss-mt.key.pub" k.pub; chmod 600 k"#);
+        shell
+    }
+
+    pub fn is_root(&self) -> bool {
+        self.user.is_none() && fs::metadata(&self.folder).unwrap().uid() == 0
+    }
+
+    /// The same folder, for a user to whom permissions and limits apply.
+    pub fn unprivileged(self) -> Self {
+        if !self.is_root() {
+            return self;
+        }
+        let programs = TempDir::new().unwrap();
+        let place = programs.path().display();
+        self.ok(&format!(
+            "cp {PROGRAM:?} {place}; chmod -R 755 {place}; chown -R {NOBODY}:{NOBODY} ."
+        ));
+        Self { user: Some((NOBODY, programs)), ..self }
+    }
+
     pub fn command(&self, script: &str) -> Command {
-        let programs =
-            PathBuf::from(env!("CARGO_BIN_EXE_sphincs")).parent().unwrap().display().to_string();
         let mut command = Command::new("bash");
-        command.args(["-euo", "pipefail", "-c", script]).current_dir(&self.0).stdin(Stdio::null());
+        command
+            .args(["-euo", "pipefail", "-c", script])
+            .current_dir(&self.folder)
+            .stdin(Stdio::null());
+        command.env("FROZEN", concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/frozen"));
+        let programs = match &self.user {
+            Some((user, programs)) => {
+                command.uid(*user).gid(*user);
+                programs.path().display()
+            }
+            None => Path::new(PROGRAM).parent().unwrap().display(),
+        };
         command
             .env("PATH", format!("{programs}:{}", env::var("PATH").unwrap()))
             .env_remove("SPHINCS_BACKEND");
@@ -69,7 +112,7 @@ impl Shell {
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -80,6 +123,21 @@ impl Shell {
         fs::write(self.path(name), contents).unwrap();
     }
 
+    /// Verifies the signatures of `m` in the folder `out` under the stateful key `k`, and returns
+    /// their indices, none of which may repeat or be free to use again.
+    pub fn used_indices(&self) -> BTreeSet<u64> {
+        let left = self.json("sphincs inspect k --json")[0]["signatures_left"].as_u64().unwrap();
+        let public = sphincs::VerifyingKey::from_pem(self.read("k.pub")).unwrap();
+        let mut indices = BTreeSet::new();
+        for name in self.ok("ls -A out").stdout.lines() {
+            let signature = self.read(&format!("out/{name}"));
+            let index = index(&signature);
+            public.verify_with(b"message", &signature.into(), &Default::default()).unwrap();
+            assert!(indices.insert(index) && index < (1 << 20) - left, "index {index}");
+        }
+        indices
+    }
+
     /// The names in the folder, in order.
     pub fn listing(&self) -> String {
         self.ok("LC_ALL=C ls -A | xargs").stdout.trim().into()
@@ -87,3 +145,9 @@ impl Shell {
 }
 
 pub const FAST: &str = "slh-dsa-sha2-128f";
+pub const STATEFUL: &str = "xmssmt-sha2-20-4-256";
+
+/// The index of a signature of that algorithm.
+pub fn index(signature: &[u8]) -> u64 {
+    signature[..3].iter().fold(0, |index, &byte| index << 8 | u64::from(byte))
+}

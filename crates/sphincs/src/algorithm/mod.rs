@@ -15,8 +15,9 @@ use crate::{Backend, Error, Runtime, names};
 
 /// A scheme with its parameters. It is written, and parsed, as its name.
 ///
-/// Parsing ignores letter case and `_` against `-`. Besides the names of [`all`](Self::all) it
-/// takes those of custom sets, such as `custom-sha2-n16-h22-d1-a24-k6-w4-q24`.
+/// Parsing ignores letter case and `_` or `/` against `-`, so the standards' own spellings work.
+/// Besides the names of [`all`](Self::all) it takes those
+/// of custom sets, such as `custom-sha2-n16-h22-d1-a24-k6-w4-q24`.
 ///
 /// ```
 /// # #[cfg(feature = "slh-dsa")] {
@@ -181,9 +182,13 @@ impl FromStr for Algorithm {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        match names::normalized(name).strip_prefix("custom-") {
+        const STANDARDS: [&str; 5] = ["slh", "hash-slh", "xmss", "lms", "hss"];
+        let name = names::normalized(name).replace('/', "-");
+        let wants_standard = STANDARDS.iter().any(|start| name.starts_with(start));
+        let fitting = |near: &Self| !wants_standard || near.standing() == Standing::Standard;
+        match name.strip_prefix("custom-") {
             Some(rest) if cfg!(feature = "sphincs-plus") => PlusSet::parse_custom(rest)?.usable(),
-            _ => names::look_up("algorithm", name, Self::all()),
+            _ => names::look_up("algorithm", &name, Self::all(), fitting),
         }
     }
 }

@@ -6,7 +6,7 @@ use sphincs_hashes::suites::plus::Function::{self, Haraka, Sha2, Shake};
 use sphincs_hashes::suites::plus::Variant;
 
 use super::{Algorithm, Scheme, Standing};
-use crate::{Error, names};
+use crate::Error;
 
 /// Each hash's part of a name.
 const HASHES: [(&str, Function, Revision); 5] = [
@@ -109,10 +109,9 @@ impl PlusSet {
     /// Parses what follows `custom-`.
     pub(crate) fn parse_custom(name: &str) -> Result<Self, Error> {
         let malformed = || {
-            let name = names::quoted(&format!("custom-{name}"));
-            Error::input(format!(
-                "malformed name {name}; a custom set is written like custom-sha2-n16-h22-d1-a24-k6-w4-q24"
-            ))
+            Error::input(
+                "malformed name; a custom set is written like custom-sha2-n16-h22-d1-a24-k6-w4-q24",
+            )
         };
         let (mut parts, mut values) = (name.split('-'), [0; 7]);
         let hash = parts.next().unwrap_or_default();

@@ -7,8 +7,7 @@ use sphincs_hashes::backend::{Backend, Cpu};
 use sphincs_hashes::suites::gravity::{CounterSecrets, hasher, keystream};
 
 use super::{Facts, Family, Stateless, nodes};
-use crate::options::Randomness;
-use crate::{Error, Runtime, prehash};
+use crate::{Error, Options, Runtime, prehash};
 
 pub(crate) const INSTANCES: [(&str, Instance); 3] = [
     ("s", Instance { revealed: 24, layers: 1, cache_height: 10, signatures_log2: 10 }),
@@ -48,11 +47,13 @@ pub(crate) fn sign_digest(
     cache: &[Node],
     digest: &Node,
 ) -> Result<Vec<u8>, Error> {
-    let secrets = CounterSecrets::new(runtime.cpu, &nodes(seed)[0], instance.layers);
+    let secrets = &CounterSecrets::new(runtime.cpu, &nodes(seed)[0], instance.layers);
+    #[cfg(test)]
+    let secrets = &crate::fault::tests::Glitching(secrets);
     with_scheme(instance, runtime.cpu, |scheme| {
         let selection = scheme.prepare(&nodes(seed)[1], digest);
         super::signature(runtime, scheme.signature_len(&selection), |workers| {
-            scheme.sign(&secrets, cache, &selection, workers)
+            scheme.sign(secrets, cache, &selection, workers)
         })
     })
 }
@@ -106,10 +107,11 @@ impl Stateless for Instance {
         runtime: &Runtime,
         seed: &[u8],
         top: Top,
-        _: Randomness,
+        options: &Options,
         message: &mut dyn Message,
     ) -> Result<Vec<u8>, Error> {
         let Top::Crown(_, cache) = top else { unreachable!("a Gravity key always has its cache") };
-        sign_digest(*self, runtime, seed, cache, &digest(message).map_err(Error::failure)?)
+        let digest = digest(message).map_err(Error::failure)?;
+        options.confirmed(|| sign_digest(*self, runtime, seed, cache, &digest))
     }
 }

@@ -13,8 +13,7 @@ use sphincs_core::parts::crown::Crown;
 use sphincs_core::parts::hypertree::Top;
 use sphincs_hashes::backend::{Backend, Cpu};
 
-use crate::options::Randomness;
-use crate::{Error, Runtime};
+use crate::{Error, Options, Runtime};
 
 pub(crate) struct Facts {
     pub(crate) seed_len: usize,
@@ -67,7 +66,7 @@ pub(crate) trait Stateless: Family {
         runtime: &Runtime,
         seed: &[u8],
         top: Top,
-        randomness: Randomness,
+        options: &Options,
         message: &mut dyn Message,
     ) -> Result<Vec<u8>, Error>;
 }

@@ -9,7 +9,7 @@ use sphincs_hashes::backend::{Backend, Cpu};
 use super::{Facts, Family, Stateless};
 use crate::algorithm::PlusSet;
 use crate::options::Randomness;
-use crate::{Error, Runtime, seed};
+use crate::{Error, Options, Runtime, seed};
 
 /// A loaded key keeps at most this many levels of its top tree below the root: 256 KiB.
 const MAX_CROWN_LEVELS: u32 = 12;
@@ -117,12 +117,12 @@ impl Stateless for PlusSet {
         runtime: &Runtime,
         seed: &[u8],
         top: Top,
-        randomness: Randomness,
+        options: &Options,
         message: &mut dyn Message,
     ) -> Result<Vec<u8>, Error> {
         let n = self.params.node_len();
         let opt_rand = &mut Node::default()[..n];
-        match randomness {
+        match options.randomness {
             Randomness::System => seed::random(opt_rand)?,
             Randomness::Given(bytes) => {
                 opt_rand.iter_mut().zip(bytes).for_each(|(to, byte)| *to = *byte)
@@ -133,8 +133,12 @@ impl Stateless for PlusSet {
             Randomness::None => {}
         }
         self.with_signer(runtime.cpu, seed, |scheme, secrets| {
-            super::signature(runtime, self.params.layout().signature_len(), |workers| {
-                scheme.sign(secrets, (&seed[n..2 * n], opt_rand), top, message, workers)
+            #[cfg(test)]
+            let secrets = &crate::fault::tests::Glitching(secrets);
+            options.confirmed(|| {
+                super::signature(runtime, self.params.layout().signature_len(), |workers| {
+                    scheme.sign(secrets, (&seed[n..2 * n], opt_rand), top, message, workers)
+                })
             })
         })
     }

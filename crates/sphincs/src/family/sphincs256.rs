@@ -9,8 +9,7 @@ use sphincs_hashes::backend::{Backend, Cpu};
 use sphincs_hashes::suites::sphincs256::{ChaChaSecrets, Primitive, blake512};
 
 use super::{Facts, Family, Stateless, nodes};
-use crate::options::Randomness;
-use crate::{Error, Runtime};
+use crate::{Error, Options, Runtime};
 
 /// HORST's 64 level-10 nodes, and 16 of its openings with room to climb.
 const VERIFY_SCRATCH: usize = 64 + 16 * 13;
@@ -75,14 +74,18 @@ impl Stateless for Primitive {
         runtime: &Runtime,
         seed: &[u8],
         top: Top,
-        _: Randomness,
+        options: &Options,
         message: &mut dyn Message,
     ) -> Result<Vec<u8>, Error> {
-        let (secrets, prf_key) =
-            (ChaChaSecrets::new(runtime.cpu, &nodes(seed)[0]), &nodes(seed)[1 + MASKS]);
+        let secrets = &ChaChaSecrets::new(runtime.cpu, &nodes(seed)[0]);
+        #[cfg(test)]
+        let secrets = &crate::fault::tests::Glitching(secrets);
+        let prf_key = &nodes(seed)[1 + MASKS];
         with_scheme(*self, runtime.cpu, &seed[32..], |scheme| {
-            super::signature(runtime, LAYOUT.signature_len(), |workers| {
-                scheme.sign(&secrets, prf_key, top, message, workers)
+            options.confirmed(|| {
+                super::signature(runtime, LAYOUT.signature_len(), |workers| {
+                    scheme.sign(secrets, prf_key, top, message, workers)
+                })
             })
         })
     }

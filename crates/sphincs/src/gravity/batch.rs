@@ -6,7 +6,9 @@ use sphincs_core::schemes::gravity::VERIFY_SCRATCH;
 use sphincs_core::schemes::gravity_batch;
 
 use crate::family::gravity;
-use crate::{Error, Signature, SigningKey, VerifyingKey, reader};
+use crate::{
+    Algorithm, Error, Options, Signature, SigningKey, VerifyingKey, reader, secret, wrong_length,
+};
 
 /// Messages to be covered by one Gravity-SPHINCS signing operation, which counts once against the
 /// key's allowance.
@@ -41,6 +43,19 @@ fn digest(message: impl Read) -> Result<Node, Error> {
     reader::once(message, |message| gravity::digest(message).map_err(Error::failure))
 }
 
+/// Fails unless a prefix and a signature of `algorithm` make up the length of `signature`.
+fn check_len(algorithm: Algorithm, signature: &[u8]) -> Result<(), Error> {
+    let count = signature.first_chunk().map(|count| u32::from_be_bytes(*count));
+    let shared = count.and_then(|count| signature.get(gravity_batch::prefix_len(count)..));
+    if shared.is_some_and(|shared| wrong_length::fits(algorithm, shared.len())) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "the signature has the wrong length: {} bytes do not make a batch signature of {algorithm}",
+        signature.len()
+    )))
+}
+
 impl SigningKey {
     /// Starts an empty batch. Only Gravity-SPHINCS has them.
     pub fn batch(&self) -> Result<Batch<'_>, Error> {
@@ -61,7 +76,13 @@ impl Batch<'_> {
 
     /// Signs the messages, of which there must be at least one.
     pub fn sign(self) -> Result<SignedBatch, Error> {
+        self.sign_with(&Options::default())
+    }
+
+    /// [`sign`](Self::sign), with `options` such as [`redundant`](Options::redundant).
+    pub fn sign_with(self, options: &Options) -> Result<SignedBatch, Error> {
         let Self { key, digests: mut leaves } = self;
+        options.check(key.algorithm())?;
         let (instance, count) =
             (super::instance(key.algorithm(), "batch signatures")?, leaves.len() as u32);
         let first =
@@ -71,8 +92,9 @@ impl Batch<'_> {
         let digest = gravity::with_scheme(instance, key.runtime.cpu, |scheme| {
             gravity_batch::digest(scheme, count, &tree[tree.len() - 1])
         });
-        let shared =
-            gravity::sign_digest(instance, &key.runtime, key.seed(), key.crown()?, &digest)?;
+        let cache = key.crown()?;
+        let sign = || gravity::sign_digest(instance, &key.runtime, key.seed(), cache, &digest);
+        let shared = secret::wiping(|| options.confirmed(sign))?;
         Ok(SignedBatch { count, tree, shared })
     }
 }
@@ -92,6 +114,7 @@ impl VerifyingKey {
     /// Checks a signature that the rest of `message` got as part of a [`Batch`].
     pub fn verify_batched(&self, message: impl Read, signature: &Signature) -> Result<(), Error> {
         let instance = super::instance(self.algorithm(), "batch signatures")?;
+        check_len(self.algorithm(), signature.as_bytes())?;
         let (root, leaf, scratch) =
             (node_from(self.as_bytes()), digest(message)?, &mut [Node::default(); VERIFY_SCRATCH]);
         gravity::with_scheme(instance, self.cpu, |scheme| {

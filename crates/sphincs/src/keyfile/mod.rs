@@ -2,15 +2,17 @@
 
 mod encryption;
 pub(crate) mod own;
+mod pbes2;
 mod pem;
 mod standard;
+mod text;
 
 use std::fmt;
 
 use zeroize::Zeroizing;
 
 pub(crate) use self::encryption::encrypt;
-use crate::{Error, ErrorKind, Runtime, SigningKey, VerifyingKey};
+use crate::{Error, ErrorKind, Runtime, SigningKey, VerifyingKey, secret};
 
 /// What a key file holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +34,7 @@ impl KeyKind {
     pub fn of(file: &[u8]) -> Result<Self, Error> {
         match binary_kind(file) {
             Some((kind, _)) => Ok(kind),
-            None => pem::kind(file, |kind| kind != Self::Public),
+            None => secret::wiping(|| pem::kind(file, |kind| kind != Self::Public)),
         }
     }
 }
@@ -65,13 +67,20 @@ impl Document {
     /// Of several keys in one file, takes the first that is `wanted`, or else the first.
     pub(crate) fn parse(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Self, Error> {
         match binary_kind(file) {
-            Some((kind, own)) => Ok(Self { kind, own, binary: file.to_vec().into() }),
+            Some((kind, own)) => Ok(Self { kind, own, binary: secret::copy(file)? }),
             None => pem::decode(file, wanted),
         }
     }
 
     pub(crate) fn to_pem(&self) -> Zeroizing<String> {
         pem::encode(self)
+    }
+
+    /// `file`, from which an earlier state of this key was parsed, brought up to date. Its form
+    /// stays, and so does all else that it holds.
+    #[cfg(feature = "xmss-mt")]
+    pub(crate) fn replacing(self, file: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
+        if binary_kind(file).is_some() { Ok(self.binary) } else { pem::replace(file, &self) }
     }
 
     /// The error for a file of this kind where `needed` is.
@@ -90,7 +99,7 @@ pub(crate) fn secret(key: &SigningKey) -> Document {
 }
 
 pub(crate) fn read_public(file: &[u8]) -> Result<VerifyingKey, Error> {
-    match Document::parse(file, |kind| kind == KeyKind::Public)? {
+    match secret::wiping(|| Document::parse(file, |kind| kind == KeyKind::Public))? {
         Document { kind: KeyKind::Public, own: true, binary } => own::read_public(&binary),
         Document { kind: KeyKind::Public, own: false, binary } => standard::read_public(&binary),
         other => Err(other.instead_of("the public one")),

@@ -7,10 +7,9 @@ use zeroize::Zeroizing;
 use super::{Document, KeyKind};
 use crate::algorithm::Scheme;
 use crate::family::gravity;
-use crate::{Algorithm, Error, Runtime, SigningKey, VerifyingKey};
+use crate::{Algorithm, Error, Runtime, SigningKey, VerifyingKey, secret};
 
 const MAGIC: &[u8] = b"sphincs\0";
-const VERSION: u8 = 1;
 const KINDS: [(u8, KeyKind); 3] =
     [(b'p', KeyKind::Public), (b's', KeyKind::Secret), (b'x', KeyKind::Stateful)];
 
@@ -20,8 +19,21 @@ pub(super) fn kind(binary: &[u8]) -> Option<KeyKind> {
     KINDS.iter().find(|row| row.0 == *letter).map(|row| row.1)
 }
 
+/// The newest format of `kind`. A stateful key's second has the bytes of its first; the number
+/// keeps away the signers that would not take the lock on the key's own file.
+pub(crate) fn newest_version(kind: KeyKind) -> u8 {
+    if kind == KeyKind::Stateful { 2 } else { 1 }
+}
+
+/// The format that `binary` claims.
+#[cfg(feature = "xmss-mt")]
+pub(crate) fn version(binary: &[u8]) -> Option<u8> {
+    binary.strip_prefix(MAGIC)?.first().copied()
+}
+
 /// The header and `checked`; for a secret key, then their SHA-256 and `unchecked`.
 pub(crate) fn write(
+    version: u8,
     kind: KeyKind,
     algorithm: Algorithm,
     checked: &[&[u8]],
@@ -29,7 +41,7 @@ pub(crate) fn write(
 ) -> Document {
     let (name, letter) =
         (algorithm.to_string(), KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0));
-    let header = [MAGIC, &[VERSION, letter, name.len() as u8], name.as_bytes()].concat();
+    let header = [MAGIC, &[version, letter, name.len() as u8], name.as_bytes()].concat();
     // Allocated once, so that growing leaves no copy of a secret behind.
     let len =
         header.len() + checked.iter().map(|part| part.len()).sum::<usize>() + 32 + unchecked.len();
@@ -52,9 +64,10 @@ pub(crate) fn read_header(binary: &[u8], expected: KeyKind) -> Result<(&str, &[u
     else {
         return Err(malformed());
     };
-    if *version != VERSION {
+    let newest = newest_version(expected);
+    if !(1..=newest).contains(version) {
         return Err(Error::malformed(format!(
-            "the key has format version {version}, and this release reads version {VERSION}"
+            "the key has format version {version}, and this release reads up to version {newest}"
         )));
     }
     let split =
@@ -65,6 +78,11 @@ pub(crate) fn read_header(binary: &[u8], expected: KeyKind) -> Result<(&str, &[u
         name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')
     };
     Ok((str::from_utf8(name).ok().filter(is_name).ok_or_else(malformed)?, body))
+}
+
+/// The algorithm of a `name` that [`read_header`] gave.
+pub(crate) fn algorithm(name: &str) -> Result<Algorithm, Error> {
+    name.parse().map_err(|error| Error::input(format!("the key's algorithm is {name}: {error}")))
 }
 
 /// Splits the `body` of a secret key into its first `len` bytes, once checked, and what follows
@@ -78,16 +96,14 @@ pub(crate) fn read_checked<'a>(
         body.split_at_checked(len).ok_or_else(|| Error::damaged("it is cut short"))?;
     let (check, unchecked) =
         rest.split_first_chunk::<32>().ok_or_else(|| Error::damaged("it is cut short"))?;
-    // The comparison takes the same time wherever the two differ.
-    let expected = Sha256::digest(&binary[..binary.len() - rest.len()]);
-    if expected.iter().zip(check).fold(0, |difference, (a, b)| difference | (a ^ b)) != 0 {
+    if !secret::equal(&Sha256::digest(&binary[..binary.len() - rest.len()]), check) {
         return Err(Error::damaged("its checksum does not match"));
     }
     Ok((checked, unchecked))
 }
 
 pub(super) fn public(key: &VerifyingKey) -> Document {
-    write(KeyKind::Public, key.algorithm(), &[key.as_bytes()], &[])
+    write(newest_version(KeyKind::Public), KeyKind::Public, key.algorithm(), &[key.as_bytes()], &[])
 }
 
 pub(super) fn secret(key: &SigningKey) -> Document {
@@ -97,17 +113,24 @@ pub(super) fn secret(key: &SigningKey) -> Document {
         }
         _ => &[],
     };
-    write(KeyKind::Secret, key.algorithm(), &[key.seed(), key.root()], cache.as_flattened())
+    let kind = KeyKind::Secret;
+    write(
+        newest_version(kind),
+        kind,
+        key.algorithm(),
+        &[key.seed(), key.root()],
+        cache.as_flattened(),
+    )
 }
 
 pub(super) fn read_public(binary: &[u8]) -> Result<VerifyingKey, Error> {
     let (name, bytes) = read_header(binary, KeyKind::Public)?;
-    VerifyingKey::from_bytes(name.parse()?, bytes)
+    VerifyingKey::from_bytes(algorithm(name)?, bytes)
 }
 
 pub(super) fn read_secret(binary: &[u8], runtime: &Runtime) -> Result<SigningKey, Error> {
     let (name, body) = read_header(binary, KeyKind::Secret)?;
-    let algorithm: Algorithm = name.parse()?;
+    let algorithm = algorithm(name)?;
     algorithm.stateless()?;
     let (checked, cache) = read_checked(binary, body, algorithm.seed_len() + size_of::<Node>())?;
     let (seed, root) = checked.split_last_chunk().expect("the length was checked");

@@ -1,14 +1,20 @@
 //! PEM (RFC 7468): written strictly, and read however editors, shells and web forms have left it.
 
+use std::ops::Range;
+
 use base64ct::{Base64, Encoding};
 use pkcs8::der::pem;
 use zeroize::Zeroizing;
 
-use super::{Document, KeyKind};
-use crate::{Error, names};
+use super::text::Text;
+use super::{Document, KeyKind, standard};
+use crate::{Error, secret};
 
 /// A label, with the kind of key and whether it is in our own format.
 type Label = (&'static str, KeyKind, bool);
+
+/// Anything longer has lost its closing dashes and runs on into the key, so it is not even read.
+const MAX_LABEL_LEN: usize = 40;
 
 const LABELS: [Label; 7] = [
     ("PUBLIC KEY", KeyKind::Public, false),
@@ -28,67 +34,112 @@ pub(super) fn encode(document: &Document) -> Zeroizing<String> {
         .into()
 }
 
-/// The visible ASCII of `file`, without the escapes `\n`, `\r` and `\t`. PEM has nothing else, so
-/// this undoes wrapping, indenting, byte-order marks and UTF-16 alike.
-fn visible(file: &[u8]) -> Zeroizing<String> {
-    let mut text = Zeroizing::new(String::with_capacity(file.len()));
-    let mut bytes = file.iter().copied().filter(u8::is_ascii_graphic).peekable();
-    while let Some(byte) = bytes.next() {
-        if byte != b'\\' {
-            text.push(byte.into());
-        } else {
-            bytes.next_if(|next| matches!(next, b'n' | b'r' | b't'));
-        }
-    }
-    text
+/// What follows a BEGIN, up to the next one.
+struct Block {
+    /// Without its spaces.
+    label: String,
+    rest: Range<usize>,
 }
 
-/// In the visible `text` of `file`, the first block that is `wanted`, or else the first: its label,
-/// and the text after its BEGIN line.
-fn find<'t>(
-    file: &[u8],
-    text: &'t str,
-    wanted: impl Fn(KeyKind) -> bool,
-) -> Result<(Label, &'t str), Error> {
-    let blocks = || text.split("-----BEGIN").skip(1).filter_map(|block| block.split_once("-----"));
-    let known = || {
-        blocks().filter_map(|(label, rest)| {
-            Some((LABELS.into_iter().find(|row| row.0.replace(' ', "") == label)?, rest))
-        })
-    };
-    known().find(|(row, _)| wanted(row.1)).or(known().next()).ok_or_else(|| {
-        Error::malformed(match blocks().next() {
-            Some((label, _)) => format!(
-                "this is PEM labelled {}, not a hash-based key",
-                names::quoted(&label[..label.len().min(30)])
-            ),
-            None if file.is_empty() => "the key file is empty".into(),
-            None if text.contains("-----END") => {
-                "the key's BEGIN line is missing or damaged".into()
-            }
-            None => "this is not a key file: it is neither PEM nor DER".into(),
-        })
+fn blocks<'t>(text: &'t Text) -> impl Iterator<Item = Block> + 't {
+    let end = text.all().end;
+    let begin = move |from| text.find(b"-----BEGIN", from..end);
+    let mut next = begin(0);
+    let spans = std::iter::from_fn(move || {
+        let start = next.take()?.end;
+        next = begin(start);
+        Some(start..next.as_ref().map_or(end, |next| next.start))
+    });
+    spans.filter_map(|span| {
+        let dashes = text.find(b"-----", span.clone())?;
+        let label = span.start..dashes.start;
+        if text.visible(label.clone()).count() > MAX_LABEL_LEN {
+            return None;
+        }
+        let label = String::from_utf8_lossy(&text.read(label).ok()?).into_owned();
+        Some(Block { label, rest: dashes.end..span.end })
     })
+}
+
+/// Why `file` has no block of a key.
+fn no_key(file: &[u8], text: &Text) -> Error {
+    Error::malformed(match blocks(text).next() {
+        Some(block) => format!("this is PEM labelled {:?}, not a hash-based key", block.label),
+        None if file.is_empty() => "the key file is empty".into(),
+        None if text.find(b"-----END", text.all()).is_some() => {
+            "the key's BEGIN line is missing or damaged".into()
+        }
+        None => standard::why_not_a_key(file)
+            .unwrap_or_else(|| "this is not a key file: it is neither PEM nor DER".into()),
+    })
+}
+
+/// A key in a text.
+struct Found<'a> {
+    text: Text<'a>,
+    label: Label,
+    /// What follows its BEGIN line.
+    rest: Range<usize>,
+}
+
+impl<'a> Found<'a> {
+    /// The first key of `file` that is `wanted`, or else the first.
+    fn first(file: &'a [u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Self, Error> {
+        let text = Text::new(file)?;
+        let known = || {
+            blocks(&text).filter_map(|block| {
+                let label = LABELS.into_iter().find(|row| row.0.replace(' ', "") == block.label)?;
+                Some((label, block.rest))
+            })
+        };
+        let found = known().find(|(label, _)| wanted(label.1)).or_else(|| known().next());
+        let (label, rest) = found.ok_or_else(|| no_key(file, &text))?;
+        Ok(Self { text, label, rest })
+    }
+
+    /// Where its base64 is.
+    fn body(&self) -> Result<Range<usize>, Error> {
+        let end = self.text.find(b"-----END", self.rest.clone()).ok_or_else(|| {
+            let label = self.label.0;
+            Error::malformed(format!("the key is cut short: its END {label} line is missing"))
+        })?;
+        Ok(self.rest.start..end.start)
+    }
 }
 
 /// What [`decode`] would find, whether or not that is whole.
 pub(super) fn kind(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<KeyKind, Error> {
-    find(file, &visible(file), wanted).map(|((_, kind, _), _)| kind)
+    Found::first(file, wanted).map(|found| found.label.1)
+}
+
+/// It branches on whether all the digits are valid. That is the one branch which the constant-time
+/// check is told to allow, by this function's name.
+#[inline(never)]
+fn decode_base64(digits: &[u8], binary: &mut [u8]) -> Option<usize> {
+    Base64::decode(digits, binary).ok().map(<[u8]>::len)
 }
 
 pub(super) fn decode(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Document, Error> {
-    let text = visible(file);
-    let ((label, kind, own), rest) = find(file, &text, wanted)?;
-    let (body, _) = rest.split_once("-----END").ok_or_else(|| {
-        Error::malformed(format!("the key is cut short: its END {label} line is missing"))
+    let found = Found::first(file, wanted)?;
+    let digits = found.text.read(found.body()?)?;
+    let most = digits.len() / 4 * 3;
+    let mut binary = secret::room_for(most)?;
+    binary.resize(most, 0);
+    let len = decode_base64(&digits, &mut binary).ok_or_else(|| {
+        Error::malformed("the key is damaged: the text between BEGIN and END is not base64")
     })?;
-    let mut binary = Zeroizing::new(vec![0; body.len()]);
-    let decoded = Base64::decode(body, &mut binary);
-    let len = decoded
-        .map_err(|_| {
-            Error::malformed("the key is damaged: the text between BEGIN and END is not base64")
-        })?
-        .len();
     binary.truncate(len);
+    let (_, kind, own) = found.label;
     Ok(Document { kind, own, binary })
+}
+
+/// `file`, with the digits of `document` in place of those of its first key of that kind and
+/// length.
+#[cfg(feature = "xmss-mt")]
+pub(super) fn replace(file: &[u8], document: &Document) -> Result<Zeroizing<Vec<u8>>, Error> {
+    let found = Found::first(file, |kind| kind == document.kind)?;
+    let body = found.body()?;
+    let digits = Zeroizing::new(Base64::encode_string(&document.binary));
+    assert_eq!(found.text.visible(body.clone()).count(), digits.len(), "a state keeps its length");
+    Ok(found.text.with(body, digits.as_bytes())?)
 }

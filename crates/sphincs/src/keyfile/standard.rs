@@ -1,14 +1,11 @@
 //! SLH-DSA keys as PKCS#8 and SubjectPublicKeyInfo (RFC 9909).
 
-use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
-use pkcs8::der::{Decode, Encode};
-use pkcs8::{
-    AlgorithmIdentifierRef, EncryptedPrivateKeyInfoRef, ObjectIdentifier, PrivateKeyInfoRef,
-    SubjectPublicKeyInfoRef,
-};
+use pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
+use pkcs8::der::{self, Decode, Encode, Header, Reader, Tag};
+use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use sphincs_core::schemes::slh_dsa::Revision;
 
-use super::{Document, KeyKind};
+use super::{Document, KeyKind, pbes2};
 use crate::algorithm::{PlusSet, Scheme};
 use crate::{Algorithm, Error, Runtime, SigningKey, VerifyingKey};
 
@@ -47,7 +44,35 @@ fn algorithm(identifier: &AlgorithmIdentifierRef) -> Result<Algorithm, Error> {
 pub(super) fn kind(der: &[u8]) -> Option<KeyKind> {
     (SubjectPublicKeyInfoRef::from_der(der).ok().map(|_| KeyKind::Public))
         .or(PrivateKeyInfoRef::from_der(der).ok().map(|_| KeyKind::Secret))
-        .or(EncryptedPrivateKeyInfoRef::from_der(der).ok().map(|_| KeyKind::Encrypted))
+        .or(pbes2::envelope(der).ok().map(|_| KeyKind::Encrypted))
+}
+
+/// What is wrong with `file`, which has no [`kind`], if it looks like DER at all.
+pub(super) fn why_not_a_key(file: &[u8]) -> Option<String> {
+    let (header, body) = Header::from_der_partial(file).ok()?;
+    let (first_field, _) = Header::from_der_partial(body).ok()?;
+    if header.tag() != Tag::Sequence || !matches!(first_field.tag(), Tag::Sequence | Tag::Integer) {
+        return None;
+    }
+    let Ok((sequence, rest)) = AnyRef::from_der_partial(file) else {
+        return Some("this starts like DER, but is cut short".into());
+    };
+    if let Some(kind) = kind(&file[..file.len() - rest.len()]) {
+        let count = rest.len();
+        let bytes = if count == 1 { "byte" } else { "bytes" };
+        return Some(format!("this {kind} in DER has {count} extra {bytes} after its end"));
+    }
+    let fields = sequence.sequence(|fields| {
+        while !fields.is_finished() {
+            fields.tlv_bytes()?;
+        }
+        der::Result::Ok(())
+    });
+    fields.ok().map(|()| {
+        "this is DER of another kind, such as a certificate: it is neither PKCS#8 nor \
+         SubjectPublicKeyInfo"
+            .into()
+    })
 }
 
 fn document(kind: KeyKind, info: &impl Encode) -> Option<Document> {

@@ -90,10 +90,11 @@ impl ParameterSet {
     fn parse_list(list: &str) -> Result<Self, Error> {
         const LETTERS: [&str; 7] = ["n", "h", "d", "a", "k", "w", "q"];
         let (mut suite, mut given) = (HashSuite::default(), [None; 7]);
-        for item in list.split(',').map(str::trim).filter(|item| !item.is_empty()) {
-            let malformed = |why| {
-                Error::input(format!("malformed parameter set: {} {why}", names::quoted(item)))
-            };
+        let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
+        for (number, item) in (1..).zip(items) {
+            // The item is not repeated: base64 has an `=` too.
+            let malformed =
+                |why| Error::input(format!("malformed parameter set: item {number} {why}"));
             let (letter, value) =
                 item.split_once('=').ok_or_else(|| malformed("is not like h=63"))?;
             if letter.trim() == "hash" {
@@ -102,16 +103,10 @@ impl ParameterSet {
             }
             let slot = LETTERS.iter().position(|known| *known == letter.trim());
             let slot = slot.ok_or_else(|| malformed("is none of n, h, d, a, k, w, q and hash"))?;
-            if given[slot]
-                .replace(
-                    value
-                        .trim()
-                        .parse()
-                        .map_err(|_| malformed("is not a whole number below 2^32"))?,
-                )
-                .is_some()
-            {
-                return Err(malformed("is given twice"));
+            let value = value.trim().parse();
+            let value = value.map_err(|_| malformed("is not a whole number below 2^32"))?;
+            if given[slot].replace(value).is_some() {
+                return Err(malformed("gives a value twice"));
             }
         }
         given[6].get_or_insert(64);

@@ -1,20 +1,22 @@
-use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use zeroize::Zeroizing;
 
-use super::Store;
-use crate::Error;
-
-/// No key is nearly this large.
-const MAX_LEN: u64 = 16 << 20;
+use super::{Store, format_1};
+use crate::disk::{Access, LockedFile, Staged, journal};
+use crate::{Error, secret};
 
 /// A [`Store`] that is one file on a local file system.
 ///
-/// An update locks `PATH.lock`, writes and syncs `PATH.next`, renames that over the key and syncs
-/// the directory. A signer that finds the lock taken waits its turn. Symbolic links are followed,
-/// and a file with several hard links is refused, since its other names would keep the old state.
+/// An update locks the file itself and changes it in place, through a journal at its end. So the
+/// key never has a second name, keeps its owner and mode, and may be renamed at any moment. A signer
+/// that finds the lock taken waits its turn. Symbolic links are followed, and a file with several
+/// hard links is refused, since restoring or syncing one of them would make it a copy.
+///
+/// Signers of format 1 lock `PATH.lock` instead. That is taken too, unless the file holds a key of
+/// a later format, which they refuse.
 #[derive(Debug)]
 pub struct FileStore {
     path: PathBuf,
@@ -29,113 +31,97 @@ impl FileStore {
     }
 }
 
-/// The other files that a store uses.
-#[derive(Debug)]
-pub struct Companions {
-    /// What signers lock. It is a file of its own because the rename replaces the key's.
-    pub lock: PathBuf,
-    /// Where the new contents are written first.
-    pub next: PathBuf,
-}
-
-impl Companions {
-    /// Those of the key that really is at `path`.
-    pub fn of(path: &Path) -> Self {
-        let [lock, next] = [".lock", ".next"].map(|suffix| {
-            let mut name = path.as_os_str().to_owned();
-            name.push(suffix);
-            name.into()
-        });
-        Self { lock, next }
-    }
-}
-
-fn private() -> OpenOptions {
-    let mut options = OpenOptions::new();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true);
-    options
-}
-
 fn doing(what: &str) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::new(error.kind(), format!("cannot {what}: {error}"))
 }
 
-/// Waits for the lock, which lasts until the file is closed.
-fn lock(path: &Path) -> io::Result<File> {
-    let locked = private().create(true).truncate(false).open(Companions::of(path).lock);
-    locked.and_then(|file| file.lock().map(|()| file)).map_err(doing("lock the key"))
+fn refuse<T>(cause: &str) -> Result<T, Error> {
+    Err(io::Error::other(cause).into())
 }
 
-fn read(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
-    let metadata = fs::metadata(path)?;
-    if !metadata.is_file() || metadata.len() > MAX_LEN {
-        return Err(io::Error::other("a stateful key must be a regular file of at most 16 MiB"));
-    }
-    let mut contents = Zeroizing::new(Vec::with_capacity(metadata.len() as usize + 1));
-    File::open(path)?.take(MAX_LEN).read_to_end(&mut contents)?;
-    Ok(contents)
+/// A file that no signer, of any format, reads or changes while this value lives.
+pub struct Held {
+    file: LockedFile,
+    bytes: Zeroizing<Vec<u8>>,
+    format_1_lock: Option<File>,
 }
 
-/// Durably replaces the file, whose lock is held.
-fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let next = Companions::of(path).next;
-    // A signer that was killed may have left one. Anything else of that name is not ours to remove.
-    let label = &contents[..contents.len().min(32)];
-    if let Ok(left) = read(&next) {
-        if !left.iter().zip(label).all(|(found, expected)| found == expected || *found == 0) {
-            return Err(io::Error::other("a file of the key's name and .next is in the way"));
+impl Held {
+    /// `shared` tells from the format of the file's key whether signers of format 1 may be using it.
+    fn new(path: &Path, access: Access, shared: fn(Option<u8>) -> bool) -> io::Result<Self> {
+        loop {
+            let file = LockedFile::open(path, access)?;
+            let bytes = file.read()?;
+            if !shared(format_1::version(&bytes)) {
+                return Ok(Self { file, bytes, format_1_lock: None });
+            }
+            let lock = format_1::lock(&file)?;
+            // Whoever had that lock has put a new file in this one's place.
+            if file.is_in_place()? {
+                return Ok(Self { file, bytes, format_1_lock: Some(lock) });
+            }
         }
-        fs::remove_file(&next)?;
     }
-    let mut file = private().create_new(true).open(&next)?;
-    let written = file
-        .write_all(contents)
-        .and_then(|()| file.sync_all())
-        .and_then(|()| fs::rename(&next, path));
-    if written.is_err() {
-        let _ = fs::remove_file(&next);
+
+    /// The file at `path`, whatever it holds, so that another can take its place.
+    pub fn to_replace(path: &Path) -> io::Result<Self> {
+        Self::new(path, Access::Hold, |version| version == Some(1))
     }
-    written?;
-    // Windows cannot open a directory; there the renamed file is flushed once more.
-    match path.parent() {
-        Some(directory) if cfg!(unix) => File::open(directory)?.sync_all(),
-        _ => file.sync_all(),
+
+    /// Its contents.
+    pub fn contents(&self) -> io::Result<Zeroizing<Vec<u8>>> {
+        journal::contents(&self.bytes)
+    }
+
+    /// Fails if the key may by now go on in another file, from its old state.
+    fn check_alone(&self) -> Result<(), Error> {
+        match self.file.links()? {
+            0 => refuse("the key file was deleted or replaced while it was in use"),
+            // Under its new name, a signer of format 1 takes another lock.
+            _ if self.format_1_lock.is_some() && !self.file.is_in_place()? => {
+                refuse("the key file was moved while it was in use")
+            }
+            _ => Ok(()),
+        }
     }
 }
 
 impl Store for FileStore {
     fn create(&mut self, contents: &[u8]) -> Result<(), Error> {
-        let _lock = lock(&self.path)?;
-        if fs::symlink_metadata(&self.path).is_ok() {
-            return Err(io::Error::new(
-                io::ErrorKind::AlreadyExists,
-                "the key file already exists",
-            )
-            .into());
-        }
-        Ok(replace(&self.path, contents).map_err(doing("store the key"))?)
+        let staged = Staged::new(&self.path, true).and_then(|staged| staged.with(contents));
+        let mut staged = staged.map_err(doing("store the key"))?;
+        staged.create().and_then(|()| staged.sync_name()).map_err(|error| match error.kind() {
+            kind @ io::ErrorKind::AlreadyExists => {
+                io::Error::new(kind, "the key file already exists")
+            }
+            _ => doing("store the key")(error),
+        })?;
+        Ok(())
     }
 
     fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error> {
-        Ok(read(&self.path)?)
+        Ok(journal::contents(&LockedFile::open(&self.path, Access::Read)?.read()?)?)
     }
 
     fn update(
         &mut self,
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
-        let path = fs::canonicalize(&self.path)?;
-        let _lock = lock(&path)?;
-        let contents = change(&read(&path)?)?;
-        #[cfg(unix)]
-        if std::os::unix::fs::MetadataExt::nlink(&fs::metadata(&path)?) > 1 {
-            return Err(io::Error::other(
-                "the key file has several hard links, and the others would keep its old state",
-            )
-            .into());
+        // Contents that are no key may be one that another `Store` has wrapped.
+        let held = Held::new(&self.path, Access::Write, |version| version <= Some(1))?;
+        let old = held.contents()?;
+        let contents = change(&old)?;
+        held.check_alone()?;
+        if held.file.links()? > 1 {
+            return refuse("the key file has several hard links; remove all but one");
         }
-        Ok(replace(&path, &contents).map_err(doing("store the key's new state"))?)
+        if !secret::equal(&held.file.read()?, &held.bytes) {
+            return refuse("the key file was written to while it was in use");
+        }
+        if held.format_1_lock.is_some() {
+            format_1::remove_leftover(&held.file, [&old, &contents])?;
+        }
+        held.file.replace(&held.bytes, &contents).map_err(doing("store the key's new state"))?;
+        held.check_alone()
     }
 }

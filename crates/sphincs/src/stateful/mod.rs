@@ -1,17 +1,20 @@
 //! XMSS^MT keys, which must never use an index twice.
 
 pub(crate) mod file_store;
+pub(crate) mod format_1;
 pub(crate) mod state;
 
 use std::fmt;
 use std::io::Read;
 
-use sphincs_core::flow::Message;
 use zeroize::Zeroizing;
 
 pub use self::file_store::FileStore;
-use self::state::State;
-use crate::{Algorithm, Error, Runtime, Signature, VerifyingKey, reader, seed};
+use self::state::{OneTimeKey, State};
+use crate::{Algorithm, Error, Options, Runtime, Signature, VerifyingKey, reader, seed};
+
+/// How much of a reader is read before an index is taken for it.
+const READ_AHEAD: u64 = 1 << 20;
 
 /// The one place where a [`StatefulKey`] lives. Its contents are a secret key file.
 ///
@@ -109,18 +112,47 @@ impl<S: Store> StatefulKey<S> {
     }
 
     /// Signs `message` at the store's next index.
-    pub fn sign(&mut self, mut message: &[u8]) -> Result<Signature, Error> {
-        self.sign_message(&mut message)
+    pub fn sign(&mut self, message: &[u8]) -> Result<Signature, Error> {
+        self.sign_with(message, &Options::default())
     }
 
-    /// Signs the rest of `message`, in one pass, during which other signers wait.
+    /// [`sign`](Self::sign), with `options` such as [`redundant`](Options::redundant).
+    pub fn sign_with(&mut self, mut message: &[u8], options: &Options) -> Result<Signature, Error> {
+        self.advance(options, |key, runtime| key.sign(&mut message, options, runtime))
+    }
+
+    /// Signs the rest of `message`, in one pass and constant memory.
+    ///
+    /// Other signers never wait for the reader. Its hash depends on the index, so a message of a
+    /// mebibyte or more takes its index once that much is read, and skips it if the rest fails.
     pub fn sign_reader(&mut self, message: impl Read) -> Result<Signature, Error> {
-        reader::once(message, |message| self.sign_message(message))
+        self.sign_reader_with(message, &Options::default())
     }
 
-    fn sign_message(&mut self, message: &mut dyn Message) -> Result<Signature, Error> {
+    /// [`sign_reader`](Self::sign_reader), with `options`.
+    pub fn sign_reader_with(
+        &mut self,
+        mut message: impl Read,
+        options: &Options,
+    ) -> Result<Signature, Error> {
+        let mut start = Vec::new();
+        if message.by_ref().take(READ_AHEAD).read_to_end(&mut start)? < READ_AHEAD as usize {
+            return self.sign_with(&start, options);
+        }
+        let key = self.advance(options, |key, _| Ok(key))?;
+        reader::once(start.chain(message), |message| key.sign(message, options, &self.runtime))
+    }
+
+    /// Takes the store's next index. Returns what `then` makes of its key, once the state after it
+    /// is durable; if `then` fails, the store stays as it was.
+    fn advance<T>(
+        &mut self,
+        options: &Options,
+        then: impl FnOnce(OneTimeKey, &Runtime) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let Self { store, public, remaining, runtime } = self;
-        let mut signed = None;
+        options.check(public.algorithm())?;
+        let mut outcome = None;
         store.update(|contents| {
             let mut state = State::decode(contents, Some(public.algorithm()))?;
             if state.verifying_key(runtime) != *public {
@@ -133,12 +165,12 @@ impl<S: Store> StatefulKey<S> {
                     "its state has gone backwards, as if restored from a backup",
                 ));
             }
-            signed = Some((state.sign(message, runtime)?, state.remaining()));
-            Ok(std::mem::take(&mut *state.encode()).into_bytes().into())
+            outcome = Some((then(state.take(options, runtime)?, runtime)?, state.remaining()));
+            state.encode_into(contents)
         })?;
-        let (signature, left) = signed.ok_or_else(|| Error::input("the store made no change"))?;
+        let (made, left) = outcome.ok_or_else(|| Error::input("the store made no change"))?;
         *remaining = left;
-        Ok(signature)
+        Ok(made)
     }
 }
 

@@ -5,23 +5,29 @@ use sphincs_core::hash::Node;
 use sphincs_core::parts::hypertree::Hypertree;
 use sphincs_core::schemes::xmss_mt::XmssMt;
 use sphincs_hashes::suites::xmss::{self, PrfSecrets, Seeded};
-use zeroize::Zeroizing;
+use zeroize::{Zeroize, Zeroizing};
 
 use crate::algorithm::Scheme;
 use crate::keyfile::{Document, own};
 use crate::team::Scratch;
-use crate::{Algorithm, Error, ErrorKind, KeyKind, Runtime, Signature, VerifyingKey, seed};
+use crate::{
+    Algorithm, Error, ErrorKind, KeyKind, Options, Runtime, Signature, VerifyingKey, secret, seed,
+};
 
 /// A key and its state, in memory.
 pub struct State {
     set: XmssMt,
     /// `SK_SEED`, `SK_PRF` and `PUB_SEED`.
-    seed: Zeroizing<[Node; 3]>,
+    seed: Zeroizing<Vec<Node>>,
     root: Node,
     /// The next index to use; `2^h` once the key is spent.
     index: u64,
-    cache: Vec<Node>,
+    /// The traversal's nodes.
+    cache: Vec<u8>,
 }
+
+/// The right to sign one message, at an index that its [`State`] has left behind.
+pub(crate) struct OneTimeKey(State);
 
 fn set_of(algorithm: Algorithm) -> Result<XmssMt, Error> {
     match algorithm.0 {
@@ -30,24 +36,19 @@ fn set_of(algorithm: Algorithm) -> Result<XmssMt, Error> {
     }
 }
 
-fn with_hypertree<R>(
-    set: XmssMt,
-    seed: &[Node; 3],
-    runtime: &Runtime,
-    work: impl FnOnce(&Hypertree) -> R,
-) -> R {
-    let (seeded, secrets) =
-        (Seeded::new(&seed[2]), &PrfSecrets::new(runtime.cpu, &seed[0], &seed[2]));
-    work(&Hypertree { shape: &set.shape(), lanes: &seeded.hasher(runtime.cpu), secrets })
-}
-
 impl State {
-    fn empty(set: XmssMt, seed: &[u8], index: u64) -> Self {
-        let cache = vec![Node::default(); set.cache_len()];
-        let mut state =
-            Self { set, seed: Zeroizing::default(), root: Node::default(), index, cache };
-        state.seed.as_flattened_mut().copy_from_slice(seed);
-        state
+    fn with_hypertree<R>(&self, runtime: &Runtime, work: impl FnOnce(&Hypertree) -> R) -> R {
+        secret::wiping(|| {
+            let seeded = Seeded::new(&self.seed[2]);
+            let secrets = &PrfSecrets::new(runtime.cpu, &self.seed[0], &self.seed[2]);
+            #[cfg(test)]
+            let secrets = &crate::fault::tests::Glitching(secrets);
+            work(&Hypertree {
+                shape: &self.set.shape(),
+                lanes: &seeded.hasher(runtime.cpu),
+                secrets,
+            })
+        })
     }
 
     /// The key of `seed`, ready to sign at `index`, which is below `2^h`.
@@ -59,47 +60,52 @@ impl State {
     ) -> Result<Self, Error> {
         let set = set_of(algorithm)?;
         seed::check(algorithm, seed)?;
-        let (mut state, leaves) =
-            (Self::empty(set, seed, index), u64::from(set.layers) << set.shape().height);
-        state.root = with_hypertree(set, &state.seed, runtime, |hypertree| {
-            runtime.work(state.cache.as_flattened_mut(), Some(leaves), |workers| {
-                set.build(hypertree, index, workers)
-            })
+        let seed = seed.as_chunks().0.to_vec().into();
+        let state = Self { set, seed, root: Node::default(), index, cache: Vec::new() };
+        let mut cache = vec![0; size_of::<Node>() * set.cache_len()];
+        let leaves = u64::from(set.layers) << set.shape().height;
+        let root = state.with_hypertree(runtime, |hypertree| {
+            runtime.work(&mut cache, Some(leaves), |workers| set.build(hypertree, index, workers))
         });
-        set.begin(&mut state.cache);
-        Ok(state)
+        set.begin(cache.as_chunks_mut().0);
+        Ok(Self { root, cache, ..state })
     }
 
     /// Reads a key file. It may name the `expected` algorithm even if that is a test's own.
     pub(crate) fn decode(file: &[u8], expected: Option<Algorithm>) -> Result<Self, Error> {
-        let document = Document::parse(file, |kind| kind == KeyKind::Stateful)?;
-        if document.kind != KeyKind::Stateful {
-            return Err(document.instead_of("a stateful secret key"));
-        }
-        let (name, body) = own::read_header(&document.binary, KeyKind::Stateful)?;
-        let expected = expected.filter(|algorithm| algorithm.to_string() == name);
-        let set = set_of(expected.map_or_else(|| name.parse(), Ok)?)?;
-        let (checked, rest) =
-            own::read_checked(&document.binary, body, 96 + 32 + 8 + 32 * set.cache_len())?;
-        let mut state =
-            Self::empty(set, &checked[..96], u64::from_be_bytes(checked[128..].as_chunks().0[0]));
-        state.root.copy_from_slice(&checked[96..128]);
-        state.cache.as_flattened_mut().copy_from_slice(&checked[136..]);
-        if !rest.is_empty() || state.index > 1 << set.height {
-            return Err(Error::damaged("its length or its index is out of range"));
-        }
-        Ok(state)
+        secret::wiping(|| {
+            let document = Document::parse(file, |kind| kind == KeyKind::Stateful)?;
+            if document.kind != KeyKind::Stateful {
+                return Err(document.instead_of("a stateful secret key"));
+            }
+            let (name, body) = own::read_header(&document.binary, KeyKind::Stateful)?;
+            let expected = expected.filter(|algorithm| algorithm.to_string() == name);
+            let set = set_of(expected.map_or_else(|| own::algorithm(name), Ok)?)?;
+            let (checked, rest) =
+                own::read_checked(&document.binary, body, 96 + 32 + 8 + 32 * set.cache_len())?;
+            let nodes = checked.as_chunks().0;
+            let index = u64::from_be_bytes(checked[128..].as_chunks().0[0]);
+            if !rest.is_empty() || index > 1 << set.height {
+                return Err(Error::damaged("its length or its index is out of range"));
+            }
+            let seed = nodes[..3].to_vec().into();
+            Ok(Self { set, seed, root: nodes[3], index, cache: checked[136..].to_vec() })
+        })
+    }
+
+    pub(super) fn document(&self, version: u8) -> Document {
+        let parts = [self.seed.as_flattened(), &self.root, &self.index.to_be_bytes(), &self.cache];
+        own::write(version, KeyKind::Stateful, Algorithm(Scheme::Xmss(self.set)), &parts, &[])
     }
 
     /// The key file.
     pub fn encode(&self) -> Zeroizing<String> {
-        let parts = [
-            self.seed.as_flattened(),
-            &self.root,
-            &self.index.to_be_bytes(),
-            self.cache.as_flattened(),
-        ];
-        own::write(KeyKind::Stateful, Algorithm(Scheme::Xmss(self.set)), &parts, &[]).to_pem()
+        secret::wiping(|| self.document(own::newest_version(KeyKind::Stateful)).to_pem())
+    }
+
+    /// `file`, from which an earlier state was decoded, with this one in its place.
+    pub(super) fn encode_into(&self, file: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
+        secret::wiping(|| self.document(own::newest_version(KeyKind::Stateful)).replacing(file))
     }
 
     /// The public key.
@@ -117,31 +123,70 @@ impl State {
         (1 << self.set.height) - self.index
     }
 
+    /// Moves to the next index, and returns the key of the one that it was at.
+    pub(crate) fn take(
+        &mut self,
+        options: &Options,
+        runtime: &Runtime,
+    ) -> Result<OneTimeKey, Error> {
+        if self.remaining() == 0 {
+            return Err(Error::new(
+                ErrorKind::Exhausted,
+                format!("the key is spent: it has made all its 2^{} signatures", self.set.height),
+            ));
+        }
+        let next = options.confirmed(|| {
+            let mut cache = self.cache.clone();
+            self.with_hypertree(runtime, |hypertree| {
+                let nodes = cache.as_chunks_mut().0;
+                self.set.advance(hypertree, nodes, self.index, &mut Scratch::new().0);
+            });
+            Ok(cache)
+        })?;
+        let cache = std::mem::replace(&mut self.cache, next);
+        let taken = Self { seed: self.seed.clone(), cache, ..*self };
+        self.index += 1;
+        Ok(OneTimeKey(taken))
+    }
+
     /// Signs, and moves to the next index.
     pub fn sign(
         &mut self,
         message: &mut dyn Message,
         runtime: &Runtime,
     ) -> Result<Signature, Error> {
-        let (set, index) = (self.set, self.index);
-        if self.remaining() == 0 {
-            return Err(Error::new(
-                ErrorKind::Exhausted,
-                format!("the key is spent: it has made all its 2^{} signatures", set.height),
-            ));
-        }
-        let (mut signature, mut scratch) = (vec![0; set.signature_len()], Scratch::new());
-        with_hypertree(set, &self.seed, runtime, |hypertree| {
-            let mut randomizer = xmss::randomizer(&self.seed[1], index);
+        let options = &Options::default();
+        self.take(options, runtime)?.sign(message, options, runtime)
+    }
+}
+
+impl OneTimeKey {
+    /// Signs `message`, and checks that the signature leads to the public root.
+    pub(crate) fn sign(
+        self,
+        message: &mut dyn Message,
+        options: &Options,
+        runtime: &Runtime,
+    ) -> Result<Signature, Error> {
+        let State { set, ref seed, ref root, index, ref cache } = self.0;
+        self.0.with_hypertree(runtime, |hypertree| {
+            let mut randomizer = xmss::randomizer(&seed[1], index);
             hypertree.lanes.declassify(&mut randomizer);
-            let digest =
-                xmss::digest(&randomizer, &self.root, index, message).map_err(Error::failure)?;
-            let desk = &mut Desk { scratch: &mut scratch.0, sink: &mut signature.as_mut_slice() };
-            set.sign(hypertree, &self.cache, index, &randomizer, digest, desk);
-            set.advance(hypertree, &mut self.cache, index, &mut scratch.0);
-            Ok::<(), Error>(())
-        })?;
-        self.index += 1;
-        Ok(signature.into())
+            let digest = xmss::digest(&randomizer, root, index, message).map_err(Error::failure)?;
+            let mut scratch = Scratch::new();
+            let scratch = &mut scratch.0[..];
+            let mut signature = options.confirmed(|| {
+                let mut signature = vec![0; set.signature_len()];
+                let desk = &mut Desk { scratch, sink: &mut signature.as_mut_slice() };
+                set.sign(hypertree, cache.as_chunks().0, index, &randomizer, digest, desk);
+                Ok(signature)
+            })?;
+            hypertree.lanes.declassify(&mut signature);
+            if set.verify(hypertree.lanes, root, &signature, |_, _| Ok(digest), scratch).is_err() {
+                signature.zeroize();
+                return Err(Error::damaged("its seed and state do not lead to its public root"));
+            }
+            Ok(signature.into())
+        })
     }
 }

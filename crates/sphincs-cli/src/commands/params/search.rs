@@ -18,7 +18,7 @@ Examples:
   sphincs params search --signatures-log2 20 --max-verify-calls 2000 --svg front.svg
   sphincs params search --security 196 -n 24 --cost paper --hash shake256-robust")]
 pub struct SearchArgs {
-    /// Bits of security that FORS must keep
+    /// Bits of security that FORS must keep; a usable set has at least 8N, so less is raised
     #[arg(long, value_name = "BITS", default_value_t = 128)]
     security: u32,
 
@@ -71,20 +71,40 @@ enum Cost {
     Paper,
 }
 
+impl SearchArgs {
+    fn model(&self) -> CostModel {
+        match self.cost {
+            Cost::Exact => CostModel::Exact,
+            Cost::Paper => CostModel::Paper,
+        }
+    }
+
+    fn search(&self, security: u32) -> Search {
+        let search = Search::new(security)
+            .signatures_log2(self.signatures_log2)
+            .max_signature_len(self.max_size.unwrap_or(usize::MAX))
+            .max_sign_cost(self.max_sign_cost.unwrap_or(u64::MAX))
+            .max_verify_calls(self.max_verify_calls.unwrap_or(u64::MAX))
+            .cost_model(self.model())
+            .hash_suite(self.hash);
+        let search = self.node_len.map_or(search, |n| search.node_len(n));
+        if self.wide { search.wide() } else { search }
+    }
+}
+
 pub fn run(args: &SearchArgs, quiet: bool) -> Result {
-    let model = match args.cost {
-        Cost::Exact => CostModel::Exact,
-        Cost::Paper => CostModel::Paper,
-    };
-    let search = Search::new(args.security)
-        .signatures_log2(args.signatures_log2)
-        .max_signature_len(args.max_size.unwrap_or(usize::MAX))
-        .max_sign_cost(args.max_sign_cost.unwrap_or(u64::MAX))
-        .max_verify_calls(args.max_verify_calls.unwrap_or(u64::MAX))
-        .cost_model(model)
-        .hash_suite(args.hash);
-    let search = args.node_len.map_or(search, |n| search.node_len(n));
-    let outcome = if args.wide { search.wide() } else { search }.run()?;
+    let model = args.model();
+    let level = args.search(args.security).level();
+    // Below their level, sets would be usable only for fewer signatures than were asked for.
+    let is_raised = (1..level).contains(&args.security);
+    let outcome = args.search(if is_raised { level } else { args.security }).run()?;
+    if is_raised {
+        console::note(&format!(
+            "Raised the security from {} to {level} bits: a set with n = {} is usable only if it keeps 8n.",
+            args.security,
+            level / 8
+        ));
+    }
 
     if let Some(path) = &args.svg {
         let destination = Destination::new(path.clone(), &Inputs::default())?;

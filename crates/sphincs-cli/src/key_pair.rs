@@ -1,0 +1,168 @@
+//! Puts a new key's two files in place, so that `KEY.pub` is never another key's.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use sphincs::hidden::{Held, Staged};
+use sphincs::{KeyKind, Runtime, StatefulKey, Store, VerifyingKey, Zeroizing};
+
+use crate::failure::{About, Failure, Result};
+use crate::{input, output, signals};
+
+/// A stateful key's file in memory, which can be made or looked at, and never signs.
+pub struct Unstored<'a>(pub &'a mut Zeroizing<Vec<u8>>);
+
+type Stored<T> = std::result::Result<T, sphincs::Error>;
+
+impl Store for Unstored<'_> {
+    fn create(&mut self, contents: &[u8]) -> Stored<()> {
+        *self.0 = contents.to_vec().into();
+        Ok(())
+    }
+
+    fn load(&mut self) -> Stored<Zeroizing<Vec<u8>>> {
+        Ok(self.0.clone())
+    }
+
+    fn update(&mut self, _: impl FnOnce(&[u8]) -> Stored<Zeroizing<Vec<u8>>>) -> Stored<()> {
+        Err(io::Error::other("the key is not stored").into())
+    }
+}
+
+/// What has the secret key's name.
+enum Old {
+    Nothing,
+    /// While it is held, no signer advances it and no other `keygen` replaces it.
+    Held(Held),
+    /// Something that cannot be read.
+    Unknown,
+}
+
+impl Old {
+    fn at(path: &Path) -> Result<Self> {
+        match Held::to_replace(path) {
+            Ok(held) => Ok(Self::Held(held)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {
+                Ok(Self::Nothing)
+            }
+            Err(_) if !matches!(input::read_bounded(path), Ok(Some(_))) => Ok(Self::Unknown),
+            Err(error) => Err(error).about(path),
+        }
+    }
+}
+
+pub struct KeyPair<'a> {
+    pub secret: &'a [u8],
+    pub public: &'a VerifyingKey,
+    pub path: &'a Path,
+    pub public_path: &'a Path,
+    /// Whether the same stateful key could have been made before.
+    pub may_rewind: bool,
+}
+
+impl KeyPair<'_> {
+    /// Whether `other` has this key's one-time keys. All sets made from one seed share some, and
+    /// their public keys end in the same part of it.
+    fn shares_seed(&self, other: &VerifyingKey) -> bool {
+        other.algorithm().is_stateful()
+            && other.as_bytes().last_chunk::<32>() == self.public.as_bytes().last_chunk()
+    }
+
+    /// Fails if the files that are to be replaced show that the seed has signed, or may have.
+    fn check_unused(&self, old: &Old, old_public: Option<&[u8]>) -> Result {
+        let refuse = |finding: &str, path| {
+            let text =
+                format!("{finding}, and starting again at index 0 allows forgery; use a new seed");
+            Err(Failure::new(text)).about(path)
+        };
+        let unreadable = "this cannot be read, so it may be a used key of the same seed";
+        let mut contents = match old {
+            Old::Nothing => Zeroizing::default(),
+            Old::Held(held) => held.contents().about(self.path)?,
+            Old::Unknown => return refuse(unreadable, self.path),
+        };
+        if KeyKind::of(&contents).is_ok_and(|kind| kind == KeyKind::Stateful) {
+            let Ok(key) = StatefulKey::open(Unstored(&mut contents), &Runtime::default()) else {
+                return refuse(unreadable, self.path);
+            };
+            if self.shares_seed(&key.verifying_key()) {
+                let is_unused = key.remaining() == 1 << key.algorithm().signatures_log2();
+                return if is_unused {
+                    Ok(())
+                } else {
+                    refuse("this key has the same seed and has signed", self.path)
+                };
+            }
+        }
+        match old_public.map(VerifyingKey::from_pem) {
+            Some(Ok(public)) if self.shares_seed(&public) => refuse(
+                "a key of the same seed was made before and may have signed",
+                self.public_path,
+            ),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes both files, where there are none.
+    pub fn create(&self) -> Result {
+        signals::deferred(|| {
+            let (mut secret, mut public) = self.stage()?;
+            secret.create().about(self.path)?;
+            if let Err(error) = public.create() {
+                let _ = fs::remove_file(self.path);
+                return Err(error).about(self.public_path);
+            }
+            let _ = (secret.sync_name(), public.sync_name());
+            Ok(())
+        })
+    }
+
+    /// Writes both files, in place of any that are there.
+    pub fn replace(&self) -> Result {
+        loop {
+            let old = Old::at(self.path)?;
+            let old_public = input::read_bounded(self.public_path).ok().flatten();
+            let old_public = old_public.as_deref().map(Vec::as_slice);
+            if self.may_rewind {
+                self.check_unused(&old, old_public)?;
+            }
+            if signals::deferred(|| self.take_over(&old, old_public))? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Both files are on disk before either gets its name. The secret one is locked from the start,
+    /// so another `keygen` that finds it waits until the public one is there too.
+    fn stage(&self) -> Result<(Staged, Staged)> {
+        let secret = output::stage(self.path, true)?.with(self.secret).about(self.path)?;
+        let public = output::stage(self.public_path, false)?.with(self.public.to_pem().as_bytes());
+        Ok((secret, public.about(self.public_path)?))
+    }
+
+    /// Returns `false` if another key has appeared where there was nothing.
+    fn take_over(&self, old: &Old, old_public: Option<&[u8]>) -> Result<bool> {
+        let (mut secret, mut public) = self.stage()?;
+        // A kill may then leave a key without its `KEY.pub`, which `pubkey` makes again.
+        let public_target = output::target(self.public_path);
+        match fs::remove_file(&public_target) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                return Err(error).about(self.public_path);
+            }
+            _ => {}
+        }
+        let placed = match matches!(old, Old::Nothing).then(|| secret.create()) {
+            Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+            Some(Ok(())) => Ok(()),
+            _ => secret.replace(),
+        };
+        if let Err(error) = placed {
+            let _ = old_public.map(|contents| fs::write(&public_target, contents));
+            return Err(error).about(self.path);
+        }
+        public.replace().about(self.public_path)?;
+        let _ = (secret.sync_name(), public.sync_name());
+        Ok(true)
+    }
+}

@@ -1,0 +1,127 @@
+//! The command is stopped at each of its system calls on files, by `strace`. `SPHINCS_FORMAT_1` names
+//! the command of a release that has only format 1.
+
+use crate::support::{FAST, STATEFUL, Shell};
+
+const CALLS: [&str; 8] = [
+    "flock",
+    "write",
+    "fsync",
+    "fdatasync",
+    "ftruncate",
+    "linkat",
+    "?rename,?renameat",
+    "?unlink,?unlinkat",
+];
+
+/// Runs `arguments` in a `new` shell with `fault` at each use of each call, and has it `check`ed.
+fn at_every_call(fault: &str, new: impl Fn() -> Shell, arguments: &str, check: impl Fn(&Shell)) {
+    let mut stopped = 0;
+    for call in CALLS {
+        for number in 1.. {
+            let shell = new();
+            let trace = shell.ok(&format!(
+                "strace -o /dev/stdout -e 'trace={call}' -e 'inject={call}:{fault}:when={number}' sphincs -q {arguments} || true"
+            ));
+            let calls = trace.stdout.lines().filter(|line| line.starts_with(char::is_alphabetic));
+            if calls.count() < number {
+                break;
+            }
+            println!("{fault} at {call} {number}");
+            check(&shell);
+            stopped += 1;
+        }
+    }
+    assert!(stopped >= 8, "{stopped}");
+}
+
+#[test]
+#[ignore = "needs strace, and a release of format 1"]
+fn tools_a_migration_survives_any_kill_or_failure_and_the_old_release_then_refuses_the_key() {
+    for fault in ["signal=KILL", "error=EIO"] {
+        for first in [r#""$SPHINCS_FORMAT_1""#, "sphincs"] {
+            let new = || {
+                let shell = Shell::with_format_1_key();
+                shell.ok("mkdir out");
+                shell
+            };
+            at_every_call(fault, new, "sign -k k m -o out/stopped", |shell| {
+                shell.ok(&format!(
+                    "{first} sign -k k m -o out/first 2> said || grep 'format version 2' said; rm said
+                     sphincs sign -k k m -o out/last"
+                ));
+                shell.fails(2, r#""$SPHINCS_FORMAT_1" sign -k k m"#, "format version 2");
+                assert!(!shell.used_indices().is_empty());
+                assert_eq!(shell.listing(), "k k.lock k.pub m out");
+            });
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a release of format 1"]
+fn tools_signers_of_both_formats_share_no_index() {
+    for _ in 0..20 {
+        let shell = Shell::with_format_1_key();
+        shell.ok(
+            r#"mkdir out
+               for i in 1 2 3; do (for j in $(seq 9); do "$SPHINCS_FORMAT_1" sign -k k m -o out/old-$i-$j; done) & done
+               until test -n "$(ls out)"; do sleep 0.001; done
+               seq 6 | xargs -P 3 -I{} sphincs sign -k k m -o out/new-{}; wait"#,
+        );
+        assert!(shell.used_indices().len() > 6);
+    }
+}
+
+#[test]
+#[ignore = "needs strace, and a release of format 1"]
+fn tools_the_copy_that_a_killed_signer_of_format_1_left_is_removed() {
+    let shell = Shell::with_format_1_key();
+    shell.ok(
+        r#"strace -e 'inject=?rename,?renameat:signal=KILL' "$SPHINCS_FORMAT_1" sign -k k m || true
+                sphincs inspect k.next; sphincs sign -k k m"#,
+    );
+    assert_eq!(shell.listing(), "k k.lock k.pub m m.sig");
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_stopped_keygen_leaves_no_other_file_and_no_public_key_of_another() {
+    let is_a_pair = "test ! -e k.pub || sphincs pubkey -k k | cmp - k.pub";
+    for fault in ["signal=TERM", "signal=KILL", "error=EIO"] {
+        at_every_call(fault, Shell::new, &format!("keygen -a {FAST} -o k"), |shell| {
+            shell.ok(is_a_pair);
+            let listing = shell.listing();
+            assert!(
+                ["m", "k k.pub m"].contains(&&*listing)
+                    || (listing == "k m" && fault == "signal=KILL")
+            );
+        });
+        let old = || Shell::with_key(STATEFUL);
+        at_every_call(fault, old, &format!("keygen -a {FAST} -o k --force"), |shell| {
+            shell.ok(&format!("{is_a_pair}; sphincs inspect k"));
+            assert!(fault != "signal=TERM" || shell.listing() == "k k.pub m");
+            // What SIGKILL left just before the rename goes with the next one.
+            shell.ok(&format!("sphincs keygen -a {FAST} -o k --force"));
+            assert_eq!(shell.listing(), "k k.pub m");
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_stopped_signer_leaves_a_whole_signature_and_no_other_file() {
+    let signed = || {
+        let shell = Shell::with_key(STATEFUL);
+        shell.ok("sphincs sign -k k m");
+        shell
+    };
+    for fault in ["signal=TERM", "signal=KILL"] {
+        at_every_call(fault, signed, "sign -k k m", |shell| {
+            shell.ok("sphincs verify -p k.pub m");
+            assert!(fault == "signal=KILL" || shell.listing() == "k k.pub m m.sig");
+            shell.ok("sphincs sign -k k m");
+            assert_eq!(shell.listing(), "k k.pub m m.sig");
+        });
+    }
+}

@@ -1,0 +1,9 @@
+//! Files that a kill or a race cannot leave torn, doubled or exposed.
+
+pub(crate) mod journal;
+mod locked;
+mod platform;
+mod staged;
+
+pub(crate) use self::locked::{Access, LockedFile, read_unlocked};
+pub use self::staged::Staged;

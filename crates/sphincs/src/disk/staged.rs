@@ -1,0 +1,153 @@
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::platform;
+
+/// A new file that gets its name only when it is whole and on disk.
+///
+/// On Linux it has no name at all until then, so a killed process leaves nothing. Elsewhere, and on
+/// file systems that cannot do that, it has a temporary one.
+#[derive(Debug)]
+pub struct Staged {
+    file: File,
+    temporary: Option<TempPath>,
+    target: PathBuf,
+    private: bool,
+}
+
+fn directory(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+impl Staged {
+    /// An empty file that is to become `target`. A `private` one is for its owner alone, and stays
+    /// locked, under any name, while this value lives.
+    pub fn new(target: &Path, private: bool) -> io::Result<Self> {
+        let directory = directory(target);
+        let (file, temporary) = match unnamed::create(directory, private) {
+            Some(file) => (file, None),
+            None => {
+                let create = |path: &Path| platform::create(path, private);
+                let named = tempfile::Builder::new().prefix(".sphincs-").make_in(directory, create);
+                named.map(|named| named.into_parts()).map(|(file, name)| (file, Some(name)))?
+            }
+        };
+        if private || temporary.is_none() {
+            // Nobody else knows the file, so this fails only where nobody can have a lock.
+            let _ = file.lock();
+        }
+        Ok(Self { file, temporary, target: target.to_owned(), private })
+    }
+
+    /// Durably adds `contents`.
+    pub fn with(mut self, contents: &[u8]) -> io::Result<Self> {
+        self.file.write_all(contents)?;
+        self.file.sync_all()?;
+        Ok(self)
+    }
+
+    pub(crate) fn share_like(&self, model: &Metadata) {
+        platform::share_like(&self.file, model);
+    }
+
+    /// Gives it its name, unless that is taken.
+    pub fn create(&mut self) -> io::Result<()> {
+        let Some(temporary) = self.temporary.take() else {
+            return unnamed::link(&self.file, &self.target);
+        };
+        temporary.persist_noclobber(&self.target).map_err(|failed| {
+            self.temporary = Some(failed.path);
+            failed.error
+        })
+    }
+
+    /// Gives it its name, in place of any file that has it.
+    pub fn replace(&mut self) -> io::Result<()> {
+        let mut temporary = match self.temporary.take() {
+            Some(temporary) => temporary,
+            None => match unnamed::link(&self.file, &self.target) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                    unnamed::link_beside(&self.file, &self.target)?
+                }
+                linked => return linked,
+            },
+        };
+        fs::rename(&temporary, &self.target)?;
+        temporary.disable_cleanup(true);
+        Ok(())
+    }
+
+    /// Makes the name that it was given durable.
+    pub fn sync_name(&self) -> io::Result<()> {
+        if self.private {
+            self.file.sync_all()?;
+        }
+        platform::sync_names(directory(&self.target))
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod unnamed {
+    use std::os::fd::AsRawFd;
+    use std::os::unix::fs::MetadataExt;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags};
+
+    use super::*;
+    use crate::disk::{Access, LockedFile};
+
+    /// The only way to link a file without a name, unless one is root.
+    fn handle(file: &File) -> PathBuf {
+        format!("/proc/self/fd/{}", file.as_raw_fd()).into()
+    }
+
+    pub(super) fn create(directory: &Path, private: bool) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = rustix::fs::open(directory, flags, Mode::from_raw_mode(platform::mode(private)));
+        file.ok().map(File::from).filter(|file| handle(file).exists())
+    }
+
+    pub(super) fn link(file: &File, path: &Path) -> io::Result<()> {
+        Ok(rustix::fs::linkat(CWD, handle(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    /// Only a rename replaces a file, so the locked `file` needs a name for one system call. That is
+    /// made from the number of the file to be replaced: whoever replaces it next finds what a killed
+    /// process left, and removes it.
+    pub(super) fn link_beside(file: &File, target: &Path) -> io::Result<TempPath> {
+        let number = fs::symlink_metadata(target).map_or(0, |metadata| metadata.ino());
+        let path = directory(target).join(format!(".sphincs-replacing-{number}"));
+        loop {
+            match link(file, &path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+                linked => return linked.and_then(|()| TempPath::try_from_path(path)),
+            }
+            // A living process keeps its lock until the name is gone.
+            match LockedFile::open(&path, Access::Hold) {
+                Ok(_left) => fs::remove_file(&path)?,
+                Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {}
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod unnamed {
+    use super::*;
+
+    pub(super) fn create(_: &Path, _: bool) -> Option<File> {
+        None
+    }
+
+    pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub(super) fn link_beside(_: &File, _: &Path) -> io::Result<TempPath> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}

@@ -1,0 +1,139 @@
+//! A text that may hold secrets in base64, searched and filtered without looking at them.
+//!
+//! Arithmetic first reduces the text to its *layout*, in which all base64 digits look alike. Only
+//! the layout steers a branch or an index.
+
+use std::io;
+use std::ops::Range;
+
+use zeroize::Zeroizing;
+
+use crate::secret;
+
+/// In a layout, a byte that is not visible ASCII, or is part of `\n`, `\r` or `\t`. PEM has none of
+/// these, so skipping them undoes wrapping, indenting, byte-order marks and UTF-16 alike.
+const SKIPPED: u8 = 0;
+/// A backslash that is skipped although a digit follows, as in JSON's `\/`.
+const LONE_BACKSLASH: u8 = 1;
+/// A base64 digit. Other visible characters stand for themselves.
+const DIGIT: u8 = b'A';
+
+/// All ones if `byte` is from `low` to `high`, and otherwise zero.
+fn within(byte: u8, low: u8, high: u8) -> u8 {
+    let byte = i16::from(byte);
+    !(((byte - i16::from(low)) | (i16::from(high) - byte)) >> 8) as u8
+}
+
+fn class(byte: u8) -> u8 {
+    // The slash comes just before the zero.
+    let digit = within(byte, b'A', b'Z')
+        | within(byte, b'a', b'z')
+        | within(byte, b'/', b'9')
+        | within(byte, b'+', b'+');
+    (digit & DIGIT) | (!digit & within(byte, b'!', b'~') & byte)
+}
+
+pub(super) struct Text<'a> {
+    bytes: &'a [u8],
+    layout: Vec<u8>,
+}
+
+impl<'a> Text<'a> {
+    pub(super) fn new(bytes: &'a [u8]) -> io::Result<Self> {
+        let mut layout = Vec::new();
+        layout.try_reserve_exact(bytes.len())?;
+        layout.extend(bytes.iter().copied().map(class));
+        sphincs_hashes::declassify(&mut layout);
+        let mut text = Self { bytes, layout };
+        let mut rest = text.all();
+        while let Some(backslash) = text.next(b'\\', rest.clone()) {
+            rest.start = backslash + 1;
+            text.skip_escape(backslash);
+        }
+        Ok(text)
+    }
+
+    fn skip_escape(&mut self, backslash: usize) {
+        self.layout[backslash] = SKIPPED;
+        let next = self.visible(backslash..self.bytes.len()).next();
+        let Some(next) = next.filter(|&next| self.layout[next] == DIGIT) else { return };
+        let is = |letter: u8| within(self.bytes[next], letter, letter);
+        if secret::equal(&[is(b'n') | is(b'r') | is(b't')], &[0]) {
+            self.layout[backslash] = LONE_BACKSLASH;
+        } else {
+            self.layout[next] = SKIPPED;
+        }
+    }
+
+    pub(super) fn all(&self) -> Range<usize> {
+        0..self.bytes.len()
+    }
+
+    fn next(&self, punctuation: u8, range: Range<usize>) -> Option<usize> {
+        let start = range.start;
+        self.layout[range].iter().position(|&class| class == punctuation).map(|found| start + found)
+    }
+
+    /// The positions in `range` that are not skipped.
+    pub(super) fn visible(&self, range: Range<usize>) -> impl Iterator<Item = usize> + Clone {
+        range.filter(|&at| self.layout[at] > LONE_BACKSLASH)
+    }
+
+    /// Where in `range` the visible text first reads `marker`, which starts with punctuation.
+    pub(super) fn find<const N: usize>(
+        &self,
+        marker: &[u8; N],
+        mut range: Range<usize>,
+    ) -> Option<Range<usize>> {
+        loop {
+            let start = self.next(marker[0], range.clone())?;
+            let mut positions = self.visible(start..range.end);
+            let mut found = [0; N];
+            let mut last = start;
+            for byte in &mut found {
+                last = positions.next()?;
+                *byte = self.bytes[last];
+            }
+            if secret::equal(&found, marker) {
+                return Some(start..last + 1);
+            }
+            range.start = start + 1;
+        }
+    }
+
+    /// The visible text in `range`.
+    pub(super) fn read(&self, range: Range<usize>) -> io::Result<Zeroizing<Vec<u8>>> {
+        let mut text = secret::room_for(range.len())?;
+        text.extend(self.visible(range).map(|at| self.bytes[at]));
+        Ok(text)
+    }
+
+    /// The whole text, with `new` in place of the equally long visible text in `range`.
+    #[cfg(feature = "xmss-mt")]
+    pub(super) fn with(&self, range: Range<usize>, new: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
+        let mut bytes = secret::copy(self.bytes)?;
+        for (at, &byte) in self.visible(range.clone()).zip(new) {
+            bytes[at] = byte;
+        }
+        // The digit after it could become an `n`, and be skipped.
+        range.filter(|&at| self.layout[at] == LONE_BACKSLASH).for_each(|at| bytes[at] = b' ');
+        Ok(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn all_base64_digits_look_alike_and_nothing_else_looks_like_them() {
+        for byte in 0..=u8::MAX {
+            let expected = match byte {
+                b'A'..=b'Z' | b'a'..=b'z' | b'0'..=b'9' | b'+' | b'/' => DIGIT,
+                _ if byte.is_ascii_graphic() => byte,
+                _ => SKIPPED,
+            };
+            assert_eq!(class(byte), expected, "{byte:#x}");
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! No call leaves a secret on its thread's stack. The command's tests search a whole process.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::hint::black_box;
+use std::os::unix::fs::FileExt;
+use std::thread;
+
+use base64ct::{Base64, Encoding};
+use pkcs8::EncryptedPrivateKeyInfoRef;
+use pkcs8::der::Decode;
+use pkcs8::pkcs5::scrypt;
+use sphincs::{FileStore, KeyKind, Options, Runtime, SigningKey, StatefulKey, VerifyingKey};
+
+use crate::support::{binary, seed};
+
+/// Far deeper than any call goes.
+const DEPTH: usize = 256 * 1024;
+
+/// Runs `work` well beneath the caller, whose own calls then overwrite nothing of it.
+#[inline(never)]
+fn deep<R>(work: impl FnOnce() -> R) -> R {
+    let padding = black_box([0u8; 8192]);
+    let result = black_box(work)();
+    black_box(&padding);
+    result
+}
+
+/// The result of `work`, and what it left on the stack.
+fn stack_after<R: Send>(work: impl FnOnce() -> R + Send) -> (R, Vec<u8>) {
+    let observe = || {
+        let memory = File::open("/proc/self/mem").unwrap();
+        let mut stack = vec![0; DEPTH];
+        let top = (&raw const memory).addr();
+        // The stack may be one that another test has used.
+        zeroize::zeroize_stack::<DEPTH>();
+        let result = deep(work);
+        memory.read_exact_at(&mut stack, (top - DEPTH) as u64).unwrap();
+        (result, stack)
+    };
+    thread::scope(|scope| scope.spawn(observe).join().unwrap())
+}
+
+/// Whether `memory` has eight bytes in a row of `secret`: as they are, in SHA-2's word orders, or
+/// in base64.
+fn holds(memory: &[u8], secret: &[u8]) -> bool {
+    let swapped =
+        |word| Vec::from_iter(secret.chunks(word).flat_map(|word| word.iter().rev().copied()));
+    let digits = [0, 1, 2].map(|skip| Base64::encode_string(&secret[skip..]).into_bytes());
+    let forms = [[secret.to_vec(), swapped(4), swapped(8)], digits].concat();
+    let pieces: HashSet<_> = forms.iter().flat_map(|form| form.windows(8)).collect();
+    memory.windows(8).any(|window| window != [0; 8] && pieces.contains(window))
+}
+
+#[track_caller]
+fn wiped<R: Send>(secret: &[u8], work: impl FnOnce() -> R + Send) -> R {
+    let (result, stack) = stack_after(work);
+    assert!(!holds(&stack, secret));
+    result
+}
+
+#[test]
+fn a_copy_that_is_left_on_the_stack_is_found() {
+    let secret = seed("gravity-s".parse().unwrap(), 1);
+    let (_, stack) = stack_after(|| _ = black_box(&<[u8; 64]>::try_from(&secret[..]).unwrap()));
+    assert!(holds(&stack, &secret));
+}
+
+#[test]
+fn a_stateless_key_leaves_neither_its_seed_nor_its_aes_key() {
+    for (name, secret_len) in [
+        ("slh-dsa-sha2-128f", 32),
+        ("slh-dsa-sha2-256f", 64),
+        ("slh-dsa-shake-128f", 32),
+        ("sphincs-plus-haraka-128f-robust", 32),
+        ("sphincs-256-chacha", 32),
+        ("gravity-s", 64),
+    ] {
+        let algorithm = name.parse().unwrap();
+        let runtime = &Runtime::default();
+        let seed = &seed(algorithm, 2);
+        let mut secret = seed[..secret_len].to_vec();
+        if name == "sphincs-256-chacha" {
+            secret.extend(seed.last_chunk::<32>().unwrap());
+        }
+        let secret = &secret;
+
+        let key = wiped(secret, || SigningKey::from_seed(algorithm, seed, runtime).unwrap());
+        wiped(secret, || key.sign_with(b"m", &Options::default()).unwrap());
+        wiped(secret, || {
+            key.batch().and_then(|mut batch| batch.push(&b"m"[..]).and(batch.sign())).ok()
+        });
+        let raw = wiped(secret, || key.to_bytes());
+        wiped(secret, || SigningKey::from_bytes(algorithm, &raw, runtime).unwrap());
+        let der = wiped(secret, || key.to_der());
+        wiped(secret, || SigningKey::from_der(&der).unwrap());
+        let pem = wiped(secret, || key.to_pem());
+        wiped(secret, || SigningKey::from_pem(&pem).unwrap());
+        wiped(secret, || KeyKind::of(pem.as_bytes()).unwrap());
+        wiped(secret, || VerifyingKey::from_pem(&pem).unwrap_err());
+
+        let passphrase = b"correct horse battery staple";
+        let (locked, encrypting) = stack_after(|| key.to_encrypted_pem(passphrase).unwrap());
+        let (_, decrypting) = stack_after(|| {
+            SigningKey::decode(locked.as_bytes(), Some(passphrase), runtime).unwrap()
+        });
+        let secrets = [secret, &passphrase[..], &aes_key(&locked, passphrase)].concat();
+        assert!(!holds(&encrypting, &secrets) && !holds(&decrypting, &secrets), "{name}");
+    }
+}
+
+fn aes_key(pem: &str, passphrase: &[u8]) -> [u8; 32] {
+    let der = binary(pem);
+    let info = EncryptedPrivateKeyInfoRef::from_der(&der).unwrap();
+    let kdf = info.encryption_algorithm.pbes2().unwrap().kdf.scrypt().unwrap();
+    let mut key = [0; 32];
+    scrypt::scrypt(passphrase, kdf.salt.as_bytes(), &kdf.try_into().unwrap(), &mut key).unwrap();
+    key
+}
+
+#[test]
+fn a_stateful_key_leaves_no_seed() {
+    let algorithm = "xmssmt-sha2-20-4-256".parse().unwrap();
+    let runtime = &Runtime::default();
+    let seed = &seed(algorithm, 3);
+    let secret = &seed[..64];
+    let directory = tempfile::tempdir().unwrap();
+    let store = || FileStore::new(directory.path().join("key"));
+
+    wiped(secret, || StatefulKey::from_unused_seed(algorithm, seed, store(), runtime).unwrap());
+    let mut key = wiped(secret, || StatefulKey::open(store(), runtime).unwrap());
+    wiped(secret, || key.sign(b"m").unwrap());
+    wiped(secret, || key.sign_reader(&vec![0; 1 << 20][..]).unwrap());
+}

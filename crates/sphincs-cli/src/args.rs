@@ -9,6 +9,10 @@ use crate::commands::{
     algorithms, completions, inspect, keygen, params, pubkey, sign, speed, verify,
 };
 use crate::failure::{Failure, Result};
+use crate::signals;
+
+/// Ample for signing, and little where address space is limited and there are many cores.
+const STACK_SIZE: usize = 256 * 1024;
 
 /// Hash-based post-quantum signatures
 #[derive(Parser)]
@@ -73,10 +77,6 @@ fn thread_count(text: &str) -> std::result::Result<usize, &'static str> {
 }
 
 impl Global {
-    pub fn threads(&self) -> usize {
-        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
-    }
-
     /// The chosen back end, on this thread.
     pub fn runtime(&self) -> Result<Runtime> {
         Ok(match self.backend.as_deref() {
@@ -85,14 +85,26 @@ impl Global {
         })
     }
 
-    /// The chosen back end and threads. The library works alone if it gets no others, so whoever
-    /// asked for some is told here.
+    /// The chosen back end and threads, of which this one is the first. Starts the others; if it
+    /// cannot, and none were asked for, this one works alone.
     pub fn threaded_runtime(&self) -> Result<Runtime> {
-        if let Some(threads @ 2..) = self.threads {
-            let started = thread::Builder::new().spawn(|| ());
-            let refusal = |error| Failure::new(format!("cannot start {threads} threads: {error}"));
-            let _ = started.map_err(refusal)?.join();
+        self.runtime_and_threads().map(|(runtime, _)| runtime)
+    }
+
+    /// [`threaded_runtime`](Self::threaded_runtime), and how many threads it has.
+    pub fn runtime_and_threads(&self) -> Result<(Runtime, usize)> {
+        let runtime = self.runtime()?;
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.unwrap_or_else(cores);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(STACK_SIZE)
+            .use_current_thread();
+        // They inherit that for good, so only this thread gets signals, and can put them off.
+        match signals::deferred(|| pool.build_global()) {
+            Ok(()) => Ok((runtime.threads(threads), threads)),
+            Err(_) if self.threads.is_none() => Ok((runtime, 1)),
+            Err(error) => Err(Failure::new(format!("cannot start {threads} threads: {error}"))),
         }
-        Ok(self.runtime()?.threads(self.threads()))
     }
 }

@@ -22,11 +22,18 @@ pub fn target(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
+/// Whether `path` is a device, a pipe or a descriptor of ours. It is looked at once, since another
+/// process may be replacing it.
+fn is_stream(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+        || streams::descriptor(path).is_some()
+}
+
 /// Fails unless a regular file could have the name `path`.
 pub fn check_name(path: &Path) -> Result {
     let refusal = if path.is_dir() || path.to_string_lossy().ends_with(path::is_separator) {
         "this is a directory, and the name of a file is needed"
-    } else if (path.exists() && !path.is_file()) || streams::descriptor(path).is_some() {
+    } else if is_stream(path) {
         "this exists and is not a regular file"
     } else {
         return Ok(());
@@ -109,8 +116,7 @@ impl Destination {
             return Ok(Self::Stdout);
         }
         spare_key(&path)?;
-        let is_special = path.exists() && !path.is_file() && !path.is_dir();
-        if is_special || streams::descriptor(&path).is_some() {
+        if is_stream(&path) {
             return Ok(Self::Stream(path));
         }
         check_name(&path)?;

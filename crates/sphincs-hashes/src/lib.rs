@@ -32,6 +32,9 @@ pub mod backend;
 mod engine;
 mod kernels;
 mod lanes;
+#[cfg(feature = "loan")]
+#[doc(hidden)]
+pub mod loan;
 #[doc(hidden)]
 pub mod suites;
 #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]

@@ -1,81 +1,53 @@
-//! The threads that help a caller. They are scoped threads of our own: the work borrows from the
-//! caller, who would therefore have to wait for a pool to get round to each job, needed or not.
+//! The threads of rayon's current pool that help a caller, who never waits for one to come.
 
 use std::error::Error;
-use std::sync::LazyLock;
+use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread::{self, Scope};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
-/// Twice what signing needs in a debug build, and little for a system that limits address space.
-const STACK_SIZE: usize = 256 * 1024;
+use sphincs_hashes::loan;
 
-/// The threads of rayon's current pool, or one if there is none and it cannot be started.
-fn pool_size() -> usize {
-    // Rayon would start its global pool here anyway, and panic if that failed. It has its own way
-    // where there are no threads at all. The error for a pool that is running has no source.
+/// A pool that never gets round to them collects no more requests for help than this.
+const MAX_QUEUED: usize = 4096;
+
+static QUEUED: AtomicUsize = AtomicUsize::new(0);
+
+/// The threads of the current pool: none if there is no pool, and it cannot be started.
+pub(crate) fn pool_size() -> usize {
+    // Rayon would start its global pool anyway, and panic if that failed. It has its own way where
+    // there are no threads at all. The error for a pool that is already running has no source.
     static HAS_GLOBAL_POOL: LazyLock<bool> = LazyLock::new(|| {
         cfg!(target_family = "wasm")
             || !rayon::ThreadPoolBuilder::new()
                 .build_global()
                 .is_err_and(|error| error.source().is_some())
     });
-    if rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL {
-        rayon::current_num_threads()
-    } else {
-        1
-    }
+    let has_pool = rayon::current_thread_index().is_some() || *HAS_GLOBAL_POOL;
+    if has_pool { rayon::current_num_threads() } else { 0 }
 }
 
-/// How many threads to use when `asked` for that many.
-pub(crate) fn threads(asked: usize) -> usize {
-    match asked {
-        0 => pool_size(),
-        _ => asked.min(thread::available_parallelism().map_or(1, usize::from) + 1),
-    }
-}
-
-/// The helpers at work in this process.
-static AT_WORK: AtomicUsize = AtomicUsize::new(0);
-
-/// One of them.
-struct Permit;
-
-impl Permit {
-    fn within(limit: usize) -> Option<Self> {
-        let add = |count| (count < limit).then_some(count + 1);
-        AT_WORK.fetch_update(Relaxed, Relaxed, add).ok().map(|_| Self)
-    }
-}
-
-impl Drop for Permit {
-    fn drop(&mut self) {
-        AT_WORK.fetch_sub(1, Relaxed);
-    }
-}
-
-pub(crate) struct Helpers<'a> {
-    /// None is started while the process has this many.
-    pub(crate) limit: usize,
-    /// Whether work is left.
-    pub(crate) is_needed: &'a (dyn Fn() -> bool + Sync),
-    /// Does work until none is left.
-    pub(crate) help: &'a (dyn Fn() + Sync),
-}
-
-impl Helpers<'_> {
-    /// Starts up to `count`. This thread starts one, and each of them two more.
-    pub(crate) fn start<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>, count: usize) {
-        if count == 0 || !(self.is_needed)() {
-            return;
+/// Runs `lead`, and `help` on each of up to `count` threads that come free meanwhile.
+pub(crate) fn with_help(count: usize, help: impl Fn() + Sync, lead: impl FnOnce()) {
+    // A progress report is the caller's code, so its panic is the caller's, not the pool's.
+    let panicked = Mutex::new(None);
+    let help = || {
+        if let Err(payload) = panic::catch_unwind(AssertUnwindSafe(&help)) {
+            *panicked.lock().unwrap_or_else(PoisonError::into_inner) = Some(payload);
         }
-        let Some(permit) = Permit::within(self.limit) else { return };
-        let helper = move || {
-            let _permit = permit;
-            self.start(scope, count / 2);
-            self.start(scope, (count - 1) / 2);
-            (self.help)();
-        };
-        // If the system has no thread to give, the others do its share.
-        let _ = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, helper);
+    };
+    loan::lend(&help, |loan| {
+        let room = MAX_QUEUED.saturating_sub(QUEUED.load(Relaxed));
+        for _ in 0..count.min(pool_size()).min(room) {
+            let loan = loan.clone();
+            QUEUED.fetch_add(1, Relaxed);
+            rayon::spawn(move || {
+                QUEUED.fetch_sub(1, Relaxed);
+                loan.run();
+            });
+        }
+        lead();
+    });
+    if let Some(payload) = panicked.into_inner().unwrap_or_else(PoisonError::into_inner) {
+        panic::resume_unwind(payload);
     }
 }

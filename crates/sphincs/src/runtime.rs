@@ -31,16 +31,15 @@ impl Runtime {
         Self { cpu: backend.cpu(), ..self }
     }
 
-    /// Shares key generation and signing between up to `threads` threads: the caller's, and helpers.
-    /// 0 means as many as rayon's current pool has.
+    /// Shares key generation and signing between up to `threads` threads: the caller's, and others
+    /// from rayon's current pool. 0 means as many as that pool has.
     ///
-    /// Helpers are started for the work and end with it, so signing never waits for a pool, however
-    /// busy that is. Callers that sign at once share `threads - 1` helpers, and one that gets none,
-    /// from them or from the system, works alone.
+    /// The caller never waits for the pool. If that is busy, or cannot be started, it works alone.
     #[cfg(feature = "rayon")]
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads: crate::helpers::threads(threads), ..self }
+        let pool = crate::helpers::pool_size();
+        Self { threads: if threads == 0 { pool.max(1) } else { threads.min(pool + 1) }, ..self }
     }
 
     /// Calls `report(done, total)`, from any thread, as a key's trees are first built.

@@ -91,11 +91,9 @@ impl Workers for Team<'_> {
         use std::sync::OnceLock;
         use std::sync::atomic::AtomicUsize;
 
-        use crate::helpers::Helpers;
-
         let output = self.output;
-        let wanted = output.runtime.threads.min(count) - 1;
-        if wanted == 0 {
+        let helpers = output.runtime.threads.min(count) - 1;
+        if helpers == 0 {
             return self.desk().map(count, job, take);
         }
         let (results, next) = (vec![OnceLock::new(); count], AtomicUsize::new(0));
@@ -115,15 +113,9 @@ impl Workers for Team<'_> {
             let mut sink = output;
             while do_one(&mut Desk { scratch: &mut scratch.0, sink: &mut sink }) {}
         };
-        let helpers = Helpers {
-            limit: output.runtime.threads - 1,
-            is_needed: &|| next.load(Relaxed) < count,
-            help: &help,
-        };
-        // The caller works too, so nothing waits for a thread to start, and takes results between
+        // The caller works too, so nothing waits for a thread to wake, and takes results between
         // its jobs, so little is left for it to do alone.
-        std::thread::scope(|scope| {
-            helpers.start(scope, wanted);
+        crate::helpers::with_help(helpers, help, || {
             while do_one(desk) {
                 take_ready(desk);
             }

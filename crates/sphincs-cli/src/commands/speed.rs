@@ -101,7 +101,7 @@ fn is_timed_by_default(algorithm: &Algorithm) -> bool {
 }
 
 pub fn run(args: &Speed, global: &Global) -> Result {
-    let (runtime, threads) = (&global.threaded_runtime()?, global.threads());
+    let (runtime, threads) = &global.runtime_and_threads()?;
     let algorithms = if args.algorithm.is_empty() {
         Algorithm::all().filter(is_timed_by_default).collect()
     } else {

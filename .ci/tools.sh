@@ -39,6 +39,19 @@ need_kernel() {
     mv "$tools/vmlinuz.part" "$tools/vmlinuz"
 }
 
+# need_release COMMIT: that commit's command as $tools/sphincs-COMMIT. Its kernels are not optimised,
+# which saves minutes.
+need_release() {
+    [ ! -e "$tools/sphincs-$1" ] || return 0
+    local work
+    work=$(mktemp -d)
+    git archive "$1" | tar -xC "$work"
+    env -C "$work" CARGO_TARGET_DIR=target cargo build --locked -p sphincs-cli \
+        --config profile.dev.package.sphincs-hashes.opt-level=0
+    install -D "$work/target/debug/sphincs" "$tools/sphincs-$1"
+    rm -r "$work"
+}
+
 # with_rust VERSION COMMAND...: runs a command with that toolchain, in a target folder of its own.
 with_rust() {
     local version=$1 targets=(x86_64-unknown-linux-gnu aarch64-unknown-linux-gnu)

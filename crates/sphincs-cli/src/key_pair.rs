@@ -127,7 +127,7 @@ impl KeyPair<'_> {
             if self.may_rewind {
                 self.check_unused(&old, old_public)?;
             }
-            if signals::deferred(|| self.take_over(&old, old_public))? {
+            if signals::deferred(|| self.take_over(old, old_public))? {
                 return Ok(());
             }
         }
@@ -142,7 +142,7 @@ impl KeyPair<'_> {
     }
 
     /// Returns `false` if another key has appeared where there was nothing.
-    fn take_over(&self, old: &Old, old_public: Option<&[u8]>) -> Result<bool> {
+    fn take_over(&self, old: Old, old_public: Option<&[u8]>) -> Result<bool> {
         let (mut secret, mut public) = self.stage()?;
         // A kill may then leave a key without its `KEY.pub`, which `pubkey` makes again.
         let public_target = output::target(self.public_path);
@@ -156,6 +156,13 @@ impl KeyPair<'_> {
             Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
             Some(Ok(())) => Ok(()),
             _ => secret.replace(),
+        };
+        let placed = if cfg!(windows) && placed.is_err() {
+            // Some file systems there replace no file that is open.
+            drop(old);
+            secret.replace()
+        } else {
+            placed
         };
         if let Err(error) = placed {
             let _ = old_public.map(|contents| fs::write(&public_target, contents));

@@ -22,6 +22,11 @@ fn directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Unlike `tempfile`'s own, the standard rename replaces an open file on Windows, where it can.
+fn rename(temporary: &mut TempPath, target: &Path) -> io::Result<()> {
+    fs::rename(&temporary, target).map(|()| temporary.disable_cleanup(true))
+}
+
 impl Staged {
     /// An empty file that is to become `target`. A `private` one is for its owner alone, and stays
     /// locked, under any name, while this value lives.
@@ -66,18 +71,15 @@ impl Staged {
 
     /// Gives it its name, in place of any file that has it.
     pub fn replace(&mut self) -> io::Result<()> {
-        let mut temporary = match self.temporary.take() {
-            Some(temporary) => temporary,
-            None => match unnamed::link(&self.file, &self.target) {
-                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                    unnamed::link_beside(&self.file, &self.target)?
-                }
-                linked => return linked,
-            },
-        };
-        fs::rename(&temporary, &self.target)?;
-        temporary.disable_cleanup(true);
-        Ok(())
+        if let Some(temporary) = &mut self.temporary {
+            return rename(temporary, &self.target);
+        }
+        match unnamed::link(&self.file, &self.target) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
+                rename(&mut unnamed::link_beside(&self.file, &self.target)?, &self.target)
+            }
+            linked => linked,
+        }
     }
 
     /// Makes the name that it was given durable.

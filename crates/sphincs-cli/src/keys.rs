@@ -64,13 +64,24 @@ impl<'a> KeyFile<'a> {
         let readings = passphrase.readings();
         let readings = if passphrase.is_given() { readings } else { readings.about(self.path) }?;
         let decode = |reading: &[u8]| SigningKey::decode(&self.contents, Some(reading), runtime);
+        let is_wrong = |key: &std::result::Result<_, sphincs::Error>| {
+            key.as_ref().is_err_and(|error| error.kind() == ErrorKind::Passphrase)
+        };
         let mut key = decode(&readings[0]);
         for reading in &readings[1..] {
-            if key.as_ref().is_err_and(|error| error.kind() == ErrorKind::Passphrase) {
+            if is_wrong(&key) {
                 key = decode(reading);
             }
         }
-        key.about(self.path)
+        let hint = match &readings[0][..] {
+            _ if !is_wrong(&key) => "",
+            [] => "; the one given is empty",
+            given if given.trim_ascii().len() < given.len() => {
+                "; the one given has spaces around it, which count"
+            }
+            _ => "",
+        };
+        key.about(self.path).map_err(|failure| failure.with_hint(hint))
     }
 }
 

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::{Algorithm, Options, Signature, VerifyingKey};
+use sphincs::{Algorithm, ErrorKind, Options, Signature, VerifyingKey};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result, keep_going};
@@ -83,9 +83,13 @@ impl Verify {
             true => key.verify_batched(&mut message, &signature),
             false => key.verify_reader(&mut message, &signature, &self.options.options()),
         });
-        // What is refused without a look at the message is no signature of any.
-        let is_malformed = message.reading == Reading::NotBegun;
-        verdict.about(if is_malformed { path } else { file }).map_err(|failure| {
+        let at_fault = match verdict.as_ref().map_err(sphincs::Error::kind) {
+            Err(ErrorKind::InvalidInput) => &self.public_key,
+            // What is refused without a look at the message is no signature of any.
+            _ if message.reading == Reading::NotBegun => path,
+            _ => file,
+        };
+        verdict.about(at_fault).map_err(|failure| {
             if failure.is_invalid_signature() { failure.with_hint(&hint) } else { failure }
         })
     }

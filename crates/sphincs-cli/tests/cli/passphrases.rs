@@ -47,6 +47,9 @@ fn bytes_that_are_not_text_all_count() {
     shell.ok(&format!("sphincs keygen -a {FAST} -o k --encrypt --passphrase-file pass"));
     shell.ok("sphincs pubkey -k k --passphrase-file pass");
     shell.fails(2, "sphincs pubkey -k k --passphrase-file other", "k: the passphrase is wrong");
+    shell.write("other", b"caf\xe9 \n");
+    shell.fails(2, "sphincs pubkey -k k --passphrase-file other", "has spaces around it");
+    shell.fails(2, "sphincs pubkey -k k --passphrase-file /dev/null", "the one given is empty");
 }
 
 #[test]

@@ -93,6 +93,7 @@ fn wrong_usage_is_status_2() {
     for (script, words) in [
         ("sphincs sign -k k m --context c", "takes no context"),
         ("sphincs sign -k k m --batch", "only Gravity"),
+        ("sphincs verify -p k.pub m -s m --batch", "k.pub: sphincs-256-haraka has no batch"),
         ("sphincs sign -k k m m -o s", "single file"),
         ("sphincs sign -k - -", "only one input"),
         ("sphincs verify -p k.pub -", "needs -s"),

@@ -1,3 +1,5 @@
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| _ = sphincs_tests::state_file(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    sphincs_tests::state_file(bytes);
+});

@@ -125,3 +125,17 @@ fn tools_a_stopped_signer_leaves_a_whole_signature_and_no_other_file() {
         });
     }
 }
+
+/// Only files without a name are made by `open`; everything else uses `openat`.
+#[cfg(target_arch = "x86_64")]
+#[test]
+#[ignore = "needs strace"]
+fn tools_without_unnamed_files_a_signal_still_leaves_no_other_file() {
+    let shell = Shell::new();
+    let stopped = "strace -e inject=open:error=EOPNOTSUPP -e inject=fsync:signal=TERM sphincs";
+    for arguments in ["keygen -o k", "keygen -o k --force", "sign -k k m", "sign -k k m"] {
+        shell.fails(143, &format!("{stopped} {arguments} || exit"), "/.sphincs-");
+    }
+    shell.ok("sphincs verify -p k.pub m; ls -l k | grep '^-rw-------'");
+    assert_eq!(shell.listing(), "k k.pub m m.sig");
+}

@@ -12,7 +12,7 @@ pub fn is_standard(path: &Path) -> bool {
 /// The descriptor of this process that `path` leads to, as `/dev/stdout` and `/dev/fd/3` do.
 pub fn descriptor(path: &Path) -> Option<u32> {
     const MAX_LINKS: usize = 40;
-    let mut path = std::path::absolute(path).ok()?;
+    let mut path = Path::new(".").join(path);
     for _ in 0..MAX_LINKS {
         let folder = path.parent()?;
         if let Some(number) = path.file_name()?.to_str().and_then(|name| name.parse().ok()) {

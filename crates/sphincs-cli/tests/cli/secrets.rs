@@ -4,8 +4,7 @@ use crate::support::{FAST, Shell};
 
 /// Whether `haystack` has eight bytes in a row of `secret`.
 fn holds(haystack: &[u8], secret: &[u8]) -> bool {
-    let pieces: std::collections::HashSet<_> = secret.windows(8).collect();
-    haystack.windows(8).any(|window| window != [0; 8] && pieces.contains(window))
+    secret.windows(8).any(|piece| memchr::memmem::find(haystack, piece).is_some())
 }
 
 /// Runs each of `commands` with `S` set to the output of `making`, and expects no part of that back.

@@ -71,7 +71,7 @@ impl<'a> Text<'a> {
 
     fn next(&self, punctuation: u8, range: Range<usize>) -> Option<usize> {
         let start = range.start;
-        self.layout[range].iter().position(|&class| class == punctuation).map(|found| start + found)
+        memchr::memchr(punctuation, &self.layout[range]).map(|found| start + found)
     }
 
     /// The positions in `range` that are not skipped.

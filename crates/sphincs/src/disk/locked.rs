@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use zeroize::Zeroizing;
 
-use super::{journal, platform};
+use super::{doing, journal, platform};
 use crate::secret;
 
 /// No key is nearly this large.
@@ -70,9 +70,7 @@ impl LockedFile {
         loop {
             let file = open(path, access)?;
             match access {
-                Access::Write => file.lock().map_err(|error| {
-                    io::Error::new(error.kind(), format!("cannot lock the key: {error}"))
-                })?,
+                Access::Write => file.lock().map_err(doing("lock the key"))?,
                 // Where there are no locks, there is no writer to wait for.
                 Access::Read => _ = file.lock_shared(),
                 Access::Hold => _ = file.lock(),

@@ -54,7 +54,7 @@ pub(super) struct Encrypted<'a> {
 }
 
 /// Why a file cannot be decrypted with any passphrase.
-enum Refusal {
+pub(super) enum Refusal {
     Damaged,
     Unsupported(ObjectIdentifier),
     Costly(String),
@@ -168,11 +168,7 @@ where
 }
 
 impl<'a> Encrypted<'a> {
-    pub(super) fn parse(der: &'a [u8]) -> Result<Self, Error> {
-        Ok(Self::read(der)?)
-    }
-
-    fn read(der: &'a [u8]) -> Result<Self, Refusal> {
+    pub(super) fn parse(der: &'a [u8]) -> Result<Self, Refusal> {
         let (scheme, data) = envelope(der)?;
         if scheme.oid != PBES2_OID {
             return Err(Refusal::Unsupported(scheme.oid));

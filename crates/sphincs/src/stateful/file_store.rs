@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use zeroize::Zeroizing;
 
 use super::{Store, format_1};
-use crate::disk::{Access, LockedFile, Staged, journal};
+use crate::disk::{Access, LockedFile, Staged, doing, journal};
 use crate::{Error, secret};
 
 /// A [`Store`] that is one file on a local file system.
@@ -29,10 +29,6 @@ impl FileStore {
         // The key must not move when the working directory does.
         Self { path: std::path::absolute(&path).unwrap_or(path) }
     }
-}
-
-fn doing(what: &str) -> impl Fn(io::Error) -> io::Error {
-    move |error| io::Error::new(error.kind(), format!("cannot {what}: {error}"))
 }
 
 fn refuse<T>(cause: &str) -> Result<T, Error> {

@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::state::State;
-use crate::disk::{self, LockedFile, Staged};
+use crate::disk::{self, LockedFile, Staged, doing};
 use crate::keyfile::{Document, own};
 use crate::{KeyKind, secret};
 
@@ -47,7 +47,7 @@ pub(super) fn lock(key: &LockedFile) -> io::Result<File> {
         let file = File::options().write(true).open(&path).or_else(|_| File::open(&path))?;
         file.lock().map(|()| file)
     };
-    lock().map_err(|error| io::Error::new(error.kind(), format!("cannot lock {path:?}: {error}")))
+    lock().map_err(doing(&format!("lock {path:?}")))
 }
 
 /// Removes the second working copy that such a signer left if it was killed: one of `states`, or the
@@ -65,9 +65,7 @@ pub(super) fn remove_leftover(key: &LockedFile, states: [&[u8]; 2]) -> io::Resul
     };
     let mut states = states.into_iter().filter_map(|state| State::decode(state, None).ok());
     if states.any(is_copy_of) {
-        fs::remove_file(&path).map_err(|error| {
-            io::Error::new(error.kind(), format!("cannot remove its copy {path:?}: {error}"))
-        })?;
+        fs::remove_file(&path).map_err(doing(&format!("remove its copy {path:?}")))?;
     }
     Ok(())
 }

@@ -73,7 +73,7 @@ fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
         let algorithm = hidden::small_xmss(4, 2);
         let mut state = XmssState::new(algorithm, &seed(algorithm), 0, runtime)?;
         for _ in 0..6 {
-            check(&state.verifying_key(runtime), state.sign(&mut &*MESSAGE, runtime)?)?;
+            check(&state.verifying_key(runtime), state.sign(MESSAGE, runtime)?)?;
         }
     } else {
         let algorithm = if name == "gravity" { hidden::small_gravity() } else { name.parse()? };

@@ -2,8 +2,22 @@
 
 pub mod xmss_chacha;
 
+use sphincs_hashes::{Cpu, Primitive};
+
 /// The signatures in one call of `verify_many`.
 pub const MANY: usize = 64;
 
 /// Schemes of other kinds that are timed for scale, with the bytes in their signatures.
 pub const FOR_SCALE: [(&str, usize); 2] = [("ed25519", 64), ("ml-dsa-65", 3309)];
+
+/// Makes one of SPHINCS-256's primitives.
+pub type Make = fn(Cpu) -> Primitive;
+
+/// Those primitives, by their part of an algorithm's name.
+pub const PRIMITIVES: [(&str, Make); 5] = [
+    ("chacha", |cpu| sphincs_hashes::ChaCha::with_cpu(cpu).into()),
+    ("haraka", |cpu| sphincs_hashes::Haraka::with_cpu(cpu).into()),
+    ("keccak", |cpu| sphincs_hashes::Keccak::with_cpu(cpu).into()),
+    ("sha256", |cpu| sphincs_hashes::Sha256::with_cpu(cpu).into()),
+    ("simpira", |cpu| sphincs_hashes::Simpira::with_cpu(cpu).into()),
+];

@@ -3,52 +3,94 @@
 //!
 //! The Cortex-M3 firmware includes this file too, so it needs no `std`.
 
-use sphincs_core::flow::{Desk, Failure, Sink};
-use sphincs_core::hash::{Node, Places, Secrets, node_from};
-use sphincs_core::parts::hypertree::Hypertree;
-use sphincs_core::schemes::xmss_mt::XmssMt;
-use sphincs_hashes::backend::Cpu;
-use sphincs_hashes::suites::sphincs256::{ChaChaSecrets, Primitive, blake512};
+use core::ops::Range;
+
+use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
+use sphincs_core::xmss_mt::{Params, SecretKey, XmssHash, XmssMt};
+use sphincs_core::{
+    Address, Addresses, Error, Lanes, MessageHash, Node, ShortHash, Sink, Workspace,
+};
+use sphincs_hashes::{Blake, Blake512, ChaCha};
 
 /// The parameters.
-pub const SET: XmssMt = XmssMt { height: 20, layers: 2 };
+pub const SET: Params = Params::new(20, 2).unwrap();
 
 /// Two masks for each of the L-tree's 7 levels and a tree's 10.
 static MASKS: [Node; 34] = [[0x5a; 32]; 34];
-const SEED: Node = [1; 32];
+static SEED: [u8; 96] = [1; 96];
 
-/// SPHINCS-256 seeds trees of 32 keys, so a tree of 1,024 counts as 32 of them.
-struct WideTrees(ChaChaSecrets<'static>);
+#[derive(Default)]
+struct Hash {
+    chacha: ChaCha,
+    blake: Blake,
+}
 
-impl Secrets for WideTrees {
-    fn fill(&self, at: &Places, table: &mut [Node]) {
-        let mut at = *at;
-        (at.first.tree, at.first.key) =
-            (at.first.tree << 5 | u64::from(at.first.key >> 5), at.first.key % 32);
-        self.0.fill(&at, table);
+impl Hash {
+    fn masked(&self) -> Masked<'_, ChaCha> {
+        Masked { hash: &self.chacha, masks: &MASKS }
     }
 }
 
-fn with_hypertree<R>(work: impl FnOnce(&Hypertree) -> R) -> R {
-    let (lanes, secrets) = (
-        &Primitive::ChaCha.hasher(Cpu::detect(), &MASKS),
-        &WideTrees(ChaChaSecrets::new(Cpu::detect(), &SEED)),
-    );
-    work(&Hypertree { shape: &SET.shape(), lanes, secrets })
+impl ShortHash for Hash {
+    type Node = Node;
+
+    fn f(&self, at: Address, node: &Node) -> Node {
+        self.masked().f(at, node)
+    }
+
+    fn h(&self, at: Address, pair: &[Node; 2]) -> Node {
+        self.masked().h(at, pair)
+    }
+
+    fn lanes(&self) -> Lanes {
+        self.masked().lanes()
+    }
+
+    fn f_chains(&self, at: &Addresses, steps: Range<u32>, nodes: &mut [Node]) {
+        self.masked().f_chains(at, steps, nodes);
+    }
+
+    fn h_level(&self, at: &Addresses, table: &mut [Node]) {
+        self.masked().h_level(at, table);
+    }
 }
 
-fn hash(parts: [&[u8]; 2]) -> Node {
-    let digest = blake512(&mut sphincs_core::flow::Prefixed(&parts[..1], &mut { parts[1] }));
-    node_from(&digest.unwrap_or([0; 64])[..32])
+impl XmssHash for Hash {
+    type PrfKey = Node;
+    type HMsg = Blake512;
+
+    fn prf_key(&self, sk_seed: &Node) -> Node {
+        *sk_seed
+    }
+
+    /// SPHINCS-256 seeds trees of 32 keys, so a tree of 1,024 counts as 32 of them.
+    fn prf(&self, seed: &Node, at: &Addresses, table: &mut [Node]) {
+        let mut first = at.first();
+        first.tree = first.tree << 5 | u64::from(first.key >> 5);
+        first.key %= 32;
+        self.blake.prf(seed, &Addresses::grid(first, at.column_bits()), table);
+    }
+
+    fn randomizer(&self, sk_prf: &Node, index: u64) -> Node {
+        let mut hash = Blake512::default();
+        let mut randomizer = Node::default();
+        hash.update(sk_prf);
+        hash.update(&index.to_be_bytes());
+        hash.finish(&mut randomizer);
+        randomizer
+    }
+
+    fn h_msg(&self, randomizer: &Node, _root: &Node, _index: u64) -> Blake512 {
+        let mut hash = Blake512::default();
+        hash.update(randomizer);
+        hash
+    }
 }
 
 /// Fills `cache` for index 0, and returns the root.
-pub fn generate(cache: &mut [Node], scratch: &mut [Node]) -> Node {
-    let root = with_hypertree(|tree| {
-        SET.build(tree, 0, &mut Desk { scratch, sink: &mut cache.as_flattened_mut() })
-    });
-    SET.begin(cache);
-    root
+pub fn generate(cache: &mut [Node], scratch: &mut [Node]) -> Result<Node, Error> {
+    let workspace = &mut Workspace { scratch, sink: &mut cache.as_flattened_mut() };
+    XmssMt::new(SET, &Hash::default()).signer(SecretKey::new(&SEED)).build(0, workspace)
 }
 
 /// Signs at `index`, and moves `cache` on.
@@ -58,13 +100,14 @@ pub fn sign(
     message: &[u8],
     scratch: &mut [Node],
     sink: &mut dyn Sink,
-) {
-    let randomizer = hash([&SEED, &index.to_be_bytes()]);
-    let digest = hash([&randomizer, message]);
-    with_hypertree(|tree| {
-        SET.sign(tree, cache, index, &randomizer, digest, &mut Desk { scratch, sink });
-        SET.advance(tree, cache, index, scratch);
-    });
+) -> Result<(), Error> {
+    let hash = Hash::default();
+    let scheme = XmssMt::new(SET, &hash);
+    let signer = scheme.signer(SecretKey::new(&SEED));
+    // This digest leaves out the root.
+    let digest = &signer.digesting(&Node::default(), index).finish_with(message);
+    signer.sign(digest, cache, &mut Workspace { scratch, sink })?;
+    signer.advance(index, cache, scratch)
 }
 
 /// Checks a signature.
@@ -73,14 +116,7 @@ pub fn verify(
     message: &[u8],
     signature: &[u8],
     scratch: &mut [Node],
-) -> Result<(), Failure> {
-    with_hypertree(|tree| {
-        SET.verify(
-            tree.lanes,
-            root,
-            signature,
-            |_, randomizer| Ok(hash([randomizer, message])),
-            scratch,
-        )
-    })
+) -> Result<(), Error> {
+    let key = &SecretKey::new(&SEED).public_key(&SET, root);
+    XmssMt::new(SET, &Hash::default()).verify(key, message, signature, scratch)
 }

@@ -1,26 +1,18 @@
 //! The benchmarks. Their names are `OPERATION/ALGORITHM/BACKEND`, so a filter such as `haraka`,
 //! `^sign/` or `/avx2$` picks a part.
 
+#[path = "../../crates/sphincs/examples/own_hash/blake3_hash.rs"]
+mod blake3_hash;
+mod outside;
 #[cfg(feature = "peers")]
 mod peers;
 mod primitives;
 mod schemes;
+mod timing;
 
 use std::time::Duration;
 
-use criterion::{Bencher, Criterion, SamplingMode, Throughput};
-
-/// Times `routine`, which does `count` operations at a go. It prepares nothing unless it is run.
-fn bench(
-    criterion: &mut Criterion,
-    [operation, algorithm, backend]: [&str; 3],
-    count: usize,
-    routine: impl FnMut(&mut Bencher),
-) {
-    let mut group = criterion.benchmark_group(operation);
-    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(count as u64));
-    group.bench_function(criterion::BenchmarkId::new(algorithm, backend), routine);
-}
+use criterion::Criterion;
 
 fn main() {
     let criterion = &mut Criterion::default()
@@ -31,6 +23,7 @@ fn main() {
         .configure_from_args();
     primitives::run(criterion);
     schemes::run(criterion);
+    outside::run(criterion, "blake3", &blake3_hash::Blake3([0; 32]));
     #[cfg(feature = "peers")]
     peers::run(criterion);
     criterion.final_summary();

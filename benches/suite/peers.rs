@@ -7,7 +7,7 @@ use criterion::Criterion;
 use sphincs::signature::{Keypair, Signer, Verifier};
 use sphincs_benches::FOR_SCALE;
 
-use crate::bench;
+use crate::timing::bench;
 
 const MESSAGE: &[u8] = &[0];
 

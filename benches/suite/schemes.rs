@@ -9,10 +9,9 @@ use sphincs::{
     Algorithm, Backend, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey,
 };
 use sphincs_benches::{MANY, xmss_chacha};
-use sphincs_core::flow::Desk;
-use sphincs_core::hash::Node;
+use sphincs_core::{Node, Workspace};
 
-use crate::bench;
+use crate::timing::bench;
 
 /// Signatures that verifying cycles through; a key's number of chain steps varies with each.
 const VARIETY: u8 = 4;
@@ -64,7 +63,7 @@ fn stateful(criterion: &mut Criterion, algorithm: Algorithm, runtime: &Runtime) 
     let (name, backend) = (&algorithm.to_string(), &algorithm.backend(runtime).to_string());
     let generate = || XmssState::new(algorithm, &[1; 96], 0, runtime).unwrap();
     let walk = |state: &mut XmssState, count| {
-        Vec::from_iter((0..count).map(|i| state.sign(&mut &[i as u8][..], runtime).unwrap()))
+        Vec::from_iter((0..count).map(|i| state.sign(&[i as u8], runtime).unwrap()))
     };
     bench(criterion, ["keygen", name, backend], 1, |b| b.iter(generate));
     bench(criterion, ["sign", name, backend], WALK, |b| {
@@ -79,15 +78,15 @@ fn stateful(criterion: &mut Criterion, algorithm: Algorithm, runtime: &Runtime) 
 fn xmss_over_chacha(criterion: &mut Criterion) {
     let backend =
         "sphincs-256-chacha".parse::<Algorithm>().unwrap().backend(&Runtime::default()).to_string();
-    let (name, scratch) = ("xmssmt-chacha-20-2", || vec![Node::default(); Desk::FAST]);
+    let (name, scratch) = ("xmssmt-chacha-20-2", || vec![Node::default(); Workspace::FAST]);
     let generate = || {
         let mut cache = vec![Node::default(); xmss_chacha::SET.cache_len()];
-        (xmss_chacha::generate(&mut cache, &mut scratch()), cache)
+        (xmss_chacha::generate(&mut cache, &mut scratch()).unwrap(), cache)
     };
     let walk = |cache: &mut [Node], count| {
         let (mut signature, mut scratch) = (vec![0; xmss_chacha::SET.signature_len()], scratch());
         (0..count).for_each(|index| {
-            xmss_chacha::sign(cache, index, b"m", &mut scratch, &mut &mut signature[..])
+            xmss_chacha::sign(cache, index, b"m", &mut scratch, &mut &mut signature[..]).unwrap()
         });
         signature
     };

@@ -1,19 +1,13 @@
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use proptest::collection::btree_set;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use serde_json::Value;
 use sphincs::{ErrorKind, Options, Signature, Signer, SigningKey, VerifyingKey};
-use sphincs_core::flow::{Desk, Sink};
-use sphincs_core::hash::{Node, node_from};
-use sphincs_core::parts::crown::Crown;
-use sphincs_core::parts::merkle::{Row, Site, Tree};
-use sphincs_core::parts::octopus::{self, Plan};
 use sphincs_core::{Address, ShortHash};
-use sphincs_hashes::backend::{Backend, Cpu};
-use sphincs_hashes::suites::gravity::{hasher, keystream};
+use sphincs_hashes::gravity::Haraka;
+use sphincs_hashes::{Backend, Cpu};
 
 use crate::support::{
     all_cores, assert_matches, assert_says, bytes, is_valid, key, name, seeded, sha256, vectors,
@@ -69,29 +63,16 @@ fn slow_vectors_match() {
 
 #[test]
 fn primitives_match() {
-    for hash in Backend::all().filter_map(Cpu::limited_to).map(hasher) {
+    for hash in Backend::all().filter_map(Cpu::limited_to).map(Haraka::with_cpu) {
         for case in vectors("gravity", "primitives").iter().filter(|case| case["function"] != "G") {
             let output = match bytes(case, "input").as_chunks().0 {
                 [node] => hash.f(Address::default(), node),
                 pair => hash.h(Address::default(), pair.try_into().unwrap()),
             };
-            assert_eq!(output, node_from(&bytes(case, "output")));
+            assert_eq!(output[..], bytes(case, "output"));
         }
     }
 }
-
-const WHOLE: Crown = Crown { base: 0, height: 16 };
-
-static TREE: LazyLock<Vec<Node>> = LazyLock::new(|| {
-    let (mut leaves, mut nodes) =
-        (vec![Node::default(); 1 << 16], vec![Node::default(); WHOLE.node_count()]);
-    keystream(&[0; 32], 0, &mut leaves);
-    let site = Site { lanes: &hasher(Cpu::detect()), at: Address::default() };
-    let desk =
-        &mut Desk { scratch: &mut [Node::default(); 100], sink: &mut nodes.as_flattened_mut() };
-    Tree { site, height: 16, position: 0, leaves: &leaves[..], watch: WHOLE }.root(desk);
-    nodes
-});
 
 /// Two batches, each with the signatures of its messages: the bytes 0 to 4, and 0, 1, 2, 3, 9.
 static BATCHES: LazyLock<(VerifyingKey, [Vec<Vec<u8>>; 2])> = LazyLock::new(|| {
@@ -107,22 +88,6 @@ static BATCHES: LazyLock<(VerifyingKey, [Vec<Vec<u8>>; 2])> = LazyLock::new(|| {
 
 proptest! {
     #![proptest_config(seeded(200))]
-
-    #[test]
-    fn an_octopus_is_the_separate_paths_merged(picked in btree_set(any::<u16>(), 1..=32), crowding in 0..14u32) {
-        let leaves = Vec::from_iter(BTreeSet::from_iter(picked.iter().map(|leaf| leaf >> crowding)));
-        let along = |side| BTreeSet::from_iter(leaves.iter().flat_map(|&leaf| (0..16).map(move |level| (level, u32::from(leaf) >> level ^ side))));
-        let merged: Vec<_> = along(1).difference(&along(0)).map(|&(level, position)| TREE[WHOLE.slot(level, position)]).collect();
-
-        let (plan, mut caught) = (Plan::new(&leaves), vec![Node::default(); octopus::node_count(&leaves)]);
-        for level in 0..=16 {
-            let (nodes, sink): (_, &mut dyn Sink) = (&TREE[WHOLE.slot(level, 0)..][..1 << (16 - level)], &mut caught.as_flattened_mut());
-            plan.catch(&Row { level, first: 0, nodes }, 0, sink);
-        }
-        prop_assert_eq!(&caught, &merged);
-        let (site, nodes) = (Site { lanes: &hasher(Cpu::detect()), at: Address::default() }, leaves.iter().map(|&leaf| TREE[usize::from(leaf)]));
-        prop_assert_eq!(Some(&octopus::climb(&site, &leaves, &nodes.collect::<Vec<_>>(), &caught)), TREE.last());
-    }
 
     #[test]
     fn truncated_extended_reordered_and_crossed_signatures_are_refused(position in 0..4usize, a: Index, b: Index) {

@@ -3,10 +3,12 @@
 mod acvp;
 mod api;
 mod backends;
+mod core_schemes;
 mod custom_sets;
 mod file_store;
 mod frozen;
 mod gravity;
+mod imports;
 mod key_files;
 mod model;
 mod parameter_search;

@@ -1,9 +1,7 @@
-use sphincs_core::hash::{Node, node_from};
-use sphincs_core::{Address, Kind, ShortHash};
-use sphincs_hashes::backend::{Backend, Cpu};
-use sphincs_hashes::suites::sphincs256::{Primitive, blake512};
+use sphincs_core::{Address, MessageHash, ShortHash};
+use sphincs_hashes::{Backend, Blake512, Cpu};
 
-use crate::support::{bytes, check_vector, is_valid, key, name, runtimes, vectors};
+use crate::support::{PRIMITIVES, bytes, check_vector, is_valid, key, name, runtimes, vectors};
 
 #[test]
 fn signatures_match_on_every_back_end() {
@@ -15,29 +13,20 @@ fn signatures_match_on_every_back_end() {
 }
 
 #[test]
-fn primitives_match_singly_and_in_groups() {
-    let (masks, mut at) = ([Node::default(); 32], Address::default());
-    at.kind = Kind::FewTimeTree;
+fn primitives_match_on_every_back_end() {
     let cases = vectors("sphincs-256", "primitives");
-    for (primitive, cpu) in Backend::all()
-        .filter_map(Cpu::limited_to)
-        .flat_map(|cpu| Primitive::ALL.map(|it| (it, cpu)))
-    {
-        let hash = primitive.hasher(cpu, &masks);
-        let [f, h] = ["F", "H"].map(|function| {
-            let case = cases
-                .iter()
-                .find(|case| case["hash"] == primitive.name() && case["function"] == function)
-                .unwrap();
-            (bytes(case, "input"), node_from(&bytes(case, "output")))
-        });
-        let (node, pair) = (node_from(&f.0), [node_from(&h.0[..32]), node_from(&h.0[32..])]);
-        assert_eq!((hash.f(at, &node), hash.h(at, &pair)), (f.1, h.1));
-        assert_eq!(
-            (hash.f_x4(&[at; 4], &[node; 4]), hash.f_x8(&[at; 8], &[node; 8])),
-            ([f.1; 4], [f.1; 8])
-        );
-        assert_eq!(hash.h_x4(&[at; 4], &[pair; 4]), [h.1; 4]);
+    for (name, make) in PRIMITIVES {
+        let cases = Vec::from_iter(cases.iter().filter(|case| case["hash"] == name));
+        assert!(["F", "H"].iter().all(|&call| cases.iter().any(|case| case["function"] == call)));
+        for hash in Backend::all().filter_map(Cpu::limited_to).map(make) {
+            for case in &cases {
+                let output = match bytes(case, "input").as_chunks().0 {
+                    [node] => hash.f(Address::default(), node),
+                    pair => hash.h(Address::default(), pair.try_into().unwrap()),
+                };
+                assert_eq!(output[..], bytes(case, "output"), "{name}: {hash:?}");
+            }
+        }
     }
 }
 
@@ -49,7 +38,13 @@ fn blake_512_matches_around_its_padding_boundaries() {
         .collect();
     assert_eq!(cases.len(), 4);
     for case in cases {
-        assert_eq!(blake512(&mut &bytes(&case, "input")[..]).unwrap()[..], bytes(&case, "output"));
+        for piece_len in [1, 127, 128, 1000] {
+            let mut hash = Blake512::default();
+            let mut digest = [0; 64];
+            bytes(&case, "input").chunks(piece_len).for_each(|piece| hash.update(piece));
+            hash.finish(&mut digest);
+            assert_eq!(digest[..], bytes(&case, "output"));
+        }
     }
 }
 

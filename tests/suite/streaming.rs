@@ -3,8 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use sphincs::stream::{Absorb, Error, SlhDsa, Sphincs256};
 use sphincs::{Address, Options, ShortHash, Signer, hidden};
-use sphincs_hashes::backend::Cpu;
-use sphincs_hashes::suites::sphincs256::Primitive;
+use sphincs_hashes::{ChaCha, Haraka, Keccak, Sha256, Simpira};
 
 use crate::support::key;
 
@@ -45,19 +44,17 @@ fn stream_of(scheme: Sphincs256, name: &str) -> Vec<u8> {
 }
 
 #[test]
-fn sphincs_256_streams_carry_the_ordinary_signatures() {
-    let schemes = [
-        Sphincs256::CHACHA,
-        Sphincs256::HARAKA,
-        Sphincs256::KECCAK,
-        Sphincs256::SHA256,
-        Sphincs256::SIMPIRA,
-    ];
-    for (scheme, primitive) in schemes.into_iter().zip(Primitive::ALL) {
-        assert_eq!(
-            stream_of(scheme, &format!("sphincs-256-{}", primitive.name())).len(),
-            41_000 + 832
-        );
+fn sphincs_256_streams_carry_the_ordinary_signatures_whether_a_primitive_is_named_or_given() {
+    for (name, named, given) in [
+        ("chacha", Sphincs256::CHACHA, Sphincs256::with_hash(&ChaCha::new())),
+        ("haraka", Sphincs256::HARAKA, Sphincs256::with_hash(&Haraka::new())),
+        ("keccak", Sphincs256::KECCAK, Sphincs256::with_hash(&Keccak::new())),
+        ("sha256", Sphincs256::SHA256, Sphincs256::with_hash(&Sha256::new())),
+        ("simpira", Sphincs256::SIMPIRA, Sphincs256::with_hash(&Simpira::new())),
+    ] {
+        let algorithm = &format!("sphincs-256-{name}");
+        let stream = stream_of(named, algorithm);
+        assert!(stream.len() == 41_000 + 832 && stream == stream_of(given, algorithm), "{name}");
     }
 }
 
@@ -179,8 +176,7 @@ impl<H: ShortHash<Node = [u8; 32]>> ShortHash for Outside<H> {
 
 #[test]
 fn a_primitive_from_outside_signs_like_a_built_in_one_and_mostly_in_groups() {
-    let hash =
-        Outside(Primitive::Haraka.hasher(Cpu::detect(), &[[0; 32]; 32]), AtomicUsize::new(0));
+    let hash = Outside(Haraka::new(), AtomicUsize::new(0));
     stream_of(Sphincs256::with_hash(&hash), "sphincs-256-haraka");
     assert!(hash.1.into_inner() > 451_456);
 }

@@ -1,58 +1,66 @@
-//! Every back end of this CPU, against the portable one. The feature `emulated` adds the generic
-//! code at AVX-512's widths.
+//! Every built-in hash on every back end of this CPU: it conforms, and equals the portable one. The
+//! feature `emulated` adds the generic code at AVX-512's widths.
 
-use sphincs_core::hash::{Lanes, Node, Places, Secrets};
-use sphincs_core::schemes::slh_dsa::Revision;
-use sphincs_core::{Address, Kind};
+use sphincs_core::gravity::GravityHash;
+use sphincs_core::slh_dsa::SlhDsaHash;
+use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
+use sphincs_core::xmss_mt::XmssHash;
+use sphincs_core::{Address, Addresses, Kind, Node, ShortHash, conformance};
+use sphincs_hashes::slh_dsa::{Haraka, Mode, Sha2, Shake};
+use sphincs_hashes::{Backend, Blake, Cpu, gravity, xmss_mt};
 
-use sphincs_hashes::backend::{Backend, Cpu};
-use sphincs_hashes::suites::plus::{Function, Variant};
-use sphincs_hashes::suites::sphincs256::{ChaChaSecrets, Primitive};
-use sphincs_hashes::suites::{gravity, xmss};
+use crate::support::PRIMITIVES;
+
+type Results = Vec<Vec<Node>>;
+
+/// Bits of columns, and rows, for full and partly filled vectors.
+const TABLES: [(u32, usize); 8] =
+    [(0, 1), (0, 2), (0, 7), (0, 27), (0, 67), (1, 9), (3, 5), (4, 3)];
 
 fn nodes(count: usize, seed: u8) -> Vec<Node> {
     let mut nodes = vec![Node::default(); count];
-    gravity::keystream(&[seed; 32], 0, &mut nodes);
+    gravity::Haraka::new().keystream(&[seed; 32], 0, &mut nodes);
     nodes
 }
 
-fn address(kind: Kind, key: u32, step: u32, index: u32) -> Address {
+fn grid(kind: Kind, column_bits: u32) -> Addresses<'static> {
     let mut at = Address::default();
-    (at.kind, at.layer, at.tree, at.key, at.step, at.index) =
-        (kind, 2, 0x12_3456_789a_bcde, key, step, index);
-    at
+    at.kind = kind;
+    at.layer = 2;
+    at.tree = 0x12_3456_789a_bcde;
+    at.key = 16;
+    at.step = 1;
+    at.index = 1 << 17;
+    Addresses::grid(at, column_bits)
 }
 
-/// The results of runs of every form, with full and partly filled vectors.
-fn exercise(lanes: &dyn Lanes, secrets: &dyn Secrets) -> Vec<Vec<u8>> {
-    let mut results = Vec::new();
-    let mut run = |len: usize, kept: usize, call: &dyn Fn(&mut [Node])| {
-        let mut table = nodes(len, len as u8);
-        call(&mut table);
-        results.push(
-            table[..kept].iter().flat_map(|node| &node[..lanes.node_len()]).copied().collect(),
-        );
+/// What `call` leaves in tables of each size: all of them, or only their first rows.
+fn tables(kind: Kind, whole: bool, call: impl Fn(&Addresses, &mut [Node])) -> Results {
+    let run = |(bits, rows): (u32, usize)| {
+        let mut table = nodes(rows << bits, rows as u8);
+        call(&grid(kind, bits), &mut table);
+        table.truncate(if whole { rows << bits } else { 1 << bits });
+        table
     };
-    for (bits, rows) in [(0, 1), (0, 2), (0, 7), (0, 27), (0, 67), (1, 9), (3, 5), (4, 3)] {
-        let (count, grid) =
-            (rows << bits, |kind| Places::grid(address(kind, 16, 1, 1 << 17), bits));
-        run(count, count, &|table| secrets.fill(&grid(Kind::ChainSecret), table));
-        run(count, count, &|table| secrets.fill(&grid(Kind::FewTimeSecret), table));
-        run(count, count, &|table| lanes.chain(&grid(Kind::Chain), 2..4, table));
-        run(count, count, &|table| lanes.chain(&grid(Kind::FewTimeLeaf), 0..1, table));
-        run(2 * count, count, &|table| lanes.join(&grid(Kind::FewTimeTree), table));
-        run(count, 1 << bits, &|table| lanes.compress(&grid(Kind::ChainEnds), table));
-
-        let list = |kind| {
-            (0..count as u32).map(|i| address(kind, i % 5, i % 7, 3 * i)).collect::<Vec<_>>()
-        };
-        run(count, count, &|table| lanes.chain(&Places::listed(&list(Kind::Chain)), 1..3, table));
-        run(2 * count, count, &|table| lanes.join(&Places::listed(&list(Kind::Tree)), table));
-    }
-    results
+    TABLES.map(run).to_vec()
 }
 
-fn agree(name: &str, results: impl Fn(Cpu) -> Vec<Vec<u8>>) {
+/// Checks the batched methods against the single calls, and returns some of those with the secrets.
+fn exercise(hash: &dyn ShortHash<Node = Node>, prf: impl Fn(&Addresses, &mut [Node])) -> Results {
+    conformance::check(hash).unwrap_or_else(|mismatch| panic!("{mismatch}"));
+    let singly = |at: &Addresses, table: &mut [Node]| {
+        for (i, node) in table.iter_mut().enumerate() {
+            *node = hash.h(at.get(i), &[hash.f(at.get(i), node), *node]);
+        }
+    };
+    let kinds = [Kind::Chain, Kind::ChainEnds, Kind::Tree, Kind::FewTimeLeaf, Kind::FewTimeTree];
+    let calls = kinds.map(|kind| tables(kind, true, singly));
+    let secrets = [Kind::ChainSecret, Kind::FewTimeSecret].map(|kind| tables(kind, true, &prf));
+    [calls.concat(), secrets.concat()].concat()
+}
+
+fn agree(name: &str, results: impl Fn(Cpu) -> Results) {
+    println!("{name} on portable");
     let expected = results(Cpu::limited_to(Backend::Portable).unwrap());
     let present = Backend::all()
         .skip(1)
@@ -60,54 +68,69 @@ fn agree(name: &str, results: impl Fn(Cpu) -> Vec<Vec<u8>>) {
     #[cfg(feature = "emulated")]
     let present = present.chain([("emulated 512-bit", Cpu::EMULATED)]);
     for (backend, cpu) in present {
+        println!("{name} on {backend}");
         for (case, (found, expected)) in results(cpu).iter().zip(&expected).enumerate() {
             assert_eq!(found, expected, "{name} on {backend}, case {case}");
         }
-        println!("{name}: covered {backend}");
     }
 }
 
 #[test]
-fn sphincs_256_suites_agree() {
-    let masks = nodes(32, 0);
-    for primitive in Primitive::ALL {
-        agree(primitive.name(), |cpu| {
-            exercise(&primitive.hasher(cpu, &masks), &ChaChaSecrets::new(cpu, &[1; 32]))
+fn sphincs_256_primitives_conform_and_agree_with_and_without_masks() {
+    let masks = &nodes(32, 0);
+    for (name, primitive) in PRIMITIVES {
+        agree(name, |cpu| {
+            let hash = &primitive(cpu);
+            let prf = |at: &Addresses, table: &mut _| Blake::with_cpu(cpu).prf(&[1; 32], at, table);
+            [exercise(hash, prf), exercise(&Masked { hash, masks }, prf)].concat()
         });
     }
 }
 
 #[test]
-fn gravity_suite_agrees() {
+fn gravitys_hash_conforms_and_agrees() {
     agree("gravity", |cpu| {
-        exercise(&gravity::hasher(cpu), &gravity::CounterSecrets::new(cpu, &[1; 32], 7))
+        let hash = gravity::Haraka::with_cpu(cpu);
+        exercise(&hash, |at, table| hash.prf(&hash.prf_key(&[1; 32], 7), at, table))
     });
 }
 
 #[test]
-fn xmss_suite_agrees() {
-    let seeded = xmss::Seeded::new(&[2; 32]);
+fn xmss_hash_conforms_and_agrees() {
     agree("xmss", |cpu| {
-        exercise(&seeded.hasher(cpu), &xmss::PrfSecrets::new(cpu, &[1; 32], &[2; 32]))
+        let hash = xmss_mt::Sha256::with_cpu(&[2; 32], cpu);
+        exercise(&hash, |at, table| hash.prf(&hash.prf_key(&[1; 32]), at, table))
     });
 }
 
-#[test]
-fn slh_dsa_and_round_2_suites_agree() {
-    let modes = [(Revision::Fips205, false), (Revision::Round2, false), (Revision::Round2, true)];
+fn agree_at_each_length<H: SlhDsaHash>(name: &str, hash: impl Fn(&[u8], Cpu) -> H) {
     let seeds = nodes(2, 0);
-    for function in [Function::Sha2, Function::Shake, Function::Haraka] {
-        for ((revision, robust), n) in
-            modes.into_iter().flat_map(|mode| [16, 24, 32].map(|n| (mode, n)))
-        {
-            let variant = Variant { function, revision, robust };
-            agree(&format!("{variant:?}, n = {n}"), |cpu| {
-                variant.with_suite(cpu, &seeds[0][..n], |suite| {
-                    variant.with_secrets(cpu, suite, &seeds[1][..n], |secrets| {
-                        exercise(suite, secrets)
-                    })
-                })
-            });
-        }
+    for n in [16, 24, 32] {
+        agree(&format!("{name}, n = {n}"), |cpu| {
+            let hash = hash(&seeds[0][..n], cpu);
+            let key = hash.prf_key(&seeds[1][..n]);
+            let folded = tables(Kind::ChainEnds, false, |at, table| hash.t_len(at, table));
+            [exercise(&hash, |at, table| hash.prf(&key, at, table)), folded].concat()
+        });
+    }
+}
+
+#[test]
+fn slh_dsa_hashes_conform_and_agree() {
+    agree_at_each_length("sha2", |seed, cpu| Sha2::with_cpu(seed, cpu).unwrap());
+    agree_at_each_length("shake", |seed, cpu| Shake::with_cpu(seed, cpu).unwrap());
+}
+
+#[test]
+fn round_2_hashes_conform_and_agree() {
+    for mode in [Mode::Simple, Mode::Robust] {
+        let name = |hash| format!("{hash}, {mode:?}");
+        agree_at_each_length(&name("sha256"), |seed, cpu| Sha2::round_2(mode, seed, cpu).unwrap());
+        agree_at_each_length(&name("shake256"), |seed, cpu| {
+            Shake::round_2(mode, seed, cpu).unwrap()
+        });
+        agree_at_each_length(&name("haraka"), |seed, cpu| {
+            Haraka::round_2(mode, seed, cpu).unwrap()
+        });
     }
 }

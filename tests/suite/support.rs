@@ -5,6 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use sphincs::{Algorithm, Backend, Options, Runtime, Signature, SigningKey, VerifyingKey, hidden};
+use sphincs_hashes::{Cpu, Primitive};
 
 /// The entries of a section of a JSON file, of which there must be some.
 pub fn section(path: &str, name: &str) -> Vec<Value> {
@@ -141,3 +142,15 @@ macro_rules! assert_says {
     }};
 }
 pub(crate) use assert_says;
+
+/// Makes one of SPHINCS-256's primitives.
+pub type Make = fn(Cpu) -> Primitive;
+
+/// Those primitives, by their part of an algorithm's name.
+pub const PRIMITIVES: [(&str, Make); 5] = [
+    ("chacha", |cpu| sphincs_hashes::ChaCha::with_cpu(cpu).into()),
+    ("haraka", |cpu| sphincs_hashes::Haraka::with_cpu(cpu).into()),
+    ("keccak", |cpu| sphincs_hashes::Keccak::with_cpu(cpu).into()),
+    ("sha256", |cpu| sphincs_hashes::Sha256::with_cpu(cpu).into()),
+    ("simpira", |cpu| sphincs_hashes::Simpira::with_cpu(cpu).into()),
+];

@@ -18,7 +18,7 @@ fn check(wanted: impl Fn(&str) -> bool, runtime: &Runtime) {
             runtime,
         )
         .unwrap();
-        let signature = state.sign(&mut &bytes(&case, "message")[..], runtime).unwrap();
+        let signature = state.sign(&bytes(&case, "message"), runtime).unwrap();
         assert_matches(&case, &state.verifying_key(runtime), &signature, &Options::default());
     }
 }
@@ -56,8 +56,8 @@ proptest! {
             let at = |index| XmssState::new(algorithm, &seed(algorithm, variety), index, runtime).unwrap();
             let mut walker = at(0);
             for index in 0..1 << height {
-                let walked = walker.sign(&mut &b"m"[..], runtime).unwrap();
-                prop_assert_eq!(&walked, &at(index).sign(&mut &b"m"[..], runtime).unwrap(), "{} at {}", algorithm, index);
+                let walked = walker.sign(b"m", runtime).unwrap();
+                prop_assert_eq!(&walked, &at(index).sign(b"m", runtime).unwrap(), "{} at {}", algorithm, index);
                 prop_assert!(is_valid(&walker.verifying_key(runtime), b"m", walked.as_bytes()));
             }
         }
@@ -69,7 +69,7 @@ fn a_walk_from_a_high_index_crosses_into_new_trees() {
     let (algorithm, runtime) = ("xmssmt-sha2-60-12-256".parse().unwrap(), &all_cores());
     let mut state = XmssState::new(algorithm, &seed(algorithm, 0), (1 << 55) - 3, runtime).unwrap();
     for _ in 0..40 {
-        let mut signature = Vec::from(state.sign(&mut &b"m"[..], runtime).unwrap());
+        let mut signature = Vec::from(state.sign(b"m", runtime).unwrap());
         assert!(is_valid(&state.verifying_key(runtime), b"m", &signature));
         signature[0] |= 0x10;
         assert!(!is_valid(&state.verifying_key(runtime), b"m", &signature), "an index beyond 2^60");

@@ -5,69 +5,59 @@
 
 use std::hint::black_box;
 
-use sphincs_core::hash::{Lanes, Node, Places};
-use sphincs_core::{Address, Kind};
-use sphincs_hashes::backend::{Backend, Cpu};
-use sphincs_hashes::suites::plus::{Function, Variant};
-use sphincs_hashes::suites::sphincs256::Primitive;
-use sphincs_hashes::suites::{gravity, xmss};
+use sphincs_benches::PRIMITIVES;
+use sphincs_core::{Address, Addresses, Kind, Node, ShortHash};
+use sphincs_hashes::slh_dsa::{Sha2, Shake};
+use sphincs_hashes::{Backend, Cpu, gravity, xmss_mt};
 
 #[inline(never)]
 fn mark() {
     black_box(());
 }
 
-/// Runs its second argument with a suite on the first.
-type WithLanes<'a> = &'a dyn Fn(Cpu, &mut dyn FnMut(&dyn Lanes));
-
-fn probe(name: &str, backends: [Backend; 2], with_lanes: WithLanes) {
-    let (detected, portable) =
-        (Cpu::detect(), Cpu::limited_to(Backend::Portable).expect("every CPU has it"));
-    let (mut width, mut at, nodes) = (0, Address::default(), &mut [Node::default(); 64]);
-    with_lanes(detected, &mut |lanes| width = lanes.width());
+/// `backends` gives those of a hash's `F` and `H`.
+fn probe<H: ShortHash<Node = Node>>(
+    name: &str,
+    make: impl Fn(Cpu) -> H,
+    backends: fn(&H) -> [Backend; 2],
+) {
+    let detected = &make(Cpu::detect());
+    let portable = &make(Cpu::limited_to(Backend::Portable).expect("every CPU has it"));
+    let [f, h] = backends(detected);
+    let nodes = &mut [Node::default(); 64];
     for (function, kind, backend, count, steps) in
-        [("F", Kind::Chain, backends[0], 2 * width, 3), ("H", Kind::Tree, backends[1], 24, 1)]
+        [("F", Kind::Chain, f, 2 * detected.lanes().width, 3), ("H", Kind::Tree, h, 24, 1)]
     {
         println!("{name} {function}, {}, {}", backend.name(), count * steps);
+        let mut at = Address::default();
         at.kind = kind;
-        for (cpu, count, steps) in [
-            (detected, count / 2, 1),
-            (detected, count, steps as u32),
-            (portable, count, steps as u32),
-        ] {
-            with_lanes(cpu, &mut |lanes| {
-                let (at, lanes) = (&Places::grid(at, 0), black_box(lanes));
-                mark();
-                if function == "F" {
-                    lanes.chain(at, 0..steps, &mut nodes[..count])
-                } else {
-                    lanes.join(at, &mut nodes[..2 * count])
-                }
-                mark();
-            });
+        let at = &Addresses::grid(at, 0);
+        for (hash, count, steps) in
+            [(detected, count / 2, 1), (detected, count, steps), (portable, count, steps)]
+        {
+            let hash: &dyn ShortHash<Node = Node> = black_box(hash);
+            mark();
+            if function == "F" {
+                hash.f_chains(at, 0..steps as u32, &mut nodes[..count])
+            } else {
+                hash.h_level(at, &mut nodes[..2 * count])
+            }
+            mark();
         }
     }
 }
 
 fn main() {
-    let (cpu, masks, seeded) = (Cpu::detect(), &[[1; 32]; 32], xmss::Seeded::new(&[1; 32]));
-    for primitive in Primitive::ALL {
-        let name = format!("sphincs-256-{}", primitive.name());
-        probe(&name, [primitive.hasher(cpu, masks).backend(); 2], &|cpu, work| {
-            work(&primitive.hasher(cpu, masks))
-        });
+    let seed = &[1; 32];
+    for (name, make) in PRIMITIVES {
+        probe(&format!("sphincs-256-{name}"), make, |hash| [hash.backend(); 2]);
     }
-    probe("gravity", [gravity::hasher(cpu).backend(); 2], &|cpu, work| work(&gravity::hasher(cpu)));
-    probe("xmssmt", [seeded.hasher(cpu).backend(); 2], &|cpu, work| work(&seeded.hasher(cpu)));
-    for (name, function, n) in [
-        ("sha2-128", Function::Sha2, 16),
-        ("sha2-256", Function::Sha2, 32),
-        ("shake-128", Function::Shake, 16),
-    ] {
-        let variant = Variant::fips_205(function);
-        let backends = [variant.backend(cpu), variant.compress_backend(cpu, n)];
-        probe(&format!("slh-dsa-{name}"), backends, &|cpu, work| {
-            variant.with_suite(cpu, &masks[0][..n], |suite| work(suite))
-        });
+    probe("gravity", gravity::Haraka::with_cpu, |hash| [hash.backend(); 2]);
+    probe("xmssmt", |cpu| xmss_mt::Sha256::with_cpu(seed, cpu), |hash| [hash.backend(); 2]);
+    for (name, n) in [("slh-dsa-sha2-128", 16), ("slh-dsa-sha2-256", 32)] {
+        let make = |cpu| Sha2::with_cpu(&seed[..n], cpu).unwrap();
+        probe(name, make, |hash| [hash.backend(), hash.h_backend()]);
     }
+    let make = |cpu| Shake::with_cpu(&seed[..16], cpu).unwrap();
+    probe("slh-dsa-shake-128", make, |hash| [hash.backend(); 2]);
 }

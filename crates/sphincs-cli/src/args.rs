@@ -1,53 +1,15 @@
-//! The command line's outline. Each command's own arguments are in its module.
+//! The options of every command.
 
 use std::thread;
 
-use clap::{Args, Parser, Subcommand};
+use clap::Args;
 use sphincs::Runtime;
 
-use crate::commands::{
-    algorithms, completions, inspect, keygen, params, pubkey, sign, speed, verify,
-};
 use crate::failure::{Failure, Result};
 use crate::signals;
 
 /// Ample for signing, and little where address space is limited and there are many cores.
 const STACK_SIZE: usize = 256 * 1024;
-
-/// Hash-based post-quantum signatures
-#[derive(Parser)]
-#[command(
-    name = "sphincs",
-    version,
-    after_help = "\
-Examples:
-  sphincs keygen -o release.key
-  sphincs sign -k release.key app.tar
-  sphincs verify -p release.key.pub app.tar
-
-A file name of - means standard input or output.
-Exit status: 0 done, or every signature valid; 1 a signature is not valid; 2 anything else."
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub global: Global,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    Keygen(keygen::Keygen),
-    Sign(sign::Sign),
-    Verify(verify::Verify),
-    Pubkey(pubkey::Pubkey),
-    Inspect(inspect::Inspect),
-    Algorithms(algorithms::Algorithms),
-    Speed(speed::Speed),
-    #[command(subcommand)]
-    Params(params::Params),
-    Completions(completions::Completions),
-}
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]

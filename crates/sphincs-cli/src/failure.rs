@@ -6,7 +6,7 @@ use std::path::Path;
 
 use sphincs::ErrorKind;
 
-use crate::console;
+use crate::notes;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
@@ -39,7 +39,7 @@ impl Failure {
     /// Prints the message, and returns the exit status.
     pub fn report(self) -> u8 {
         if !self.message.is_empty() {
-            console::note(&format!("sphincs: {}", self.message));
+            notes::note(&format!("sphincs: {}", self.message));
         }
         self.status
     }
@@ -80,7 +80,7 @@ impl<T, E: Into<Failure>> About<T> for std::result::Result<T, E> {
     fn about(self, path: &Path) -> Result<T> {
         self.map_err(|error| {
             let failure = error.into();
-            Failure { message: format!("{}: {}", console::name(path), failure.message), ..failure }
+            Failure { message: format!("{}: {}", notes::name(path), failure.message), ..failure }
         })
     }
 }

@@ -4,8 +4,9 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use sphincs::hidden::{Held, Staged};
-use sphincs::{KeyKind, Runtime, StatefulKey, Store, VerifyingKey, Zeroizing};
+use sphincs::{
+    FileStore, HeldFile, KeyKind, Runtime, StagedFile, StatefulKey, Store, VerifyingKey, Zeroizing,
+};
 
 use crate::failure::{About, Failure, Result};
 use crate::{input, output, signals};
@@ -34,14 +35,14 @@ impl Store for Unstored<'_> {
 enum Old {
     Nothing,
     /// While it is held, no signer advances it and no other `keygen` replaces it.
-    Held(Held),
+    Held(HeldFile),
     /// Something that cannot be read.
     Unknown,
 }
 
 impl Old {
     fn at(path: &Path) -> Result<Self> {
-        match Held::to_replace(path) {
+        match FileStore::new(path).hold() {
             Ok(held) => Ok(Self::Held(held)),
             Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {
                 Ok(Self::Nothing)
@@ -135,7 +136,7 @@ impl KeyPair<'_> {
 
     /// Both files are on disk before either gets its name. The secret one is locked from the start,
     /// so another `keygen` that finds it waits until the public one is there too.
-    fn stage(&self) -> Result<(Staged, Staged)> {
+    fn stage(&self) -> Result<(StagedFile, StagedFile)> {
         let secret = output::stage(self.path, true)?.with(self.secret).about(self.path)?;
         let public = output::stage(self.public_path, false)?.with(self.public.to_pem().as_bytes());
         Ok((secret, public.about(self.public_path)?))

@@ -1,6 +1,7 @@
 //! The `sphincs` command: arguments, files and messages. The cryptography is the library's.
 
 mod args;
+mod cli;
 mod commands;
 mod console;
 mod failure;
@@ -9,6 +10,7 @@ mod key_pair;
 mod keys;
 mod limits;
 mod message;
+mod notes;
 mod output;
 mod passphrase;
 mod progress;
@@ -21,25 +23,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::args::{Cli, Command};
-use crate::failure::Result;
-
-fn run(Cli { command, global }: &Cli) -> Result {
-    match command {
-        Command::Keygen(args) => commands::keygen::run(args, global),
-        Command::Sign(args) => commands::sign::run(args, global),
-        Command::Verify(args) => commands::verify::run(args, global),
-        Command::Pubkey(args) => commands::pubkey::run(args, global),
-        Command::Inspect(args) => commands::inspect::run(args, global),
-        Command::Algorithms(args) => commands::algorithms::run(args, global),
-        Command::Speed(args) => commands::speed::run(args, global),
-        Command::Params(args) => commands::params::run(args, global),
-        Command::Completions(args) => commands::completions::run(args),
-    }
-}
+use crate::cli::Cli;
 
 fn main() -> ExitCode {
     signals::survive_size_limit();
     let cli = Cli::try_parse().unwrap_or_else(|error| redact::usage(error).exit());
-    run(&cli).map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
+    cli.run().map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
 }

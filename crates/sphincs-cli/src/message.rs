@@ -9,7 +9,7 @@ use std::time::SystemTime;
 
 use crate::failure::{About, Failure, Result};
 use crate::progress::Progress;
-use crate::{console, streams};
+use crate::{notes, streams};
 
 /// What shows that a regular file was written to, or is another one.
 #[derive(Clone, Copy, PartialEq)]
@@ -105,7 +105,7 @@ impl<'a> Message<'a> {
             file,
             seal: Seal { path, stamp },
             reading: Reading::NotBegun,
-            progress: Progress::new(console::name(path), quiet),
+            progress: Progress::new(notes::name(path), quiet),
             done: 0,
             total: len.map(|len| len.saturating_mul(passes)),
         };
@@ -118,7 +118,7 @@ impl<'a> Message<'a> {
             Err(error) if message.reading == Reading::Failed => Err(error).about(path),
             Err(error) => Err(Failure::new(format!(
                 "cannot copy {} to a temporary file there: {error}",
-                console::name(path)
+                notes::name(path)
             )))
             .about(&env::temp_dir()),
         }

@@ -5,8 +5,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use sphincs::KeyKind;
-use sphincs::hidden::Staged;
+use sphincs::{KeyKind, StagedFile};
 
 use crate::failure::{About, Failure, Result};
 use crate::{console, input, signals, streams};
@@ -42,9 +41,9 @@ pub fn check_name(path: &Path) -> Result {
 }
 
 /// An empty file that is to get the name `path`. A `private` one is for its owner alone.
-pub fn stage(path: &Path, private: bool) -> Result<Staged> {
+pub fn stage(path: &Path, private: bool) -> Result<StagedFile> {
     check_name(path)?;
-    Staged::new(&target(path), private).about(path)
+    StagedFile::new(&target(path), private).about(path)
 }
 
 /// Fails if no file can be made at `path`.

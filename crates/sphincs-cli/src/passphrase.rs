@@ -8,7 +8,7 @@ use clap::Args;
 use sphincs::Zeroizing;
 
 use crate::failure::{About, Failure, Result};
-use crate::{console, input};
+use crate::{input, notes};
 
 #[derive(Args)]
 #[group(multiple = false)]
@@ -35,7 +35,7 @@ fn ask(prompt: &str) -> Result<Zeroizing<Vec<u8>>> {
         Ok(typed) => Ok(typed.into_bytes().into()),
         Err(error) => Err(match error.kind() {
             io::ErrorKind::UnexpectedEof | io::ErrorKind::Interrupted => {
-                console::note("");
+                notes::note("");
                 Failure::new("no passphrase was typed")
             }
             _ if cfg!(unix) && std::fs::File::open("/dev/tty").is_err() => missing(),

@@ -1,26 +1,24 @@
-//! Hash-based signature schemes, written once over the batched [`ShortHash`] trait.
-//!
-//! This crate needs neither `std` nor an allocator and names no hash function. Depend on the
-//! `sphincs` crate to sign and verify; it re-exports the three items offered here, and its
-//! `stream` module shows how to sign with a primitive of your own.
-//!
-//! The hidden modules are plumbing between this project's crates and may change in any release.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 #![forbid(unsafe_code)]
 
 #[cfg(test)]
 extern crate std;
 
-#[doc(hidden)]
-pub mod flow;
-#[doc(hidden)]
-pub mod hash;
-#[doc(hidden)]
-pub mod params;
-#[doc(hidden)]
-pub mod parts;
-#[doc(hidden)]
-pub mod schemes;
+pub mod conformance;
+mod error;
+mod flow;
+pub mod gravity;
+mod hash;
+mod parts;
+pub mod slh_dsa;
+pub mod sphincs256;
+mod two_pass;
+pub mod xmss_mt;
 
-pub use hash::{Address, Kind, ShortHash};
+pub use error::Error;
+pub use flow::{Digesting, Discard, Job, Sink, Slice, Source, Take, Workers, Workspace};
+pub use hash::{Address, Addresses, Kind, Lanes, MessageHash, Node, ShortHash};
+pub use parts::layout::Layout;
+pub use parts::tree_cache::TreeCache;
+pub use two_pass::{FirstPass, Prepared, SecondPass, Signing, TwoPass};

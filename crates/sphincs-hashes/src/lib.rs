@@ -1,8 +1,4 @@
-//! The hash primitives of the `sphincs` crate, with vector back ends chosen at run time.
-//!
-//! Everything here is plumbing between this project's crates and may change in any release.
-//! Depend on `sphincs` instead.
-
+#![doc = include_str!("../README.md")]
 #![no_std]
 
 /// Repeats a block for each listed value, so that indices and rotations are constants.
@@ -16,36 +12,37 @@ macro_rules! unroll {
     ($i:ident in [$($value:literal)*] $body:block) => { $({ let $i: usize = $value; $body })* };
 }
 
-/// Calls a type's `gather` with a closure that is always inlined. Out of line, it would be compiled
-/// without the caller's instructions.
-macro_rules! gather {
-    ($type:ty, |$lane:ident| $value:expr) => {
-        <$type>::gather(
-            #[inline(always)]
-            |$lane| $value,
-        )
+/// A closure that is always inlined. Out of line, it would be compiled without its caller's
+/// instructions.
+macro_rules! inlined {
+    (|| $body:expr) => {
+        #[inline(always)]
+        || $body
+    };
+    (|$($argument:pat_param),+| $body:expr) => {
+        #[inline(always)]
+        |$($argument),+| $body
     };
 }
 
-#[doc(hidden)]
-pub mod backend;
+mod cpu;
 mod engine;
+#[cfg(feature = "gravity")]
+pub mod gravity;
 mod kernels;
 mod lanes;
 #[cfg(feature = "loan")]
-#[doc(hidden)]
 pub mod loan;
-#[doc(hidden)]
-pub mod suites;
+#[cfg(any(feature = "gravity", feature = "xmss-mt"))]
+mod sha256_message;
+pub mod slh_dsa;
+mod sphincs256;
 #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
 #[doc(hidden)]
 pub mod valgrind;
+#[cfg(feature = "xmss-mt")]
+pub mod xmss_mt;
 
-/// Marks bytes that were derived from a secret as public, for the constant-time check. In any
-/// other build it does nothing.
-#[doc(hidden)]
-#[inline(always)]
-pub fn declassify(_bytes: &mut [u8]) {
-    #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
-    valgrind::declassify(_bytes);
-}
+pub use cpu::{Backend, Cpu};
+pub use kernels::blake::Blake512;
+pub use sphincs256::{Blake, ChaCha, Haraka, Keccak, Primitive, Sha256, Simpira};

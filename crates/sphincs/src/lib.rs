@@ -21,7 +21,11 @@
 //! | `gravity` | `gravity-*` | Research. |
 //!
 //! All five are on by default. `rayon` adds threads and `plot` charts. With no features the crate
-//! needs neither `std` nor an allocator, and offers the [`stream`] module.
+//! needs neither `std` nor an allocator, and offers the [`stream`] module. A family that is off
+//! compiles no vector code, so `stream` then runs it on the portable back end.
+//!
+//! The schemes themselves are in `sphincs-core`, generic over [`ShortHash`], and the hashes in
+//! `sphincs-hashes`. Use those to sign with a primitive of your own.
 //!
 //! This code has had no outside audit.
 //!
@@ -49,68 +53,45 @@ macro_rules! with_std {
 with_std! {
     pub use ::signature::{self, Keypair, RandomizedSigner, SignatureEncoding, Signer, Verifier};
     pub use algorithm::{Algorithm, Standing};
-    pub use backend::Backend;
     pub use error::{Error, ErrorKind};
     pub use keyfile::KeyKind;
-    pub use options::Options;
-    pub use prehash::Prehash;
-    pub use runtime::Runtime;
-    pub use signature_bytes::Signature;
-    pub use signing_key::SigningKey;
-    pub use verifying_key::VerifyingKey;
+    pub use keys::{Options, Signature, SigningKey, VerifyingKey};
+    pub use message::Prehash;
+    pub use runtime::{Backend, Runtime, Threads};
+    pub use speed::Speed;
     pub use zeroize::Zeroizing;
 }
-#[cfg(feature = "gravity")]
-pub use gravity::{Batch, SignedBatch};
 #[cfg(feature = "xmss-mt")]
-pub use stateful::{FileStore, StatefulKey, Store};
+pub use disk::StagedFile;
+#[cfg(feature = "gravity")]
+pub use keys::{Batch, SignedBatch};
+#[cfg(feature = "xmss-mt")]
+pub use stateful::{FileStore, HeldFile, StatefulKey, Store};
 
 #[cfg(feature = "std")]
 mod algorithm;
-#[cfg(feature = "std")]
-mod backend;
 #[cfg(feature = "xmss-mt")]
 mod disk;
 #[cfg(feature = "std")]
 mod error;
-#[cfg(feature = "std")]
-mod family;
-#[cfg(feature = "std")]
-mod fault;
-#[cfg(feature = "gravity")]
-mod gravity;
-#[cfg(feature = "rayon")]
-mod helpers;
-#[cfg(feature = "std")]
+#[cfg(test)]
+mod fault_tests;
+#[cfg(any(test, feature = "test-hooks"))]
 #[doc(hidden)]
 pub mod hidden;
 #[cfg(feature = "std")]
 mod keyfile;
 #[cfg(feature = "std")]
-mod names;
+mod keys;
 #[cfg(feature = "std")]
-mod options;
+mod message;
 #[cfg(feature = "sphincs-plus")]
 pub mod params;
-#[cfg(feature = "std")]
-mod prehash;
-#[cfg(feature = "std")]
-mod reader;
 #[cfg(feature = "std")]
 mod runtime;
 #[cfg(feature = "std")]
 mod secret;
 #[cfg(feature = "std")]
-mod seed;
-#[cfg(feature = "std")]
-mod signature_bytes;
-#[cfg(feature = "std")]
-mod signing_key;
+mod speed;
 #[cfg(feature = "xmss-mt")]
 mod stateful;
-#[cfg(feature = "std")]
-mod team;
-#[cfg(feature = "std")]
-mod verifying_key;
-#[cfg(feature = "std")]
-mod wrong_length;

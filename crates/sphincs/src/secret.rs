@@ -1,4 +1,4 @@
-//! Holding, comparing and forgetting secret bytes.
+//! Making, holding, comparing and forgetting secret bytes.
 
 use std::hint::black_box;
 use std::io;
@@ -22,11 +22,18 @@ pub(crate) fn wiping<R>(work: impl FnOnce() -> R) -> R {
     result
 }
 
+/// Marks where bytes that come from a secret become public, for the constant-time check.
+#[inline(always)]
+pub(crate) fn declassify(_bytes: &mut [u8]) {
+    #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
+    sphincs_hashes::valgrind::declassify(_bytes);
+}
+
 /// Whether `a` and `b` are equal. Nothing else about them shows in the time that it takes.
 pub(crate) fn equal(a: &[u8], b: &[u8]) -> bool {
     let difference = a.iter().zip(b).fold(0, |difference, (a, b)| difference | (a ^ b));
     let mut verdict = [u8::from(black_box(difference) == 0)];
-    sphincs_hashes::declassify(&mut verdict);
+    declassify(&mut verdict);
     verdict[0] == 1 && a.len() == b.len()
 }
 
@@ -43,4 +50,13 @@ pub(crate) fn copy(bytes: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
     let mut copy = room_for(bytes.len())?;
     copy.extend_from_slice(bytes);
     Ok(copy)
+}
+
+/// Fills `bytes` from the operating system's random source.
+pub(crate) fn random(bytes: &mut [u8]) -> io::Result<()> {
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
+    let filled = getrandom::fill(bytes);
+    #[cfg(all(target_family = "wasm", target_os = "unknown"))]
+    let filled = if bytes.is_empty() { Ok(()) } else { Err("this target has none") };
+    filled.map_err(|error| io::Error::other(format!("the system's random source failed: {error}")))
 }

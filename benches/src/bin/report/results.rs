@@ -6,6 +6,7 @@ use std::path::Path;
 use serde_json::Value;
 use sphincs::{Algorithm, Backend};
 use sphincs_benches::{FOR_SCALE, xmss_chacha};
+use sphincs_core::sphincs256::LAYOUT;
 
 use crate::Result;
 
@@ -34,6 +35,7 @@ impl Entry {
         let for_scale = FOR_SCALE.iter().find(|other| other.0 == self.algorithm);
         match self.algorithm.parse::<Algorithm>() {
             Ok(algorithm) => *algorithm.signature_len().end(),
+            Err(_) if self.algorithm.starts_with("sphincs-256") => LAYOUT.signature_len(),
             Err(_) => for_scale.map_or(xmss_chacha::SET.signature_len(), |other| other.1),
         }
     }

@@ -1,6 +1,5 @@
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 
-use crate::args::Cli;
 use crate::console;
 use crate::failure::Result;
 
@@ -12,8 +11,8 @@ pub struct Completions {
     shell: clap_complete::Shell,
 }
 
-pub fn run(args: &Completions) -> Result {
+pub fn run(args: &Completions, mut command: Command) -> Result {
     let mut script = Vec::new();
-    clap_complete::generate(args.shell, &mut Cli::command(), "sphincs", &mut script);
+    clap_complete::generate(args.shell, &mut command, "sphincs", &mut script);
     console::write(&script)
 }

@@ -11,7 +11,7 @@ use crate::key_pair::{KeyPair, Unstored};
 use crate::output::{self, Inputs};
 use crate::passphrase::Passphrase;
 use crate::progress::Progress;
-use crate::{console, input, limits, streams};
+use crate::{console, input, limits, notes, streams};
 
 /// Make a secret key, KEY, and its public key, KEY.pub
 #[derive(Args)]
@@ -150,10 +150,10 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
 
     limits::warnings(args.algorithm)
         .iter()
-        .for_each(|warning| console::note(&format!("Warning: {warning}.")));
+        .for_each(|warning| notes::note(&format!("Warning: {warning}.")));
     if !global.quiet && !streams::is_stdout(&args.output) {
-        let (key, public) = (console::shell_word(&args.output), console::shell_word(public_path));
-        console::note(&format!(
+        let (key, public) = (notes::shell_word(&args.output), notes::shell_word(public_path));
+        notes::note(&format!(
             "Made a key of {}. Keep {key} secret, and share {public}.\n\
              To sign:    sphincs sign -k {key} FILE\n\
              To verify:  sphincs verify -p {public} FILE",

@@ -2,8 +2,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::hidden::{lock_path, signing_passes};
-use sphincs::{ErrorKind, Options, Signature, SigningKey};
+use sphincs::{ErrorKind, FileStore, Options, Signature, SigningKey};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result, keep_going};
@@ -13,7 +12,7 @@ use crate::output::{self, Destination, Inputs};
 use crate::passphrase::Passphrase;
 use crate::progress::Progress;
 use crate::sign_options::SignOptions;
-use crate::{console, input, streams};
+use crate::{console, input, notes, streams};
 
 /// Sign each FILE, writing FILE.sig
 #[derive(Args)]
@@ -99,7 +98,7 @@ impl Job<'_> {
         destination.write(signature.as_bytes())?;
         match destination {
             Destination::File(path) if !self.quiet => {
-                console::line(&format!("{}: signed, {}", console::name(file), console::name(path)))
+                console::line(&format!("{}: signed, {}", notes::name(file), notes::name(path)))
             }
             _ => Ok(()),
         }
@@ -108,7 +107,7 @@ impl Job<'_> {
     fn sign(&self, key: &mut Key, file: &Path) -> Result {
         let destination = self.destination(file)?;
         let options = &self.args.options();
-        let passes = signing_passes(key.public().algorithm(), options);
+        let passes = options.passes(key.public().algorithm());
         let mut message = Message::open(file, passes, self.quiet)?;
         let signed = match key {
             Key::Stateless(key) => key.sign_reader(&mut message, options),
@@ -173,7 +172,7 @@ pub fn run(args: &Sign, global: &Global) -> Result {
                 .about(&args.key);
         }
         Key::Stateless(_) => None,
-        Key::Stateful(_) => Some(lock_path(&args.key).about(&args.key)?),
+        Key::Stateful(_) => Some(FileStore::new(&args.key).lock_path().about(&args.key)?),
     };
     args.options().check(key.public().algorithm())?;
 

@@ -1,9 +1,6 @@
-use std::time::{Duration, Instant};
-
 use clap::Args;
 use serde_json::json;
-use sphincs::hidden::{self, XmssState};
-use sphincs::{Algorithm, Error, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey};
+use sphincs::{Algorithm, Speed as Times, Standing};
 
 use crate::args::Global;
 use crate::console;
@@ -26,68 +23,6 @@ pub struct Speed {
     /// Print a JSON object per line, in microseconds
     #[arg(long)]
     json: bool,
-}
-
-/// Key generation, signing, signing with a kept top tree, and verifying.
-type Times = [Duration; 4];
-
-type Outcome<T> = std::result::Result<T, Error>;
-
-/// Calls `operation` with 0, 1, 2 and so on for `millis`, and returns its median time.
-fn median(millis: u64, mut operation: impl FnMut(usize) -> Outcome<()>) -> Outcome<Duration> {
-    let (began, mut times) = (Instant::now(), Vec::new());
-    while times.is_empty() || began.elapsed() < Duration::from_millis(millis) {
-        let start = Instant::now();
-        operation(times.len())?;
-        times.push(start.elapsed());
-    }
-    times.sort_unstable();
-    Ok(times[times.len() / 2])
-}
-
-fn message(number: usize) -> [u8; 32] {
-    std::array::from_fn(|i| (number as u64).to_le_bytes()[i % 8])
-}
-
-fn time_keygen<K>(mut generate: impl FnMut() -> Outcome<K>) -> Outcome<(K, Duration)> {
-    let mut key = None;
-    let time = median(400, |_| generate().map(|made| key = Some(made)))?;
-    Ok((key.expect("an operation is timed at least once"), time))
-}
-
-fn time_verify(key: &VerifyingKey, signatures: &[Signature]) -> Outcome<Duration> {
-    median(300, |i| {
-        key.verify_with(
-            &message(i % signatures.len()),
-            &signatures[i % signatures.len()],
-            &Options::default(),
-        )
-    })
-}
-
-fn stateless(algorithm: Algorithm, runtime: &Runtime) -> Outcome<Times> {
-    let (key, keygen) = time_keygen(|| SigningKey::generate_with(algorithm, runtime))?;
-    let (options, mut signatures) = (&Options::default(), Vec::new());
-    let sign = median(700, |i| {
-        let signature = hidden::sign_uncached(&key, &message(i), options)?;
-        signatures.extend((i < 16).then_some(signature));
-        Ok(())
-    })?;
-    let cached = median(600, |i| key.sign_with(&message(i), options).map(drop))?;
-    Ok([keygen, sign, cached, time_verify(&key.verifying_key(), &signatures)?])
-}
-
-fn stateful(algorithm: Algorithm, runtime: &Runtime) -> Outcome<Times> {
-    const COUNT: u32 = 1024;
-    // This key signs nothing that leaves the process.
-    let seed = vec![1; algorithm.seed_len()];
-    let (mut state, keygen) = time_keygen(|| XmssState::new(algorithm, &seed, 0, runtime))?;
-    let start = Instant::now();
-    let signatures: Vec<_> = (0..COUNT as usize)
-        .map(|i| state.sign(&mut &message(i)[..], runtime))
-        .collect::<Outcome<_>>()?;
-    let sign = start.elapsed() / COUNT;
-    Ok([keygen, sign, sign, time_verify(&state.verifying_key(runtime), &signatures)?])
 }
 
 fn is_timed_by_default(algorithm: &Algorithm) -> bool {
@@ -123,11 +58,8 @@ pub fn run(args: &Speed, global: &Global) -> Result {
         )?;
     }
     for algorithm in algorithms {
-        let times = if algorithm.is_stateful() {
-            stateful(algorithm, runtime)
-        } else {
-            stateless(algorithm, runtime)
-        }?;
+        let times = Times::measure(algorithm, runtime)?;
+        let times = [times.keygen, times.sign, times.sign_cached, times.verify];
         let (name, backend) = (algorithm.to_string(), algorithm.backend(runtime).to_string());
         if args.json {
             let [keygen, sign, cached, verify] =

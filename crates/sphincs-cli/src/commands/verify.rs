@@ -7,7 +7,7 @@ use crate::args::Global;
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::message::{Message, Reading};
 use crate::sign_options::SignOptions;
-use crate::{console, input, keys, streams};
+use crate::{console, input, keys, notes, streams};
 
 /// Check each FILE against FILE.sig
 #[derive(Args)]
@@ -115,7 +115,7 @@ pub fn run(args: &Verify, global: &Global) -> Result {
         let shown = if global.quiet {
             Ok(())
         } else {
-            console::line(&format!("{}: {word}", console::name(file)))
+            console::line(&format!("{}: {word}", notes::name(file)))
         };
         [verdict, shown]
     }))

@@ -18,7 +18,7 @@ pub trait Source {
 }
 
 /// A signature in memory.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Slice<'a> {
     rest: &'a [u8],
     ran_dry: bool,
@@ -26,6 +26,7 @@ pub struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     /// Starts at the first byte.
+    #[inline]
     pub fn new(signature: &'a [u8]) -> Self {
         Self { rest: signature, ran_dry: false }
     }
@@ -56,6 +57,7 @@ impl Source for Slice<'_> {
         }
     }
 
+    #[inline]
     fn finish(&mut self) -> bool {
         !self.ran_dry && self.rest.is_empty()
     }

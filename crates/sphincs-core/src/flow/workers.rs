@@ -1,51 +1,62 @@
-use super::Sink;
+use super::sink::Sink;
+use crate::error::Error;
 use crate::hash::Node;
 
 /// What one thread works with.
-pub struct Desk<'a> {
-    /// Working memory, which holds secrets afterwards. Its size sets how many keys or leaves are
-    /// hashed side by side, and never changes a result.
+pub struct Workspace<'a> {
+    /// Working memory, which holds secrets afterwards: wipe it. Its size sets how many keys or
+    /// leaves are hashed side by side, and never changes a result.
     pub scratch: &'a mut [Node],
     /// Where finished pieces go.
     pub sink: &'a mut dyn Sink,
 }
 
-impl Desk<'_> {
-    /// Scratch nodes that fill the widest vectors: 16 keys of 67 chains and a treehash stack.
+impl Workspace<'_> {
+    /// Scratch nodes that suffice for every scheme, and fill the widest vectors: 16 keys of 67
+    /// chains and a treehash stack.
     pub const FAST: usize = 16 * 67 + 32;
 
-    /// Scratch nodes that suffice for SPHINCS-256, SLH-DSA and XMSS^MT.
+    /// Scratch nodes that suffice for SPHINCS-256, the sets of FIPS 205, and XMSS^MT with trees up
+    /// to 10 high.
     pub const SMALL: usize = 77;
+
+    /// Fails unless it has `scratch_len` nodes, and takes `output_len` bytes.
+    #[inline]
+    pub(crate) fn check(&self, scratch_len: usize, output_len: usize) -> Result<(), Error> {
+        Error::check_len(self.scratch.len() >= scratch_len && self.sink.fits(output_len))
+    }
 }
 
-/// Computes one of several independent nodes.
-pub type Job<'a> = dyn Fn(usize, &mut Desk) -> Node + Sync + 'a;
+/// Computes the node of a given number, from what all jobs share.
+pub type Job<'a, S> = dyn Fn(&S, usize, &mut Workspace) -> Node + Sync + 'a;
 
 /// Receives the result of a [`Job`].
-pub type Take<'a> = dyn FnMut(usize, Node, &mut Desk) + 'a;
+pub type Take<'a> = dyn FnMut(usize, Node, &mut Workspace) + 'a;
 
-/// The threads that share a piece of work. A lone [`Desk`] is the calling thread.
-pub trait Workers {
-    /// The calling thread's desk.
-    fn desk(&mut self) -> Desk<'_>;
+/// The threads that do a piece of work for `S`, which is a signer with its hash.
+///
+/// A lone [`Workspace`] is the calling thread, and takes any `S`. Only real threads ask for `Sync`.
+pub trait Workers<S> {
+    /// The calling thread's workspace. Every other has as much scratch memory, and the same sink.
+    fn workspace(&mut self) -> Workspace<'_>;
 
     /// How many jobs keep every thread busy.
-    fn appetite(&self) -> usize {
+    fn wanted_jobs(&self) -> usize {
         1
     }
 
     /// Runs jobs `0..count` in any order, and hands their results to `take` in order.
-    fn map(&mut self, count: usize, job: &Job, take: &mut Take) {
-        let mut desk = self.desk();
+    fn map(&mut self, shared: &S, count: usize, job: &Job<S>, take: &mut Take) {
+        let mut workspace = self.workspace();
         for i in 0..count {
-            let node = job(i, &mut desk);
-            take(i, node, &mut desk);
+            let node = job(shared, i, &mut workspace);
+            take(i, node, &mut workspace);
         }
     }
 }
 
-impl Workers for Desk<'_> {
-    fn desk(&mut self) -> Desk<'_> {
-        Desk { scratch: self.scratch, sink: self.sink }
+impl<S> Workers<S> for Workspace<'_> {
+    fn workspace(&mut self) -> Workspace<'_> {
+        Workspace { scratch: self.scratch, sink: self.sink }
     }
 }

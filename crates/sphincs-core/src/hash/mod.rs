@@ -1,22 +1,32 @@
 //! What the schemes ask of a hash primitive.
 
 mod address;
-mod lanes;
+mod addresses;
 mod short_hash;
 #[cfg(test)]
 pub(crate) mod toy;
 
-pub use address::{Address, Kind, Places};
-pub use lanes::{Character, Lanes, Secrets};
-pub use short_hash::ShortHash;
+pub use address::{Address, Kind};
+pub use addresses::Addresses;
+pub use short_hash::{Lanes, ShortHash};
+pub(crate) use short_hash::{declassify, xor_into};
 
-/// A hash value. Schemes with shorter nodes use the first [`Lanes::node_len`] bytes and ignore
-/// the rest.
+/// A hash value. Schemes with shorter ones use the first `n` bytes and ignore the rest.
 pub type Node = [u8; 32];
 
 /// The node that holds `bytes`, of which there are at most 32.
-pub fn node_from(bytes: &[u8]) -> Node {
+#[inline]
+pub(crate) fn node_from(bytes: &[u8]) -> Node {
     let mut node = Node::default();
     node[..bytes.len()].copy_from_slice(bytes);
     node
+}
+
+/// The state of a hash of a message, which arrives in pieces.
+pub trait MessageHash {
+    /// Takes the next piece.
+    fn update(&mut self, piece: &[u8]);
+
+    /// Fills `digest`, which has the length that the scheme's standard asks for.
+    fn finish(self, digest: &mut [u8]);
 }

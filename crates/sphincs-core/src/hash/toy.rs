@@ -2,12 +2,12 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Address, Lanes, Node, Places, Secrets, ShortHash};
+use super::{Address, Lanes, Node, ShortHash};
 
 /// Claims to run the given number of lanes.
 pub(crate) struct Toy(pub usize);
 
-fn mix(at: Address, nodes: &[Node]) -> Node {
+pub(crate) fn mix(at: Address, nodes: &[Node]) -> Node {
     let mut hasher = DefaultHasher::new();
     (at.kind as u8, at.layer, at.tree, at.key, at.step, at.index, nodes).hash(&mut hasher);
     super::node_from(&hasher.finish().to_le_bytes())
@@ -23,22 +23,8 @@ impl ShortHash for Toy {
     fn h(&self, at: Address, pair: &[Node; 2]) -> Node {
         mix(at, pair)
     }
-}
 
-impl Lanes for Toy {
-    fn width(&self) -> usize {
-        self.0
-    }
-
-    fn max_leftovers(&self) -> usize {
-        1
-    }
-}
-
-impl Secrets for Toy {
-    fn fill(&self, at: &Places, table: &mut [Node]) {
-        for (i, node) in table.iter_mut().enumerate() {
-            *node = mix(at.address(i), &[]);
-        }
+    fn lanes(&self) -> Lanes {
+        Lanes { max_leftovers: 1, ..Lanes::new(self.0) }
     }
 }

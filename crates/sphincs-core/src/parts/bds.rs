@@ -11,16 +11,16 @@
 //! - each job's treehash stack;
 //! - how many leaves each job has done, as little-endian 32-bit numbers.
 //!
-//! The first three parts are the *seedling*: all that a walk needs at leaf 0.
+//! The first three parts are the *initial* ones: all that a walk needs at leaf 0.
 
-use super::hypertree::Hypertree;
-use super::merkle::{Row, Tree, Watch};
-use crate::flow::{Desk, Discard, Sink};
+use super::merkle::{self, Collect, Position, Row, Tree};
+use super::secret_trees::{self, OneTimeKeys, Secrets};
+use crate::flow::{Discard, Sink, Workspace};
 use crate::hash::{Address, Node};
 
 /// The dimensions of a walk.
 #[derive(Clone, Copy, Debug)]
-pub struct Bds {
+pub(crate) struct Bds {
     /// The tree's height, at least 2.
     pub height: u32,
     /// How many upper levels are retained (`k`): at least 2, leaving an even number for jobs.
@@ -41,13 +41,13 @@ impl Bds {
         (self.height + self.jobs() + lower + (position - 3) / 2) as usize
     }
 
-    /// Nodes in the seedling.
-    pub const fn seedling_len(&self) -> usize {
+    /// Nodes in the initial parts.
+    pub const fn initial_len(&self) -> usize {
         self.waiting(self.height - 1, 3)
     }
 
     const fn kept(&self, level: u32) -> usize {
-        self.seedling_len() + level as usize
+        self.initial_len() + level as usize
     }
 
     const fn stack(&self, job: u32) -> usize {
@@ -75,33 +75,39 @@ impl Bds {
         counters[job as usize] = leaves.to_le_bytes();
     }
 
-    /// Completes a state whose nodes a [`Start`] has caught: no job has anything left to do.
-    pub fn begin(&self, state: &mut [Node]) {
-        (0..self.jobs()).for_each(|job| self.set_done(state, job, 1 << job));
+    /// Completes a state that a [`Start`] has collected at node `base` of `sink`: no job has
+    /// anything left to do.
+    pub fn begin(&self, base: usize, sink: &mut dyn Sink) {
+        let counters = (base + self.stack(self.jobs())) * size_of::<Node>();
+        for job in 0..self.jobs() {
+            sink.put(counters + 4 * job as usize, &(1u32 << job).to_le_bytes());
+        }
     }
 
-    /// Moves the state of the tree that holds `key` from that leaf to the next.
-    pub fn advance(
+    /// Moves the state of the tree that holds the one-time key at `at` from that leaf to the next.
+    pub fn advance<K: Secrets>(
         &self,
-        hypertree: &Hypertree,
-        key: Address,
+        key: &K,
+        at: Address,
         state: &mut [Node],
         scratch: &mut [Node],
     ) {
-        let (tree, next) = (hypertree.tree(key, ()), key.key + 1);
-        let desk = &mut Desk { scratch, sink: &mut Discard };
+        let hypertree = key.hypertree();
+        let tree = secret_trees::tree(hypertree.shape, at, ());
+        let next = at.key + 1;
+        let workspace = &mut Workspace { scratch, sink: &mut Discard };
 
         // The path changes up to the level at which the two leaves' ancestors are siblings.
         let turn = next.trailing_zeros();
         let left = match turn.checked_sub(1) {
-            None => tree.subtree(0, key.key, desk),
+            None => tree.treehash(key, Position { level: 0, index: at.key }, workspace),
             Some(below) => {
                 let mut pair = [state[below as usize], state[self.kept(below)]];
-                tree.site.join(below, (key.key >> below) - 1, &mut pair);
+                merkle::join(hypertree.hash, tree.at, below, (at.key >> below) - 1, &mut pair);
                 pair[0]
             }
         };
-        if turn + 1 < self.height && key.key >> (turn + 1) & 1 == 0 {
+        if turn + 1 < self.height && at.key >> (turn + 1) & 1 == 0 {
             state[self.kept(turn)] = state[turn as usize];
         }
         state[turn as usize] = left;
@@ -112,12 +118,19 @@ impl Bds {
             }
         }
         for _ in 0..self.jobs() / 2 {
-            self.work(&tree, next, state, desk);
+            self.work(key, &tree, next, state, workspace);
         }
     }
 
     /// Adds a leaf to the unfinished job whose lowest pending node is lowest.
-    fn work(&self, tree: &Tree<&Hypertree, ()>, leaf: u32, state: &mut [Node], desk: &mut Desk) {
+    fn work<K: Secrets>(
+        &self,
+        key: &K,
+        tree: &Tree<OneTimeKeys, ()>,
+        leaf: u32,
+        state: &mut [Node],
+        workspace: &mut Workspace,
+    ) {
         let unfinished =
             (0..self.jobs()).map(|job| (job, self.done(state, job))).filter(|&(job, done)| {
                 done < 1 << job && Self::target(leaf, job) < 1 << (self.height - job)
@@ -127,16 +140,16 @@ impl Bds {
         else {
             return;
         };
-        let position = (Self::target(leaf, job) << job) + done;
-        let node = tree.subtree(0, position, desk);
+        let position = Position { level: 0, index: (Self::target(leaf, job) << job) + done };
+        let node = tree.treehash(key, position, workspace);
         let stack = &mut state[self.stack(job)..][..job as usize];
-        state[self.waiting(job, 3)] = tree.merge(stack, 0, position, node, desk.sink);
+        state[self.waiting(job, 3)] = tree.merge(key, stack, position, node, workspace.sink);
         self.set_done(state, job, done + 1);
     }
 }
 
-/// Catches the nodes with which a walk starts at `leaf`. At leaf 0 it writes only the seedling.
-pub struct Start {
+/// Collects the nodes with which a walk starts at `leaf`: at leaf 0, only the initial parts.
+pub(crate) struct Start {
     /// The walk.
     pub bds: Bds,
     /// Its first leaf.
@@ -145,27 +158,28 @@ pub struct Start {
     pub base: usize,
 }
 
-impl Watch for Start {
+impl Collect for Start {
     fn nodes(&self, row: &Row, sink: &mut dyn Sink) {
-        let (bds, level) = (&self.bds, row.level);
+        let bds = &self.bds;
+        let level = row.level;
         if level == bds.height {
             return;
         }
-        let mut catch = |position, slot: usize| {
+        let mut keep = |position, slot: usize| {
             if let Some(node) = row.get(position) {
                 sink.put((self.base + slot) * size_of::<Node>(), node);
             }
         };
         let ancestor = self.leaf >> level;
-        catch(ancestor ^ 1, level as usize);
+        keep(ancestor ^ 1, level as usize);
         if ancestor % 4 == 1 && level + 1 < bds.height {
-            catch(ancestor, bds.kept(level));
+            keep(ancestor, bds.kept(level));
         }
         if level < bds.jobs() {
-            catch(Bds::target(self.leaf, level), bds.waiting(level, 3));
+            keep(Bds::target(self.leaf, level), bds.waiting(level, 3));
         } else {
             for position in (row.first.max(3) | 1..row.first + row.nodes.len() as u32).step_by(2) {
-                catch(position, bds.waiting(level, position));
+                keep(position, bds.waiting(level, position));
             }
         }
     }
@@ -176,35 +190,54 @@ mod tests {
     use std::vec;
 
     use super::*;
-    use crate::hash::toy::Toy;
-    use crate::parts::crown::Crown;
-    use crate::parts::hypertree::Shape;
-    use crate::parts::{BitOrder, winternitz::Winternitz};
+    use crate::hash::Addresses;
+    use crate::hash::toy::{Toy, mix};
+    use crate::parts::hypertree::{Hypertree, Shape};
+    use crate::parts::tree_cache::TreeCache;
+    use crate::parts::winternitz::Winternitz;
+    use crate::parts::{BitOrder, ltree};
+
+    struct Key(Shape);
+
+    impl Secrets for Key {
+        type Hash = Toy;
+
+        fn hypertree(&self) -> Hypertree<'_, Toy> {
+            Hypertree { shape: &self.0, hash: &Toy(1), compress: ltree::fold }
+        }
+
+        fn prf(&self, at: &Addresses, table: &mut [Node]) {
+            table.iter_mut().enumerate().for_each(|(i, node)| *node = mix(at.get(i), &[]));
+        }
+    }
 
     #[test]
     fn every_path_from_any_start_equals_that_of_plain_treehash() {
         let order = BitOrder::HighFirst;
         let winternitz =
             Winternitz { node_len: 16, digit_bits: 2, message_order: order, checksum_order: order };
+        let scratch = &mut [Node::default(); 300];
         for (height, retained) in [(2, 2), (4, 2), (5, 3), (5, 5), (6, 2), (8, 2)] {
-            let shape = &Shape { winternitz, layers: 1, height, top_height: height };
-            let hypertree = Hypertree { shape, lanes: &Toy(1), secrets: &Toy(1) };
-            let (bds, scratch) = (Bds { height, retained }, &mut [Node::default(); 300]);
-            let crown = Crown { base: 0, height };
-            let mut all = vec![Node::default(); crown.node_count()];
-            hypertree.root(crown, &mut Desk { scratch, sink: &mut all.as_flattened_mut() });
+            let shape = Shape { winternitz, layers: 1, height, top_height: height };
+            let key = &Key(shape);
+            let bds = Bds { height, retained };
+            let mut all = vec![Node::default(); TreeCache::node_count(height)];
+            let workspace = &mut Workspace { scratch, sink: &mut all.as_flattened_mut() };
+            secret_trees::build_top(key, height, workspace).unwrap();
+            let all = TreeCache::new(&all).unwrap();
 
             for first in (0..1 << height).step_by(if height > 6 { 37 } else { 1 }) {
                 let mut state = vec![Node::default(); bds.state_len()];
+                let sink = &mut state.as_flattened_mut();
                 let start = Start { bds, leaf: first, base: 0 };
-                hypertree.root(start, &mut Desk { scratch, sink: &mut state.as_flattened_mut() });
-                bds.begin(&mut state);
+                let tree = secret_trees::tree(&shape, Address::default(), start);
+                tree.build(key, &mut Workspace { scratch, sink });
+                bds.begin(0, sink);
                 for leaf in first..1 << height {
-                    let path =
-                        (0..height).map(|level| &all[crown.slot(level, (leaf >> level) ^ 1)]);
+                    let path = (0..height).map(|level| all.node(height, level, leaf >> level ^ 1));
                     assert!(path.eq(&state[..height as usize]), "{bds:?} from {first} at {leaf}");
                     if leaf + 1 < 1 << height {
-                        bds.advance(&hypertree, shape.key(0, leaf.into()), &mut state, scratch);
+                        bds.advance(key, shape.key(0, leaf.into()), &mut state, scratch);
                     }
                 }
             }

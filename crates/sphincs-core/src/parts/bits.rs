@@ -1,6 +1,6 @@
 /// How bytes are cut into numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum BitOrder {
+pub(crate) enum BitOrder {
     /// The bytes are one big-endian number, read from its top (FIPS 205, algorithm 4).
     HighFirst,
     /// The bytes are one little-endian number, read from its bottom.
@@ -10,7 +10,9 @@ pub enum BitOrder {
 impl BitOrder {
     /// The numbers of `width` bits, at most 31, that `bytes` hold.
     pub(crate) fn split(self, bytes: &[u8], width: u32) -> impl Iterator<Item = u32> {
-        let (mut bytes, mut held, mut held_bits) = (bytes.iter(), 0u64, 0);
+        let mut bytes = bytes.iter();
+        let mut held = 0u64;
+        let mut held_bits = 0;
         core::iter::from_fn(move || {
             while held_bits < width {
                 let byte = u64::from(*bytes.next()?);

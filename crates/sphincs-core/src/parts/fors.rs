@@ -1,29 +1,42 @@
 //! FORS, the few-time signature of SPHINCS+: one opening in each of several trees
 //! (FIPS 205, section 8).
 
-use super::few_time::{self, Opening};
-use super::{BitOrder, merkle};
+use super::BitOrder;
+use super::few_time::{self, Openings};
+use super::hypertree::Hypertree;
+use super::merkle::{self, Position};
+use super::secret_trees::Secrets;
 use crate::flow::{Source, Workers};
-use crate::hash::{Address, Kind, Lanes, Node, Places, Secrets};
+use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
 
 /// The most trees in a key.
-pub const MAX_TREES: usize = 64;
+pub(crate) const MAX_TREES: usize = 64;
 
 /// The shape of a FORS key.
 #[derive(Clone, Copy, Debug)]
-pub struct Fors {
-    /// Its trees (`k`).
+pub(crate) struct Fors {
+    /// `k`.
     pub trees: usize,
-    /// Their height (`a`).
+    /// `a`.
     pub height: u32,
+    pub node_len: usize,
     /// How a digest is cut into leaf numbers.
     pub order: BitOrder,
 }
 
 impl Fors {
-    /// Nodes in a signature.
-    pub const fn nodes(&self) -> usize {
-        self.trees * (1 + self.height as usize)
+    fn openings(&self) -> Openings {
+        Openings { height: self.height, node_len: self.node_len }
+    }
+
+    /// The fewest scratch nodes for signing and verifying.
+    pub fn min_scratch(&self) -> usize {
+        self.trees + self.openings().min_scratch()
+    }
+
+    /// The most that verifying can use.
+    pub fn fast_scratch(&self) -> usize {
+        self.trees + few_time::MAX_CLIMBERS * self.openings().min_scratch()
     }
 
     /// The leaf that `digest` opens in each tree. Positions run across all the trees.
@@ -35,47 +48,46 @@ impl Fors {
         leaves
     }
 
-    fn public_key(&self, lanes: &dyn Lanes, key: Address, roots: &mut [Node]) -> Node {
-        lanes
-            .compress(&Places::grid(key.to(Kind::FewTimeRoots, 0, 0), 0), &mut roots[..self.trees]);
-        roots[0]
-    }
-
-    /// Signs `digest` with the key at `key`, writing from `offset` on. Returns the public key.
+    /// Signs `digest` with the key at `at`, writing from `offset` on. Returns the public key.
     #[inline(never)]
-    pub fn sign(
+    pub fn sign<K: Secrets>(
         &self,
-        lanes: &dyn Lanes,
-        secrets: &dyn Secrets,
-        key: Address,
+        key: &K,
+        at: Address,
         digest: &[u8],
         offset: usize,
-        workers: &mut dyn Workers,
+        workers: &mut dyn Workers<K>,
     ) -> Node {
-        let (leaves, mut roots) = (self.leaves(digest), [Node::default(); MAX_TREES]);
+        let leaves = self.leaves(digest);
         let tree = |i: usize| {
-            let opening = Opening::new(leaves[i], self.height, lanes.node_len(), offset, i);
-            few_time::tree(lanes, secrets, key, (self.height, i as u32), opening)
+            let root = Position { level: self.height, index: i as u32 };
+            few_time::tree(at, root, self.openings().collector(offset, i, leaves[i]))
         };
-        merkle::roots(workers, self.trees, tree, |i, root, _| roots[i] = root);
-        self.public_key(lanes, key, &mut roots)
+        let roots = &mut [Node::default(); MAX_TREES][..self.trees];
+        merkle::build_all(key, workers, self.trees, tree, |i, root, _| roots[i] = root);
+        public_key(&key.hypertree(), at, roots)
     }
 
     /// Reads a signature of `digest` and returns the public key that it leads to.
     #[inline(never)]
-    pub fn recover_key(
+    pub fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
         &self,
-        lanes: &dyn Lanes,
-        key: Address,
+        hypertree: &Hypertree<H>,
+        at: Address,
         digest: &[u8],
         source: &mut dyn Source,
         scratch: &mut [Node],
     ) -> Node {
         let (roots, scratch) = scratch.split_at_mut(self.trees);
         let leaves = &self.leaves(digest)[..self.trees];
-        few_time::climb_openings(lanes, key, leaves, self.height, source, scratch, |i, root| {
-            roots[i] = *root;
-        });
-        self.public_key(lanes, key, roots)
+        let take = |i: usize, root: &Node| roots[i] = *root;
+        self.openings().climb(hypertree.hash, at, leaves, source, scratch, take);
+        public_key(hypertree, at, roots)
     }
+}
+
+fn public_key<H: ?Sized>(hypertree: &Hypertree<H>, at: Address, roots: &mut [Node]) -> Node {
+    let at = &Addresses::grid(at.to(Kind::FewTimeRoots, 0, 0), 0);
+    (hypertree.compress)(hypertree.hash, at, roots);
+    roots[0]
 }

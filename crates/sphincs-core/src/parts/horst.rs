@@ -2,21 +2,26 @@
 //!
 //! The paths stop at level 10, and the signature starts with all 64 nodes of that level.
 
-use super::few_time::{self, Opening};
-use super::merkle::{Row, Site, Watch};
-use crate::flow::{Failure, Sink, Source, Workers};
-use crate::hash::{Address, Kind, Lanes, Node, Secrets};
+use super::few_time::{self, Opening, Openings};
+use super::merkle::{self, Collect, Position, Row};
+use super::secret_trees::Secrets;
+use crate::error::Error;
+use crate::flow::{Sink, Source, Workers};
+use crate::hash::{Address, Kind, Node, ShortHash};
 
 const HEIGHT: u32 = 16;
 const CUT: u32 = 10;
 const CUT_NODES: usize = 1 << (HEIGHT - CUT);
-const OPENINGS: usize = 32;
-
-/// Nodes in a signature.
-pub const NODES: usize = CUT_NODES + OPENINGS * (1 + CUT as usize);
+const OPENINGS: Openings = Openings { height: CUT, node_len: 32 };
 
 /// The leaves that a signature opens, in order and with any repeats.
-pub type Subset = [u32; OPENINGS];
+pub(crate) type Subset = [u32; 32];
+
+/// Nodes in a signature.
+pub(crate) const NODES: usize = CUT_NODES + 32 * (1 + CUT as usize);
+
+/// The fewest scratch nodes for signing and verifying.
+pub(crate) const MIN_SCRATCH: usize = CUT_NODES + OPENINGS.min_scratch();
 
 struct Signature<'a> {
     leaves: &'a Subset,
@@ -26,11 +31,11 @@ struct Signature<'a> {
 impl Signature<'_> {
     fn openings(&self) -> impl Iterator<Item = Opening> {
         let offset = self.offset + CUT_NODES * 32;
-        self.leaves.iter().enumerate().map(move |(i, &leaf)| Opening::new(leaf, CUT, 32, offset, i))
+        self.leaves.iter().enumerate().map(move |(i, &leaf)| OPENINGS.collector(offset, i, leaf))
     }
 }
 
-impl Watch for Signature<'_> {
+impl Collect for Signature<'_> {
     fn nodes(&self, row: &Row, sink: &mut dyn Sink) {
         if row.level < CUT {
             self.openings().for_each(|opening| opening.nodes(row, sink));
@@ -46,33 +51,35 @@ impl Watch for Signature<'_> {
     }
 }
 
-/// Opens `leaves` of the key at `key`, writing from `offset` on. Returns the key's root.
-pub fn sign(
-    lanes: &dyn Lanes,
-    secrets: &dyn Secrets,
-    key: Address,
+/// Opens `leaves` of the key at `at`, writing from `offset` on. Returns the key's root.
+pub(crate) fn sign<K: Secrets>(
+    key: &K,
+    at: Address,
     leaves: &Subset,
     offset: usize,
-    workers: &mut dyn Workers,
+    workers: &mut dyn Workers<K>,
 ) -> Node {
-    few_time::tree(lanes, secrets, key, (HEIGHT, 0), Signature { leaves, offset }).root(workers)
+    let root = Position { level: HEIGHT, index: 0 };
+    few_time::tree(at, root, Signature { leaves, offset }).build(key, workers)
 }
 
 /// Reads a signature and returns the root that it leads to.
-pub fn recover_root(
-    lanes: &dyn Lanes,
-    key: Address,
+pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
+    hash: &H,
+    at: Address,
     leaves: &Subset,
     source: &mut dyn Source,
     scratch: &mut [Node],
-) -> Result<Node, Failure> {
+) -> Result<Node, Error> {
     let (cut, scratch) = scratch.split_at_mut(CUT_NODES);
     source.read_nodes(32, cut);
     let mut consistent = true;
-    few_time::climb_openings(lanes, key, leaves, CUT, source, scratch, |i, node| {
+    OPENINGS.climb(hash, at, leaves, source, scratch, |i, node| {
         consistent &= *node == cut[(leaves[i] >> CUT) as usize];
     });
-    let site = Site { lanes, at: key.to(Kind::FewTimeTree, 0, 0) };
-    (CUT..HEIGHT).for_each(|level| site.join(level, 0, &mut cut[..1 << (HEIGHT - level)]));
-    if consistent { Ok(cut[0]) } else { Err(Failure::Invalid) }
+    let tree = at.to(Kind::FewTimeTree, 0, 0);
+    for level in CUT..HEIGHT {
+        merkle::join(hash, tree, level, 0, &mut cut[..1 << (HEIGHT - level)]);
+    }
+    if consistent { Ok(cut[0]) } else { Err(Error::InvalidSignature) }
 }

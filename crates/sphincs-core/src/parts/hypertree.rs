@@ -1,23 +1,20 @@
 //! Layers of trees of Winternitz keys, in which each key signs the root of a tree below
-//! (FIPS 205, sections 6 and 7).
+//! (FIPS 205, sections 6 and 7). This is what a verifier needs; `secret_trees` signs.
 
-use super::crown::Crown;
-use super::merkle::{self, Leaves, Site, Tree, Watch};
-use super::path::{self, Path};
+use super::auth_path;
 use super::winternitz::{MAX_SIDE_BY_SIDE, Winternitz};
-use crate::flow::{Desk, Failure, Source, Workers};
-use crate::hash::{Address, Kind, Lanes, Node, Secrets};
+use crate::error::Error;
+use crate::flow::Source;
+use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
 
 /// The dimensions of a hypertree.
 #[derive(Clone, Copy, Debug)]
-pub struct Shape {
-    /// Its one-time keys.
+pub(crate) struct Shape {
     pub winternitz: Winternitz,
-    /// Its layers (`d`).
+    /// `d`.
     pub layers: u8,
     /// The height of the trees below the top one (`h'`).
     pub height: u32,
-    /// The height of the top tree.
     pub top_height: u32,
 }
 
@@ -27,17 +24,22 @@ impl Shape {
         self.winternitz.signature_len() + self.height as usize * self.winternitz.node_len
     }
 
-    /// Bytes in a signature.
     pub const fn signature_len(&self) -> usize {
         let extra = (self.top_height - self.height) as usize * self.winternitz.node_len;
         self.layers as usize * self.layer_len() + extra
     }
 
-    fn height_of(&self, layer: u8) -> u32 {
+    /// The fewest scratch nodes for building its trees and signing.
+    pub fn min_scratch(&self) -> usize {
+        self.winternitz.min_scratch().max(self.winternitz.chains() + self.top_height as usize)
+    }
+
+    pub fn height_of(&self, layer: u8) -> u32 {
         if layer + 1 == self.layers { self.top_height } else { self.height }
     }
 
     /// The key that has position `index` among all those of `layer`.
+    #[inline]
     pub fn key(&self, layer: u8, index: u64) -> Address {
         let height = self.height_of(layer);
         let key = (index & ((1 << height) - 1)) as u32;
@@ -49,37 +51,61 @@ impl Shape {
         (1..=layer).fold(bottom, |below, layer| self.key(layer, below.tree))
     }
 
+    #[inline]
+    pub fn same(&self, a: &Node, b: &Node) -> bool {
+        a[..self.winternitz.node_len] == b[..self.winternitz.node_len]
+    }
+
+    /// The verdict on a signature that led to `found`.
+    pub fn accept(&self, found: &Node, root: &Node, source: &mut impl Source) -> Result<(), Error> {
+        if source.finish() && self.same(found, root) {
+            Ok(())
+        } else {
+            Err(Error::InvalidSignature)
+        }
+    }
+}
+
+/// A hypertree with its hash.
+pub(crate) struct Hypertree<'a, H: ?Sized> {
+    pub shape: &'a Shape,
+    pub hash: &'a H,
+    /// Folds each column of a table of chain ends into a leaf: `T_len`, or an L-tree.
+    pub compress: fn(&H, &Addresses, &mut [Node]),
+}
+
+impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
     /// Reads from each source a signature of its node by its key of the lowest layer, and
-    /// replaces the node by the root that the signature leads to. The limits of
-    /// [`Winternitz::recover_leaves`] apply.
+    /// replaces the node by the root that the signature leads to.
+    ///
+    /// The limits of [`Winternitz::ends_from_sigs`] apply. Schemes with an L-tree, which takes only
+    /// grids, pass a single key.
     #[inline(never)]
-    pub fn recover_roots(
+    pub fn roots_from_sigs(
         &self,
-        lanes: &dyn Lanes,
         keys: &mut [Address],
         nodes: &mut [Node],
         sources: &mut [impl Source],
         scratch: &mut [Node],
     ) {
+        let Self { shape, hash, compress } = *self;
         let count = keys.len();
-        for layer in 0..self.layers {
-            self.winternitz.recover_leaves(lanes, keys, nodes, sources, scratch);
+        for layer in 0..shape.layers {
+            let ends = shape.winternitz.ends_from_sigs(hash, keys, nodes, sources, scratch);
             let at = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
+            at.iter_mut().zip(&*keys).for_each(|(at, key)| *at = key.to(Kind::ChainEnds, 0, 0));
+            compress(hash, &Addresses::listed_columns(at), ends);
+
             for (at, key) in at.iter_mut().zip(keys.iter_mut()) {
                 *at = Address { key: 0, ..key.to(Kind::Tree, 0, key.key) };
-                *key = self.key(layer + 1, key.tree);
+                *key = shape.key(layer + 1, key.tree);
             }
-            scratch[..count].copy_from_slice(nodes);
-            path::climb(
-                lanes,
-                at,
-                &mut scratch[..2 * count],
-                self.height_of(layer),
-                |i, _, node| {
-                    sources[i].read_nodes(self.winternitz.node_len, core::slice::from_mut(node));
-                },
-            );
-            nodes.copy_from_slice(&scratch[..count]);
+            let read_sibling = |i: usize, _, node: &mut Node| {
+                sources[i].read_nodes(shape.winternitz.node_len, core::slice::from_mut(node));
+            };
+            let climbers = &mut scratch[..2 * count];
+            auth_path::climb(hash, at, climbers, shape.height_of(layer), read_sibling);
+            nodes.copy_from_slice(&climbers[..count]);
         }
     }
 
@@ -87,140 +113,14 @@ impl Shape {
     /// it leads to `root`.
     pub fn verify(
         &self,
-        lanes: &dyn Lanes,
         bottom: Address,
         node: Node,
         root: &Node,
         source: &mut impl Source,
         scratch: &mut [Node],
-    ) -> Result<(), Failure> {
+    ) -> Result<(), Error> {
         let mut nodes = [node];
-        self.recover_roots(
-            lanes,
-            &mut [bottom],
-            &mut nodes,
-            core::slice::from_mut(source),
-            scratch,
-        );
-        self.accept(&nodes[0], root, source)
-    }
-
-    /// The verdict on a signature that led to `found`.
-    pub fn accept(
-        &self,
-        found: &Node,
-        root: &Node,
-        source: &mut impl Source,
-    ) -> Result<(), Failure> {
-        if source.finish() && self.same(found, root) { Ok(()) } else { Err(Failure::Invalid) }
-    }
-
-    fn same(&self, a: &Node, b: &Node) -> bool {
-        a[..self.winternitz.node_len] == b[..self.winternitz.node_len]
-    }
-}
-
-/// What a signer knows of its top tree.
-#[derive(Clone, Copy)]
-pub enum Top<'a> {
-    /// Only the root.
-    Root(&'a Node),
-    /// Its upper levels.
-    Crown(Crown, &'a [Node]),
-}
-
-impl Top<'_> {
-    /// The public root.
-    pub fn root(&self) -> &Node {
-        match self {
-            Self::Root(root) => root,
-            Self::Crown(crown, nodes) => &nodes[crown.slot(crown.height, 0)],
-        }
-    }
-}
-
-/// A hypertree with its secrets.
-#[derive(Clone, Copy)]
-pub struct Hypertree<'a> {
-    /// Its dimensions.
-    pub shape: &'a Shape,
-    /// The hash.
-    pub lanes: &'a dyn Lanes,
-    /// The secrets.
-    pub secrets: &'a dyn Secrets,
-}
-
-impl Leaves for &Hypertree<'_> {
-    const GRAIN: u32 = 3;
-
-    fn room(&self) -> usize {
-        self.shape.winternitz.chains()
-    }
-
-    fn fill(&self, tree: &Site, first: u32, bits: u32, _: &impl Watch, desk: &mut Desk) {
-        let first = Address { key: first, ..tree.at };
-        self.shape.winternitz.leaves(self.lanes, self.secrets, first, bits, desk.scratch);
-    }
-}
-
-impl<'a> Hypertree<'a> {
-    /// The tree that holds the key at `key`.
-    pub fn tree<W: Watch>(&self, key: Address, watch: W) -> Tree<'a, &Self, W> {
-        let site = Site { lanes: self.lanes, at: Address { key: 0, ..key.to(Kind::Tree, 0, 0) } };
-        Tree { site, height: self.shape.height_of(key.layer), position: 0, leaves: self, watch }
-    }
-
-    /// Builds the top tree and returns the public root.
-    pub fn root(&self, watch: impl Watch, workers: &mut dyn Workers) -> Node {
-        let mut root = self.tree(self.shape.key(self.shape.layers - 1, 0), watch).root(workers);
-        self.lanes.declassify(&mut root);
-        root
-    }
-
-    /// Signs `node` with the key at `bottom`, writing from `offset` on.
-    ///
-    /// Fails, after the signature is written, if the secrets do not lead to `top`.
-    pub fn sign(
-        &self,
-        bottom: Address,
-        node: Node,
-        top: Top,
-        offset: usize,
-        workers: &mut dyn Workers,
-    ) -> Result<(), Failure> {
-        let (shape, winternitz) = (self.shape, &self.shape.winternitz);
-        let layer_offset = |layer: usize| offset + layer * shape.layer_len();
-        let sign = |layer: usize, node, desk: &mut Desk| {
-            let key = shape.key_above(bottom, layer as u8);
-            winternitz.sign(self.lanes, self.secrets, key, node, layer_offset(layer), desk);
-        };
-        let tree = |layer: usize| {
-            let key = shape.key_above(bottom, layer as u8);
-            let offset = layer_offset(layer) + winternitz.signature_len();
-            let height = shape.height_of(key.layer);
-            self.tree(key, Path { leaf: key.key, height, node_len: winternitz.node_len, offset })
-        };
-
-        // A crown leaves only a subtree of the top tree to build.
-        let top_layer = usize::from(shape.layers) - 1;
-        let whole_trees = top_layer + usize::from(matches!(top, Top::Root(_)));
-        let (mut built, mut expected) = (node, *top.root());
-        sign(0, node, &mut workers.desk());
-        merkle::roots(workers, whole_trees, tree, |layer, root, desk| {
-            built = root;
-            if layer < top_layer {
-                sign(layer + 1, root, desk);
-            }
-        });
-        if let Top::Crown(crown, nodes) = top {
-            let tree = tree(top_layer);
-            let (path, position) = (tree.watch, tree.watch.leaf >> crown.base);
-            built = Tree { height: crown.base, position, ..tree }.root(workers);
-            expected = nodes[crown.slot(crown.base, position)];
-            crown.put_path(nodes, &path, workers.desk().sink);
-        }
-        self.lanes.declassify(&mut built);
-        self.lanes.declassify(&mut expected);
-        if shape.same(&built, &expected) { Ok(()) } else { Err(Failure::DamagedKey) }
+        self.roots_from_sigs(&mut [bottom], &mut nodes, core::slice::from_mut(source), scratch);
+        self.shape.accept(&nodes[0], root, source)
     }
 }

@@ -1,16 +1,22 @@
 //! The L-tree: folds any number of nodes with `H` alone.
 
-use crate::hash::{Address, Node, Places};
+use crate::hash::{Address, Addresses, Node, ShortHash};
 
 /// Folds each column of a grid into its first row. Each pass joins neighbours from the left; an
 /// unpaired last row moves on unchanged.
-pub fn fold(at: &Places, table: &mut [Node], join: impl Fn(&Places, &mut [Node])) {
-    let bits = at.column_bits;
-    let (mut rows, mut step) = (table.len() >> bits, 0);
+pub(crate) fn fold<H: ShortHash<Node = Node> + ?Sized>(
+    hash: &H,
+    at: &Addresses,
+    table: &mut [Node],
+) {
+    let bits = at.column_bits();
+    let mut rows = table.len() >> bits;
+    let mut first = Address { step: 0, ..at.first() };
     while rows > 1 {
         let pairs = rows / 2;
-        join(&Places::grid(Address { step, ..at.first }, bits), &mut table[..(2 * pairs) << bits]);
+        hash.h_level(&Addresses::grid(first, bits), &mut table[..(2 * pairs) << bits]);
         table.copy_within((2 * pairs) << bits..rows << bits, pairs << bits);
-        (rows, step) = (rows - pairs, step + 1);
+        rows -= pairs;
+        first.step += 1;
     }
 }

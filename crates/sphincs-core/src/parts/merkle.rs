@@ -2,34 +2,37 @@
 //!
 //! A batch is as large as the scratch memory allows, and is hashed row by row with every lane
 //! busy. With room for one leaf this is the classic treehash.
+//!
+//! A [`Tree`] is plain data, which any thread may have. The key that hashes it, `K`, is handed to
+//! each job by the [`Workers`].
 
 use core::borrow::Borrow;
 
-use crate::flow::{Desk, Sink, Workers};
-use crate::hash::{Address, Lanes, Node, Places};
+use crate::flow::{Sink, Workers, Workspace};
+use crate::hash::{Address, Addresses, Node, ShortHash};
 
 /// A tree is shared between threads in at most `2^MAX_SPLIT` subtrees.
 const MAX_SPLIT: u32 = 8;
 
 /// Neighbouring nodes of one level.
-pub struct Row<'a> {
+pub(crate) struct Row<'a> {
     /// Their level; leaves are at 0.
     pub level: u32,
     /// The position of the first in its level.
     pub first: u32,
-    /// The nodes.
     pub nodes: &'a [Node],
 }
 
 impl Row<'_> {
     /// The node at `position` of this level, if the row holds it.
+    #[inline]
     pub fn get(&self, position: u32) -> Option<&Node> {
         self.nodes.get(position.wrapping_sub(self.first) as usize)
     }
 }
 
 /// Picks out the nodes that are wanted as a tree goes by. It sees each node once.
-pub trait Watch: Sync {
+pub(crate) trait Collect: Sync {
     /// Sees nodes of the tree.
     fn nodes(&self, row: &Row, sink: &mut dyn Sink);
 
@@ -37,171 +40,188 @@ pub trait Watch: Sync {
     fn secrets(&self, _row: &Row, _sink: &mut dyn Sink) {}
 }
 
-impl Watch for () {
+impl Collect for () {
     fn nodes(&self, _row: &Row, _sink: &mut dyn Sink) {}
 }
 
-/// Makes a tree's leaves.
-pub trait Leaves: Sync {
+/// The `2^bits` neighbouring leaves from position `first` on, in the tree at `at`.
+#[derive(Clone, Copy)]
+pub(crate) struct Batch {
+    pub at: Address,
+    pub first: u32,
+    pub bits: u32,
+}
+
+/// Makes a tree's leaves from the key `K`.
+pub(crate) trait Leaves<K>: Sync {
+    type Hash: ShortHash<Node = Node> + ?Sized;
+
     /// The height of the smallest subtree that is worth a thread's while.
     const GRAIN: u32;
 
+    /// The hash of the tree's inner nodes.
+    fn hash(key: &K) -> &Self::Hash;
+
     /// Scratch nodes needed for each leaf of a batch.
-    fn room(&self) -> usize {
+    fn room(_key: &K) -> usize {
         1
     }
 
-    /// Puts `2^bits` leaves, from `first` on, at the front of the scratch memory.
-    fn fill(&self, tree: &Site, first: u32, bits: u32, watch: &impl Watch, desk: &mut Desk);
+    /// Puts the leaves of `batch` at the front of the scratch memory.
+    fn fill(&self, key: &K, batch: Batch, collect: &impl Collect, workspace: &mut Workspace);
 }
 
-/// Leaves that are already known.
-impl Leaves for &[Node] {
-    const GRAIN: u32 = 10;
-
-    fn fill(&self, _: &Site, first: u32, bits: u32, _: &impl Watch, desk: &mut Desk) {
-        desk.scratch[..1 << bits].copy_from_slice(&self[first as usize..][..1 << bits]);
-    }
+/// Joins neighbours of `level`, from position `first` on, into the first half of `nodes`.
+pub(crate) fn join<H: ShortHash<Node = Node> + ?Sized>(
+    hash: &H,
+    tree: Address,
+    level: u32,
+    first: u32,
+    nodes: &mut [Node],
+) {
+    hash.h_level(&Addresses::grid(tree.to(tree.kind, level, first / 2), 0), nodes);
 }
 
-/// How the inner nodes of a tree are hashed.
+/// Where a node is in its tree.
 #[derive(Clone, Copy)]
-pub struct Site<'a> {
-    /// The hash.
-    pub lanes: &'a dyn Lanes,
-    /// The address of every node, but for its step and index.
-    pub at: Address,
-}
-
-impl Site<'_> {
-    /// Joins neighbours of `level`, from position `first` on, into the first half of `nodes`.
-    pub fn join(&self, level: u32, first: u32, nodes: &mut [Node]) {
-        self.lanes.join(&Places::grid(self.at.to(self.at.kind, level, first / 2), 0), nodes);
-    }
+pub(crate) struct Position {
+    pub level: u32,
+    pub index: u32,
 }
 
 /// A tree, or one of its subtrees.
-pub struct Tree<'a, L, W> {
-    /// How it is hashed.
-    pub site: Site<'a>,
-    /// The level of its root.
-    pub height: u32,
-    /// The position of its root in that level.
-    pub position: u32,
-    /// Its leaves.
+pub(crate) struct Tree<L, C> {
+    /// The address of every node, but for its step and index.
+    pub at: Address,
+    pub root: Position,
     pub leaves: L,
-    /// Who sees its nodes.
-    pub watch: W,
+    pub collect: C,
 }
 
-impl<L: Leaves, W: Watch> Tree<'_, L, W> {
-    /// Builds the tree.
-    pub fn root(&self, workers: &mut dyn Workers) -> Node {
+impl<L, C: Collect> Tree<L, C> {
+    /// Builds the tree, and returns its root.
+    pub fn build<K>(&self, key: &K, workers: &mut dyn Workers<K>) -> Node
+    where
+        L: Leaves<K>,
+    {
         let mut root = Node::default();
-        roots(workers, 1, |_| self, |_, node, _| root = node);
+        build_all(key, workers, 1, |_| self, |_, node, _| root = node);
         root
     }
 
-    /// Builds the node at `position` of level `height`.
-    pub fn subtree(&self, height: u32, position: u32, desk: &mut Desk) -> Node {
+    /// Builds the node at `top`.
+    pub fn treehash<K>(&self, key: &K, top: Position, workspace: &mut Workspace) -> Node
+    where
+        L: Leaves<K>,
+    {
+        let height = top.level;
         let fits = |bits: &u32| {
-            (self.leaves.room() << bits) + (height - bits) as usize <= desk.scratch.len()
+            (L::room(key) << bits) + (height - bits) as usize <= workspace.scratch.len()
         };
         let bits = (1..=height.min(10)).rev().find(fits).unwrap_or(0);
-        let (scratch, pending) = desk.scratch.split_at_mut(self.leaves.room() << bits);
-        let desk = &mut Desk { scratch, sink: desk.sink };
+        let (scratch, pending) = workspace.scratch.split_at_mut(L::room(key) << bits);
+        let pending = &mut pending[..(height - bits) as usize];
+        let workspace = &mut Workspace { scratch, sink: workspace.sink };
 
         let mut root = Node::default();
-        for batch in 0..1 << (height - bits) {
-            let first = (position << height) + (batch << bits);
-            self.leaves.fill(&self.site, first, bits, &self.watch, desk);
-            desk.sink.progress(1 << bits);
+        for number in 0..1 << (height - bits) {
+            let first = (top.index << height) + (number << bits);
+            self.leaves.fill(key, Batch { at: self.at, first, bits }, &self.collect, workspace);
+            workspace.sink.progress(1 << bits);
             for level in 0..=bits {
-                let nodes = &mut desk.scratch[..1 << (bits - level)];
-                self.watch.nodes(&Row { level, first: first >> level, nodes }, desk.sink);
+                let nodes = &mut workspace.scratch[..1 << (bits - level)];
+                self.collect.nodes(&Row { level, first: first >> level, nodes }, workspace.sink);
                 if level < bits {
-                    self.site.join(level, first >> level, nodes);
+                    join(L::hash(key), self.at, level, first >> level, nodes);
                 }
             }
-            let pending = &mut pending[..(height - bits) as usize];
-            root = self.merge(pending, bits, first >> bits, desk.scratch[0], desk.sink);
+            let position = Position { level: bits, index: first >> bits };
+            root = self.merge(key, pending, position, workspace.scratch[0], workspace.sink);
         }
         root
     }
 
     /// One step of treehash: joins `node` with the left siblings that wait for it, and returns
-    /// the highest node that is now complete. `pending[i]` waits at `level + i`.
-    pub fn merge(
+    /// the highest node that is now complete. `pending[i]` waits `i` levels above `position`.
+    pub fn merge<K>(
         &self,
+        key: &K,
         pending: &mut [Node],
-        mut level: u32,
-        mut position: u32,
+        position: Position,
         mut node: Node,
         sink: &mut dyn Sink,
-    ) -> Node {
+    ) -> Node
+    where
+        L: Leaves<K>,
+    {
+        let Position { mut level, mut index } = position;
         for left in pending {
-            if position.is_multiple_of(2) {
+            if index.is_multiple_of(2) {
                 *left = node;
                 break;
             }
             let mut pair = [*left, node];
-            self.site.join(level, position - 1, &mut pair);
-            (level, position, node) = (level + 1, position / 2, pair[0]);
-            self.watch.nodes(&Row { level, first: position, nodes: &[node] }, sink);
+            join(L::hash(key), self.at, level, index - 1, &mut pair);
+            node = pair[0];
+            level += 1;
+            index /= 2;
+            self.collect.nodes(&Row { level, first: index, nodes: &[node] }, sink);
         }
         node
     }
 }
 
 /// Builds `count` trees of one height, and hands their roots to `take` in order.
-pub fn roots<'a, L: Leaves, W: Watch, T: Borrow<Tree<'a, L, W>>>(
-    workers: &mut dyn Workers,
+pub(crate) fn build_all<K, L: Leaves<K>, C: Collect, T: Borrow<Tree<L, C>>>(
+    key: &K,
+    workers: &mut dyn Workers<K>,
     count: usize,
     tree: impl Fn(usize) -> T + Sync,
-    mut take: impl FnMut(usize, Node, &mut Desk),
+    mut take: impl FnMut(usize, Node, &mut Workspace),
 ) {
     if count == 0 {
         return;
     }
-    let height = tree(0).borrow().height;
-    let wanted = workers.appetite().div_ceil(count).next_power_of_two().ilog2();
+    let height = tree(0).borrow().root.level;
+    let wanted = workers.wanted_jobs().div_ceil(count).next_power_of_two().ilog2();
     let split = wanted.min(height.saturating_sub(L::GRAIN)).min(MAX_SPLIT);
     if split > 0 {
-        return roots_in_pieces(workers, count, split, tree, take);
+        return build_in_pieces(key, workers, count, split, &tree, &mut take);
     }
-    let whole = |i, desk: &mut Desk| {
+    let whole = |key: &K, i, workspace: &mut Workspace| {
         let tree = tree(i);
-        tree.borrow().subtree(height, tree.borrow().position, desk)
+        tree.borrow().treehash(key, tree.borrow().root, workspace)
     };
-    workers.map(count, &whole, &mut take);
+    workers.map(key, count, &whole, &mut take);
 }
 
-/// [`roots`], with each tree cut into `2^split` jobs. Kept out of line so that a device, which has
-/// one thread, does not pay for this frame.
+/// [`build_all`], with each tree cut into `2^split` jobs. Kept out of line so that a device, which
+/// has one thread, does not pay for this frame.
 #[inline(never)]
-fn roots_in_pieces<'a, L: Leaves, W: Watch, T: Borrow<Tree<'a, L, W>>>(
-    workers: &mut dyn Workers,
+fn build_in_pieces<K, L: Leaves<K>, C: Collect, T: Borrow<Tree<L, C>>>(
+    key: &K,
+    workers: &mut dyn Workers<K>,
     count: usize,
     split: u32,
-    tree: impl Fn(usize) -> T + Sync,
-    mut take: impl FnMut(usize, Node, &mut Desk),
+    tree: &(dyn Fn(usize) -> T + Sync),
+    take: &mut dyn FnMut(usize, Node, &mut Workspace),
 ) {
-    let (level, last) = (tree(0).borrow().height - split, (1 << split) - 1);
-    let position = |tree: &Tree<L, W>, job: usize| (tree.position << split) + (job & last) as u32;
+    let last = (1 << split) - 1;
+    let piece = |root: Position, job: usize| Position {
+        level: root.level - split,
+        index: (root.index << split) + (job & last) as u32,
+    };
+    let build = |key: &K, job: usize, workspace: &mut Workspace| {
+        let tree = tree(job >> split);
+        tree.borrow().treehash(key, piece(tree.borrow().root, job), workspace)
+    };
     let pending = &mut [Node::default(); MAX_SPLIT as usize][..split as usize];
-    workers.map(
-        count << split,
-        &|job, desk| {
-            let tree = tree(job >> split);
-            tree.borrow().subtree(level, position(tree.borrow(), job), desk)
-        },
-        &mut |job, node, desk| {
-            let tree = tree(job >> split);
-            let node =
-                tree.borrow().merge(pending, level, position(tree.borrow(), job), node, desk.sink);
-            if job & last == last {
-                take(job >> split, node, desk);
-            }
-        },
-    );
+    workers.map(key, count << split, &build, &mut |job, node, workspace| {
+        let tree = tree(job >> split);
+        let tree = tree.borrow();
+        let node = tree.merge(key, pending, piece(tree.root, job), node, workspace.sink);
+        if job & last == last {
+            take(job >> split, node, workspace);
+        }
+    });
 }

@@ -1,18 +1,20 @@
 //! The building blocks that the schemes share.
 
-pub mod bds;
+pub(crate) mod auth_path;
+pub(crate) mod bds;
 mod bits;
 mod chains;
-pub mod crown;
 mod few_time;
-pub mod fors;
-pub mod horst;
-pub mod hypertree;
-pub mod ltree;
-pub mod merkle;
-pub mod octopus;
-pub mod path;
-pub mod porst;
-pub mod winternitz;
+pub(crate) mod fors;
+pub(crate) mod horst;
+pub(crate) mod hypertree;
+pub(crate) mod layout;
+pub(crate) mod ltree;
+pub(crate) mod merkle;
+pub(crate) mod octopus;
+pub(crate) mod porst;
+pub(crate) mod secret_trees;
+pub(crate) mod tree_cache;
+pub(crate) mod winternitz;
 
-pub use bits::BitOrder;
+pub(crate) use bits::BitOrder;

@@ -2,15 +2,15 @@
 
 use super::BitOrder;
 use super::chains::{self, Part};
-use crate::flow::{Desk, Source};
-use crate::hash::{Address, Kind, Lanes, Node, Places, Secrets};
+use crate::flow::Source;
+use crate::hash::{Address, Node, ShortHash};
 
 /// The most signatures whose leaves are recovered side by side.
-pub const MAX_SIDE_BY_SIDE: usize = 16;
+pub(crate) const MAX_SIDE_BY_SIDE: usize = 16;
 
 /// The shape of a scheme's one-time keys.
 #[derive(Clone, Copy, Debug)]
-pub struct Winternitz {
+pub(crate) struct Winternitz {
     /// Bytes in a node (`n`).
     pub node_len: usize,
     /// Bits in a digit (`lg w`), from 1 to 8. They divide the bits of a node.
@@ -32,6 +32,7 @@ impl Winternitz {
     }
 
     /// Chains in a key (`len`).
+    #[inline]
     pub const fn chains(&self) -> usize {
         let largest_checksum = self.message_digits() as u32 * self.chain_len();
         self.message_digits() + (largest_checksum.ilog2() / self.digit_bits + 1) as usize
@@ -40,6 +41,11 @@ impl Winternitz {
     /// Bytes in a signature.
     pub const fn signature_len(&self) -> usize {
         self.chains() * self.node_len
+    }
+
+    /// The fewest scratch nodes for one signature: a node and a byte for each chain.
+    pub const fn min_scratch(&self) -> usize {
+        self.chains() + self.chains().div_ceil(size_of::<Node>())
     }
 
     /// Writes the digits of `node` and of their checksum, one per chain.
@@ -65,59 +71,36 @@ impl Winternitz {
         }
     }
 
-    /// Puts the leaves of `2^key_bits` keys, from `first` on, at the front of `scratch`.
-    pub fn leaves(
+    /// Turns the `secrets` of the key at `key` into its signature of `node`. `spare` has a byte for
+    /// each chain.
+    pub fn sign<H: ShortHash<Node = Node> + ?Sized>(
         &self,
-        lanes: &dyn Lanes,
-        secrets: &dyn Secrets,
-        first: Address,
-        key_bits: u32,
-        scratch: &mut [Node],
-    ) {
-        let table = &mut scratch[..self.chains() << key_bits];
-        let at = |kind| Places::grid(first.to(kind, 0, 0), key_bits);
-        secrets.fill(&at(Kind::ChainSecret), table);
-        lanes.chain(&at(Kind::Chain), 0..self.chain_len(), table);
-        lanes.compress(&at(Kind::ChainEnds), table);
-    }
-
-    /// Signs `node` with the key at `key`, writing from `offset` on, in order.
-    #[inline(never)]
-    pub fn sign(
-        &self,
-        lanes: &dyn Lanes,
-        secrets: &dyn Secrets,
+        hash: &H,
         key: Address,
-        mut node: Node,
-        offset: usize,
-        desk: &mut Desk,
+        node: &Node,
+        secrets: &mut [Node],
+        spare: &mut [Node],
     ) {
-        lanes.declassify(&mut node[..self.node_len]);
-        let (nodes, spare) = desk.scratch.split_at_mut(self.chains());
-        let digits = &mut spare.as_flattened_mut()[..nodes.len()];
-        self.digits(&node, digits);
-        secrets.fill(&Places::grid(key.to(Kind::ChainSecret, 0, 0), 0), nodes);
-        chains::advance(lanes, nodes, |i| key.to(Kind::Chain, 0, i as u32), digits, Part::Front);
-        for (i, node) in nodes.iter().enumerate() {
-            desk.sink.put(offset + i * self.node_len, &node[..self.node_len]);
-        }
+        let digits = &mut spare.as_flattened_mut()[..secrets.len()];
+        self.digits(node, digits);
+        chains::advance(hash, secrets, &[key], digits, Part::Front);
     }
 
-    /// Reads from each source a signature of its node by its key, and replaces the node by the
-    /// leaf that the signature leads to.
+    /// Reads from each source a signature of its node by its key, and returns the ends of the
+    /// chains that it leads to: a table at the front of `scratch`, with a column for each key.
     ///
     /// The number of keys is a power of two, and `scratch` has a node and a byte for each of their
-    /// chains, plus a spare row if there are several keys. Schemes with an L-tree, which takes only
-    /// grids, pass a single key.
-    pub fn recover_leaves(
+    /// chains, plus a spare row if there are several keys.
+    pub fn ends_from_sigs<'s, H: ShortHash<Node = Node> + ?Sized>(
         &self,
-        lanes: &dyn Lanes,
+        hash: &H,
         keys: &[Address],
-        nodes: &mut [Node],
+        nodes: &[Node],
         sources: &mut [impl Source],
-        scratch: &mut [Node],
-    ) {
-        let (count, chains, bits) = (keys.len(), self.chains(), keys.len().ilog2());
+        scratch: &'s mut [Node],
+    ) -> &'s mut [Node] {
+        let count = keys.len();
+        let chains = self.chains();
         let (table, spare) = scratch.split_at_mut(count * chains);
         let (digits, row) = spare.split_at_mut(table.len().div_ceil(size_of::<Node>()));
         let digits = &mut digits.as_flattened_mut()[..table.len()];
@@ -133,13 +116,8 @@ impl Winternitz {
                 set_column(table, column, count, &row[..chains]);
             }
         }
-        let address = |i: usize| keys[i & (count - 1)].to(Kind::Chain, 0, (i >> bits) as u32);
-        chains::advance(lanes, table, address, digits, Part::Back(self.chain_len() as u8));
-
-        let at = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
-        at.iter_mut().zip(keys).for_each(|(at, key)| *at = key.to(Kind::ChainEnds, 0, 0));
-        lanes.compress(&Places { column_bits: bits, ..Places::listed(at) }, table);
-        nodes[..count].copy_from_slice(&table[..count]);
+        chains::advance(hash, table, keys, digits, Part::Back(self.chain_len() as u8));
+        table
     }
 }
 

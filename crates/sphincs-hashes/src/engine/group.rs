@@ -1,72 +1,95 @@
-use core::marker::PhantomData;
 use core::ops::Range;
 
-use sphincs_core::Address;
-use sphincs_core::hash::{Node, Places};
+use sphincs_core::{Addresses, Node};
 
-use super::Run;
-use crate::lanes::{Block, halves};
+use super::run::Run;
+use crate::cpu::proof::Proof;
+use crate::lanes::piece::halves;
+use crate::lanes::{Block, Piece};
 
 /// The most lanes of a call that writes two rows.
 const MAX_WIDTH: usize = 16;
 
 /// Walks through a run, one call per lane at a time, and moves nodes into and out of the lanes.
 ///
-/// Lanes beyond the run's end repeat its last call's inputs, and their results are dropped.
-pub struct Group<'a, B> {
-    at: Places<'a>,
-    start: usize,
+/// Lanes beyond the run's end repeat its last call's inputs, and their results are dropped. Full
+/// groups are moved by inlined code, and the others by one copy for each lane type.
+pub struct Group<'a, B: Block> {
+    proof: B::Proof,
+    at: Addresses<'a>,
     first: usize,
     next: usize,
     end: usize,
     arity: usize,
     steps: Range<u32>,
     table: &'a mut [Node],
-    lanes: PhantomData<B>,
+}
+
+/// Where a group's calls find their inputs.
+#[derive(Clone, Copy)]
+struct Inputs<'a> {
+    table: &'a [Node],
+    first: usize,
+    last: usize,
+    column_bits: u32,
+    arity: usize,
+}
+
+impl<'a> Inputs<'a> {
+    /// Input `row` of the call in `lane`.
+    #[cfg_attr(optimized, inline(always))]
+    fn get(self, lane: usize, row: usize) -> &'a Node {
+        let call = if lane == 0 { self.first } else { self.last.min(self.first + lane) };
+        let column = call & ((1 << self.column_bits) - 1);
+        &self.table[(call - column) * self.arity + column + (row << self.column_bits)]
+    }
 }
 
 impl<'a, B: Block> Group<'a, B> {
     /// Starts before the first group of `run`.
     #[cfg_attr(optimized, inline(always))]
-    pub fn new<'r: 'a>(run: &'a mut Run<'r>) -> Self {
+    pub(super) fn new<'r: 'a>(proof: B::Proof, run: &'a mut Run<'r>) -> Self {
         let Range { start, end } = run.calls;
-        let (at, arity, steps) = (*run.at, run.arity, run.steps.clone());
         Self {
-            at,
-            start,
+            proof,
+            at: *run.at,
             first: start,
             next: start,
             end,
-            arity,
-            steps,
+            arity: run.arity,
+            steps: run.steps.clone(),
             table: run.table,
-            lanes: PhantomData,
         }
     }
 
     /// Moves to the next group, if there is one.
     #[cfg_attr(optimized, inline(always))]
     pub fn advance(&mut self) -> bool {
-        (self.first, self.next) = (self.next, self.next + B::WIDTH);
+        self.first = self.next;
+        self.next += B::WIDTH;
         self.first < self.end
     }
 
-    /// Goes back to before the first group.
     #[cfg_attr(optimized, inline(always))]
-    pub fn rewind(&mut self) {
-        self.next = self.start;
+    pub fn proof(&self) -> B::Proof {
+        self.proof
     }
 
-    /// The run's addresses. They are all of one kind.
+    /// `piece` in every lane.
     #[cfg_attr(optimized, inline(always))]
-    pub fn places(&self) -> &Places<'a> {
+    pub fn splat(&self, piece: Piece) -> B {
+        B::splat(self.proof, piece)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn zero(&self) -> B {
+        B::zero(self.proof)
+    }
+
+    /// The run's addresses.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn at(&self) -> &Addresses<'a> {
         &self.at
-    }
-
-    /// The listed addresses, each with its call's `N` inputs. A grid has none.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn listed<const N: usize>(&mut self) -> impl Iterator<Item = (&Address, &mut [Node; N])> {
-        self.at.listed.iter().zip(self.table.as_chunks_mut().0).take(self.end).skip(self.start)
     }
 
     /// The steps to take.
@@ -81,11 +104,6 @@ impl<'a, B: Block> Group<'a, B> {
         self.arity
     }
 
-    #[cfg_attr(optimized, inline(always))]
-    fn is_full(&self) -> bool {
-        B::WIDTH == 1 || self.next <= self.end
-    }
-
     /// The number of the call in `lane`.
     #[cfg_attr(optimized, inline(always))]
     pub fn call(&self, lane: usize) -> usize {
@@ -94,47 +112,62 @@ impl<'a, B: Block> Group<'a, B> {
 
     /// `node(lane)` in each lane.
     #[cfg_attr(optimized, inline(always))]
-    pub fn gather<'n>(node: impl Fn(usize) -> &'n Node) -> [B; 2] {
-        [gather!(B, |lane| halves(node(lane))[0]), gather!(B, |lane| halves(node(lane))[1])]
+    pub fn gather<'n>(proof: B::Proof, node: impl Fn(usize) -> &'n Node) -> [B; 2] {
+        [
+            B::gather(proof, inlined!(|lane| halves(node(lane))[0])),
+            B::gather(proof, inlined!(|lane| halves(node(lane))[1])),
+        ]
+    }
+
+    /// Node `STRIDE * lane` in each lane.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn load<const STRIDE: usize>(proof: B::Proof, nodes: &[Node]) -> [B; 2] {
+        let nodes = &nodes[..STRIDE * (B::WIDTH - 1) + 1];
+        proof.inline(inlined!(|| Self::gather(proof, inlined!(|lane| &nodes[STRIDE * lane]))))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn inputs(&self, arity: usize) -> Inputs<'_> {
+        let column_bits = self.at.column_bits();
+        Inputs { table: self.table, first: self.first, last: self.end - 1, column_bits, arity }
+    }
+
+    /// Input `row` of any group.
+    #[cfg_attr(optimized, inline(always))]
+    fn row(&self, arity: usize, row: usize) -> [B; 2] {
+        let Self { proof, .. } = *self;
+        let inputs = self.inputs(arity);
+        proof.enter(inlined!(|| Self::gather(proof, inlined!(|lane| inputs.get(lane, row)))))
     }
 
     /// The input of calls that read one row.
     #[cfg_attr(optimized, inline(always))]
     pub fn node(&self) -> [B; 2] {
-        if self.is_full() {
-            let nodes = &self.table[self.first..][..B::WIDTH];
-            gather!(Self, |lane| &nodes[lane])
-        } else {
-            gather!(Self, |lane| &self.table[self.call(lane)])
+        if const { B::WIDTH > 1 } && self.next > self.end {
+            return self.row(1, 0);
         }
-    }
-
-    /// Input `row` of the call in `lane`.
-    #[cfg_attr(optimized, inline(always))]
-    fn input(&self, lane: usize, arity: usize, row: usize) -> &Node {
-        let call = self.call(lane);
-        let column = self.at.column(call);
-        &self.table[(call - column) * arity + column + (row << self.at.column_bits)]
+        Self::load::<1>(self.proof, &self.table[self.first..])
     }
 
     /// The inputs of calls that read two rows.
     #[cfg_attr(optimized, inline(always))]
     pub fn pair(&self) -> [B; 4] {
-        let ([a, b], [c, d]);
-        let (left, stride) = (self.at.left(self.first), 1 << self.at.column_bits);
-        if self.is_full() && stride == 1 {
+        let [left, right] = self.at.pair(self.first);
+        let columns = right - left;
+        let is_full = self.next <= self.end;
+        let [[a, b], [c, d]] = if const { B::WIDTH > 1 } && is_full && columns == 1 {
             let nodes = &self.table[left..][..2 * B::WIDTH];
-            [a, b] = gather!(Self, |lane| &nodes[2 * lane]);
-            [c, d] = gather!(Self, |lane| &nodes[2 * lane + 1]);
-        } else if self.is_full() && self.at.column(self.first) + B::WIDTH <= stride {
-            let (lefts, rights) =
-                (&self.table[left..][..B::WIDTH], &self.table[left + stride..][..B::WIDTH]);
-            [a, b] = gather!(Self, |lane| &lefts[lane]);
-            [c, d] = gather!(Self, |lane| &rights[lane]);
+            [Self::load::<2>(self.proof, nodes), Self::load::<2>(self.proof, &nodes[1..])]
+        } else if const { B::WIDTH > 1 }
+            && !(is_full && self.at.column(self.first) + B::WIDTH <= columns)
+        {
+            [self.row(2, 0), self.row(2, 1)]
         } else {
-            [a, b] = gather!(Self, |lane| self.input(lane, 2, 0));
-            [c, d] = gather!(Self, |lane| self.input(lane, 2, 1));
-        }
+            [
+                Self::load::<1>(self.proof, &self.table[left..]),
+                Self::load::<1>(self.proof, &self.table[right..]),
+            ]
+        };
         [a, b, c, d]
     }
 
@@ -142,70 +175,94 @@ impl<'a, B: Block> Group<'a, B> {
     /// within them; what follows their end is unspecified.
     #[cfg_attr(optimized, inline(always))]
     pub fn piece(&self, node_len: usize, number: usize) -> B {
-        let (row, offset) = match node_len {
-            16 => (number, 0),
-            32 => (number / 2, number % 2 * 16),
-            _ => (16 * number / 24, 16 * number % 24),
+        let [row, offset] = match node_len {
+            16 => [number, 0],
+            32 => [number / 2, number % 2 * 16],
+            _ => [16 * number / 24, 16 * number % 24],
         };
+        let Self { proof, .. } = *self;
+        let inputs = self.inputs(self.arity);
         if offset + 16 <= node_len || row + 1 == self.arity {
-            return gather!(B, |lane| self.input(lane, self.arity, row)[offset.min(16)..]
-                .as_chunks()
-                .0[0]);
+            let offset = offset.min(16);
+            return proof.inline(inlined!(|| {
+                B::gather(proof, inlined!(|lane| inputs.get(lane, row)[offset..].as_chunks().0[0]))
+            }));
         }
-        gather!(B, |lane| {
-            let mut piece = halves(self.input(lane, self.arity, row))[1];
-            piece[8..].copy_from_slice(&self.input(lane, self.arity, row + 1)[..8]);
-            piece
-        })
+        proof.inline(inlined!(|| {
+            B::gather(
+                proof,
+                inlined!(|lane| {
+                    let mut piece = halves(inputs.get(lane, row))[1];
+                    piece[8..].copy_from_slice(&inputs.get(lane, row + 1)[..8]);
+                    piece
+                }),
+            )
+        }))
     }
 
     /// Writes lane `i` to node `STRIDE * i`, if there is one.
     #[cfg_attr(optimized, inline(always))]
     fn scatter<const N: usize, const STRIDE: usize>(pieces: [B; N], nodes: &mut [Node]) {
         unroll!(i in [0 1] below (N) {
-            pieces[i].scatter(#[inline(always)] |lane, piece| {
+            pieces[i].scatter(inlined!(|lane, piece| {
                 if let Some(node) = nodes.get_mut(STRIDE * lane) {
                     node.as_chunks_mut().0[i] = piece;
                 }
-            });
+            }));
         });
+    }
+
+    /// Writes every lane `i` to node `STRIDE * i`.
+    #[cfg_attr(optimized, inline(always))]
+    fn store<const N: usize, const STRIDE: usize>(pieces: [B; N], nodes: &mut [Node]) {
+        pieces[0].proof().inline(inlined!(|| {
+            Self::scatter::<N, STRIDE>(pieces, &mut nodes[..STRIDE * (B::WIDTH - 1) + 1]);
+        }));
     }
 
     /// Writes the results: one piece of each node, or both.
     #[cfg_attr(optimized, inline(always))]
     pub fn put<const N: usize>(&mut self, pieces: [B; N]) {
-        if self.is_full() {
-            Self::scatter::<N, 1>(pieces, &mut self.table[self.first..][..B::WIDTH]);
-        } else {
-            Self::scatter::<N, 1>(pieces, &mut self.table[self.first..self.end]);
+        if const { B::WIDTH > 1 } && self.next > self.end {
+            let nodes = &mut self.table[self.first..self.end];
+            return self.proof.enter(inlined!(|| Self::scatter::<N, 1>(pieces, nodes)));
         }
+        Self::store::<N, 1>(pieces, &mut self.table[self.first..]);
     }
 
     /// Writes two rows, where [`pair`](Self::pair) reads them, as far as the table goes.
     #[cfg_attr(optimized, inline(always))]
-    pub fn put_pair(&mut self, [a, b, c, d]: [B; 4]) {
-        let (left, stride) = (self.at.left(self.first), 1 << self.at.column_bits);
-        if stride == 1
-            && self.is_full()
+    pub fn put_pair(&mut self, pieces: [B; 4]) {
+        let [a, b, c, d] = pieces;
+        let [left, right] = self.at.pair(self.first);
+        let columns = right - left;
+        if columns == 1
+            && self.next <= self.end
             && let Some(nodes) = self.table.get_mut(left..left + 2 * B::WIDTH)
         {
-            Self::scatter::<2, 2>([a, b], nodes);
-            Self::scatter::<2, 2>([c, d], &mut nodes[1..]);
-        } else if stride >= B::WIDTH {
-            Self::scatter::<2, 1>([a, b], &mut self.table[left..][..B::WIDTH]);
-            if let Some(rights) = self.table.get_mut(left + stride..left + stride + B::WIDTH) {
-                Self::scatter::<2, 1>([c, d], rights);
-            }
-        } else {
+            Self::store::<2, 2>([a, b], nodes);
+            Self::store::<2, 2>([c, d], &mut nodes[1..]);
+        } else if const { B::WIDTH > 1 } && columns < B::WIDTH {
             let mut rows = [[Node::default(); MAX_WIDTH]; 2];
-            Self::scatter::<2, 1>([a, b], &mut rows[0]);
-            Self::scatter::<2, 1>([c, d], &mut rows[1]);
-            for (lane, call) in (self.first..self.next.min(self.end)).enumerate() {
-                for (row, node) in
-                    rows.iter().zip(self.table[self.at.left(call)..].iter_mut().step_by(stride))
-                {
-                    *node = row[lane];
-                }
+            Self::store::<2, 1>([a, b], &mut rows[0]);
+            Self::store::<2, 1>([c, d], &mut rows[1]);
+            spread(&rows, &self.at, self.first..self.next.min(self.end), self.table);
+        } else {
+            Self::store::<2, 1>([a, b], &mut self.table[left..]);
+            if let Some(rights) = self.table.get_mut(right..right + B::WIDTH) {
+                Self::store::<2, 1>([c, d], rights);
+            }
+        }
+    }
+}
+
+/// Copies two `rows` of results to the places of their `calls`, as far as the table goes.
+#[inline(never)]
+fn spread(rows: &[[Node; MAX_WIDTH]; 2], at: &Addresses, calls: Range<usize>, table: &mut [Node]) {
+    for (lane, call) in calls.enumerate() {
+        for (row, position) in rows.iter().zip(at.pair(call)) {
+            if let Some(node) = table.get_mut(position) {
+                *node = row[lane];
             }
         }
     }

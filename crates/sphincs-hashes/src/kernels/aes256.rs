@@ -33,12 +33,13 @@ pub fn expand(key: &[u8; 32], schedule: &mut Schedule) {
 /// Encrypts two blocks in each lane.
 #[cfg_attr(optimized, inline(always))]
 pub fn encrypt<B: Aes>(schedule: &Schedule, blocks: [B; 2]) -> [B; 2] {
-    let key = B::splat(schedule[0]);
+    let proof = blocks[0].proof();
+    let key = B::splat(proof, schedule[0]);
     let [mut a, mut b] = [blocks[0] ^ key, blocks[1] ^ key];
     unroll!(round in [1 2 3 4 5 6 7 8 9 10 11 12 13] {
-        let key = B::splat(schedule[round]);
+        let key = B::splat(proof, schedule[round]);
         [a, b] = [a.round(key), b.round(key)];
     });
-    let key = B::splat(schedule[14]);
+    let key = B::splat(proof, schedule[14]);
     [a.last_round(key), b.last_round(key)]
 }

@@ -4,10 +4,11 @@
 use core::array;
 use core::num::Wrapping;
 
-use sphincs_core::flow::{Failure, Message};
-use zeroize::Zeroizing;
+use sphincs_core::MessageHash;
+use zeroize::Zeroize;
 
 use super::{chacha, sha2};
+use crate::cpu::proof::Portable;
 use crate::lanes::Words;
 
 /// The first digits of π. BLAKE-256 reads them as 32-bit words.
@@ -45,8 +46,8 @@ const SIGMA: [u64; 10] = [
 ];
 
 #[cfg_attr(optimized, inline(always))]
-fn constant<W: Words>(i: usize) -> W {
-    W::splat(if W::BITS == 64 { PI[i] } else { PI[i / 2] >> (32 * (1 - i % 2)) })
+fn constant<W: Words>(proof: W::Proof, i: usize) -> W {
+    W::splat(proof, if W::BITS == 64 { PI[i] } else { PI[i / 2] >> (32 * (1 - i % 2)) })
 }
 
 #[cfg_attr(optimized, inline(always))]
@@ -56,7 +57,7 @@ fn round<W: Words>(v: &mut [W; 16], block: &[W; 16], number: usize) {
     unroll!(group in [0 1 2 3 4 5 6 7] {
         let [a, b, c, d] = chacha::quarter(group);
         unroll!(half in [0 1] {
-            let input = block[word(2 * group + half)] ^ constant(word(2 * group + 1 - half));
+            let input = block[word(2 * group + half)] ^ constant(v[0].proof(), word(2 * group + 1 - half));
             v[a] = v[a] + input + v[b];
             v[d] = (v[d] ^ v[a]).rotr(rotations[half][0]);
             v[c] = v[c] + v[d];
@@ -67,30 +68,29 @@ fn round<W: Words>(v: &mut [W; 16], block: &[W; 16], number: usize) {
 
 /// The initial state.
 #[cfg_attr(optimized, inline(always))]
-pub fn initial<W: Words>() -> [W; 8] {
-    let mut state = [W::splat(0); 8];
-    unroll!(i in [0 1 2 3 4 5 6 7] { state[i] = W::splat(sha2::initial(i, W::BITS)); });
+pub fn initial<W: Words>(proof: W::Proof) -> [W; 8] {
+    let mut state = [W::splat(proof, 0); 8];
+    unroll!(i in [0 1 2 3 4 5 6 7] { state[i] = W::splat(proof, sha2::initial(i, W::BITS)); });
     state
 }
 
 /// Compresses a block. `counter` is the message bits up to its end, or 0 if it has none.
 #[cfg_attr(optimized, inline(always))]
 pub fn compress<W: Words>(state: &mut [W; 8], block: &[W; 16], counter: u128) {
+    let proof = state[0].proof();
     let mut v = [state[0]; 16];
     unroll!(i in [0 1 2 3 4 5 6 7] {
         let counter = if i < 4 { 0 } else { (counter >> (W::BITS * (i as u32 / 6))) as u64 };
-        (v[i], v[i + 8]) = (state[i], constant::<W>(i) ^ W::splat(counter));
+        v[i] = state[i];
+        v[i + 8] = constant::<W>(proof, i) ^ W::splat(proof, counter);
     });
-    let rounds = if W::BITS == 32 { 14 } else { 16 };
-    if cfg!(target_pointer_width = "64") {
-        unroll!(number in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-            if number < rounds {
-                round(&mut v, block, number);
-            }
-        });
+    if const { W::BITS == 64 && cfg!(target_pointer_width = "64") } {
+        unroll!(number in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] { round(&mut v, block, number); });
     } else {
-        // Small devices would rather keep their flash and stack.
-        (0..rounds).for_each(|number| round(&mut v, block, number));
+        // BLAKE-256 is rarely called, and small devices would rather keep their flash and stack.
+        for number in 0..if W::BITS == 32 { 14 } else { 16 } {
+            round(&mut v, block, number);
+        }
     }
     unroll!(i in [0 1 2 3 4 5 6 7] { state[i] = state[i] ^ v[i] ^ v[i + 8]; });
 }
@@ -104,35 +104,69 @@ fn compress_bytes(state: &mut [Wrapping<u64>; 8], block: &[u8; 128], counter: u1
     );
 }
 
-/// BLAKE-512.
-pub fn blake512(message: &mut dyn Message) -> Result<[u8; 64], Failure> {
-    let (mut state, mut block, mut len) = (initial(), Zeroizing::new([0; 128]), 0u128);
-    message.feed(&mut |mut bytes| {
-        while !bytes.is_empty() {
-            let filled = len as usize % 128;
-            let (taken, rest) = bytes.split_at(bytes.len().min(128 - filled));
-            (bytes, len) = (rest, len + taken.len() as u128);
+/// The state of BLAKE-512, which gives up to 64 bytes. It is wiped when it is dropped.
+pub struct Blake512 {
+    state: [Wrapping<u64>; 8],
+    block: [u8; 128],
+    len: u64,
+}
+
+impl Default for Blake512 {
+    fn default() -> Self {
+        Self { state: initial(Portable), block: [0; 128], len: 0 }
+    }
+}
+
+impl Blake512 {
+    fn bits(&self) -> u128 {
+        8 * u128::from(self.len)
+    }
+}
+
+impl MessageHash for Blake512 {
+    fn update(&mut self, mut piece: &[u8]) {
+        while !piece.is_empty() {
+            let filled = self.len as usize % 128;
+            let (taken, rest) = piece.split_at(piece.len().min(128 - filled));
+            piece = rest;
+            self.len += taken.len() as u64;
+            let counter = self.bits();
             if let Ok(whole) = taken.try_into() {
-                compress_bytes(&mut state, whole, 8 * len);
+                compress_bytes(&mut self.state, whole, counter);
                 continue;
             }
-            block[filled..][..taken.len()].copy_from_slice(taken);
-            if len % 128 == 0 {
-                compress_bytes(&mut state, &block, 8 * len);
+            self.block[filled..][..taken.len()].copy_from_slice(taken);
+            if self.len.is_multiple_of(128) {
+                compress_bytes(&mut self.state, &self.block, counter);
             }
         }
-    })?;
-
-    let filled = len as usize % 128;
-    let mut counter = if filled == 0 { 0 } else { 8 * len };
-    block[filled..].fill(0);
-    block[filled] = 0x80;
-    if filled >= 112 {
-        compress_bytes(&mut state, &block, counter);
-        (*block, counter) = ([0; 128], 0);
     }
-    block[111] |= 1;
-    block[112..].copy_from_slice(&(8 * len).to_be_bytes());
-    compress_bytes(&mut state, &block, counter);
-    Ok(array::from_fn(|i| state[i / 8].0.to_be_bytes()[i % 8]))
+
+    fn finish(mut self, digest: &mut [u8]) {
+        let bits = self.bits();
+        let Self { state, block, len } = &mut self;
+        let filled = *len as usize % 128;
+        let mut counter = if filled == 0 { 0 } else { bits };
+        block[filled..].fill(0);
+        block[filled] = 0x80;
+        if filled >= 112 {
+            compress_bytes(state, block, counter);
+            block.fill(0);
+            counter = 0;
+        }
+        block[111] |= 1;
+        block[112..].copy_from_slice(&bits.to_be_bytes());
+        compress_bytes(state, block, counter);
+        for (bytes, word) in digest.chunks_mut(8).zip(state) {
+            bytes.copy_from_slice(&word.0.to_be_bytes()[..bytes.len()]);
+        }
+    }
+}
+
+impl Drop for Blake512 {
+    fn drop(&mut self) {
+        self.state.zeroize();
+        self.block.fill(0);
+        zeroize::optimization_barrier(&self.block);
+    }
 }

@@ -55,7 +55,8 @@ pub const CONSTANTS: [Piece; 48] = {
         0xf88e2065a666239480c851f74f0caa1c,
         0x4a7ee6e39f2303bdddc12ddb7ff5f702,
     ];
-    let (mut pieces, mut i) = ([[0; 16]; 48], 0);
+    let mut pieces = [[0; 16]; 48];
+    let mut i = 0;
     while i < 48 {
         pieces[i] = numbers[i].to_be_bytes();
         i += 1;
@@ -65,43 +66,44 @@ pub const CONSTANTS: [Piece; 48] = {
 
 /// The permutation of `N` pieces, 2 or 4, with `2N` constants to a round.
 #[cfg_attr(optimized, inline(always))]
-pub fn permute<B: Aes, const N: usize>(
+pub fn permute<B: Aes, const N: usize, const ROUNDS: usize>(
     mut state: [B; N],
     constants: &[Piece],
-    rounds: usize,
 ) -> [B; N] {
-    unroll!(round in [0 1 2 3 4 5] {
-        if round < rounds {
-            unroll!(i in [0 1 2 3] below (N) {
-                let keys = &constants[2 * N * round + i..];
-                state[i] = state[i].two_rounds(B::splat(keys[0]), B::splat(keys[N]));
-            });
-            mix(&mut state);
-        }
+    let proof = state[0].proof();
+    let constants = &constants[..2 * N * ROUNDS];
+    unroll!(round in [0 1 2 3 4 5] below (ROUNDS) {
+        unroll!(i in [0 1 2 3] below (N) {
+            let first = B::splat(proof, constants[2 * N * round + i]);
+            let second = B::splat(proof, constants[2 * N * round + i + N]);
+            state[i] = state[i].two_rounds(first, second);
+        });
+        mix(&mut state);
     });
     state
 }
 
 #[cfg_attr(optimized, inline(always))]
-fn mix<B: Aes>(state: &mut [B]) {
-    if let [a, b, c, d] = state {
-        let ([ab_front, ab_back], [cd_front, cd_back]) = (a.zip(*b, 32), c.zip(*d, 32));
-        ([*d, *a], [*b, *c]) = (ab_back.zip(cd_back, 32), cd_front.zip(ab_front, 32));
-    } else if let [a, b] = state {
-        [*a, *b] = a.zip(*b, 32);
+fn mix<B: Aes, const N: usize>(state: &mut [B; N]) {
+    let [ab_front, ab_back] = state[0].zip(state[1], 32);
+    if const { N == 4 } {
+        let [cd_front, cd_back] = state[2].zip(state[3], 32);
+        [state[3], state[0]] = ab_back.zip(cd_back, 32);
+        [state[1], state[2]] = cd_front.zip(ab_front, 32);
+    } else {
+        [state[0], state[1]] = [ab_front, ab_back];
     }
 }
 
 /// Haraka-256.
 #[cfg_attr(optimized, inline(always))]
-pub fn hash256<B: Aes>(input: [B; 2], constants: &[Piece], rounds: usize) -> [B; 2] {
-    let [a, b] = permute(input, constants, rounds);
-    [a ^ input[0], b ^ input[1]]
+pub fn hash256<B: Aes, const ROUNDS: usize>(input: [B; 2], constants: &[Piece]) -> [B; 2] {
+    B::xor_nodes(permute::<B, 2, ROUNDS>(input, constants), input)
 }
 
 /// Haraka-512.
 #[cfg_attr(optimized, inline(always))]
-pub fn hash512<B: Aes>(input: [B; 4], constants: &[Piece], rounds: usize) -> [B; 2] {
-    let [a, b, c, d] = permute(input, constants, rounds);
+pub fn hash512<B: Aes, const ROUNDS: usize>(input: [B; 4], constants: &[Piece]) -> [B; 2] {
+    let [a, b, c, d] = permute::<B, 4, ROUNDS>(input, constants);
     [(a ^ input[0]).zip(b ^ input[1], 64)[1], (c ^ input[2]).zip(d ^ input[3], 64)[0]]
 }

@@ -1,20 +1,30 @@
 //! Keccak-p[800, 12] and Keccak-f[1600] (FIPS 202, section 3).
 
+use core::array;
+
+use keccak::Keccak;
+
+use crate::cpu::proof::Proof;
 use crate::lanes::Words;
 
 /// The rotation of each word (algorithm 2), as one of 64 bits to the right.
 const RHO: [i32; 25] = {
-    let (mut offsets, mut x, mut y, mut t) = ([0; 25], 1, 0, 0i32);
+    let mut offsets = [0; 25];
+    let [mut x, mut y] = [1, 0];
+    let mut t = 0i32;
     while t < 24 {
         offsets[x + 5 * y] = (-(t + 1) * (t + 2) / 2).rem_euclid(64);
-        (x, y, t) = (y, (2 * x + 3 * y) % 5, t + 1);
+        [x, y] = [y, (2 * x + 3 * y) % 5];
+        t += 1;
     }
     offsets
 };
 
 /// The round constants (algorithms 5 and 6). Narrower words take their low bits.
 const IOTA: [u64; 24] = {
-    let (mut constants, mut register, mut bit) = ([0; 24], 1u16, 0);
+    let mut constants = [0; 24];
+    let mut register = 1u16;
+    let mut bit = 0;
     while bit < 7 * 24 {
         constants[bit / 7] |= (register as u64 & 1) << ((1 << (bit % 7)) - 1);
         register = if register < 0x80 { register << 1 } else { register << 1 ^ 0x171 };
@@ -25,26 +35,50 @@ const IOTA: [u64; 24] = {
 
 #[cfg_attr(optimized, inline(always))]
 fn round<W: Words>(state: &[W; 25], constant: u64) -> [W; 25] {
-    let (mut parity, mut theta, mut next) = ([state[0]; 5], [state[0]; 5], *state);
-    unroll!(x in [0 1 2 3 4] {
-        parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
-    });
-    unroll!(x in [0 1 2 3 4] { theta[x] = parity[(x + 4) % 5].xor_rotated(parity[(x + 1) % 5]); });
-    unroll!(const Y in [0 1 2 3 4] {
-        let mut row = theta;
-        unroll!(const X in [0 1 2 3 4] {
-            const SOURCE: usize = (X + 3 * Y) % 5 + 5 * X;
-            row[X] = state[SOURCE].xor_then_rotr::<{ RHO[SOURCE] }>(theta[SOURCE % 5]);
+    let proof = state[0].proof();
+    let mut theta = [state[0]; 5];
+    proof.inline(inlined!(|| {
+        let mut parity = theta;
+        unroll!(x in [0 1 2 3 4] {
+            parity[x] = state[x] ^ state[x + 5] ^ state[x + 10] ^ state[x + 15] ^ state[x + 20];
         });
-        unroll!(x in [0 1 2 3 4] { next[x + 5 * Y] = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]); });
+        unroll!(x in [0 1 2 3 4] { theta[x] = parity[(x + 4) % 5].xor_rotated(parity[(x + 1) % 5]); });
+    }));
+    let mut next = *state;
+    unroll!(const Y in [0 1 2 3 4] {
+        proof.inline(inlined!(|| {
+            let mut row = theta;
+            unroll!(const X in [0 1 2 3 4] {
+                const SOURCE: usize = (X + 3 * Y) % 5 + 5 * X;
+                row[X] = state[SOURCE].xor_then_rotr::<{ RHO[SOURCE] }>(theta[SOURCE % 5]);
+            });
+            unroll!(x in [0 1 2 3 4] { next[x + 5 * Y] = row[x] ^ (!row[(x + 1) % 5] & row[(x + 2) % 5]); });
+        }));
     });
-    next[0] = next[0] ^ W::splat(constant);
+    next[0] = next[0] ^ W::splat(proof, constant);
     next
+}
+
+#[inline]
+fn permute_one_lane<W: Words>(state: &mut [W; 25]) {
+    let proof = state[0].proof();
+    if const { W::BITS == 32 } {
+        let mut words = array::from_fn(|i| state[i].only_word() as u32);
+        Keccak::new().with_p800::<12>(|permute| permute(&mut words));
+        *state = array::from_fn(|i| W::splat(proof, words[i].into()));
+    } else {
+        let mut words = array::from_fn(|i| state[i].only_word());
+        Keccak::new().with_f1600(|permute| permute(&mut words));
+        *state = array::from_fn(|i| W::splat(proof, words[i]));
+    }
 }
 
 /// Twelve rounds on 32-bit words, or 24 on 64-bit ones.
 #[cfg_attr(optimized, inline(always))]
 pub fn permute<W: Words>(state: &mut [W; 25]) {
+    if const { W::WIDTH == 1 } {
+        return permute_one_lane(state);
+    }
     let constants = if W::BITS == 32 { &IOTA[10..22] } else { &IOTA[..] };
     // The first round stands alone so that constant words fold into it, and the last so that
     // unused words drop out.

@@ -7,15 +7,17 @@
 use core::arch::aarch64::{vaeseq_u8, vaesmcq_u8};
 use core::ops::{BitAnd, BitXor};
 
-use super::neon::{AES, Neon};
+use super::neon::Register;
 use super::packed::{Packed, each};
-use super::{Aes, Block, Piece};
+use super::piece::Piece;
+use super::traits::{Aes, Block};
+use crate::cpu::proof::NeonAes;
 
-type Registers<const N: usize> = Packed<Neon<AES>, N>;
+type Registers<const N: usize> = Packed<Register<NeonAes>, N>;
 
 /// A piece in each of `N` lanes.
 #[derive(Clone, Copy)]
-pub(super) struct ArmAes<const N: usize> {
+pub struct ArmAes<const N: usize> {
     value: Registers<N>,
     pending: Registers<N>,
 }
@@ -23,7 +25,7 @@ pub(super) struct ArmAes<const N: usize> {
 impl<const N: usize> ArmAes<N> {
     #[cfg_attr(optimized, inline(always))]
     fn new(value: Registers<N>) -> Self {
-        Self { value, pending: Block::zero() }
+        Self { value, pending: Block::zero(value.proof()) }
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -34,8 +36,8 @@ impl<const N: usize> ArmAes<N> {
     #[cfg_attr(optimized, inline(always))]
     fn encrypt(mut self, key: Self, mix_columns: bool) -> Self {
         each!(i {
-            // SAFETY: the CPU has this type's instructions (see the parent module).
-            self.value.0[i] = Neon::from_u8(unsafe {
+            // SAFETY: the proof covers these instructions.
+            self.value.0[i] = Register::from_u8(key.proof(), unsafe {
                 let shifted = vaeseq_u8(self.value.0[i].as_u8(), self.pending.0[i].as_u8());
                 if mix_columns { vaesmcq_u8(shifted) } else { shifted }
             });
@@ -63,21 +65,22 @@ impl<const N: usize> BitAnd for ArmAes<N> {
 }
 
 impl<const N: usize> Block for ArmAes<N> {
+    type Proof = NeonAes;
     const WIDTH: usize = N;
 
     #[cfg_attr(optimized, inline(always))]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        Registers::<N>::enter(work)
+    fn proof(self) -> NeonAes {
+        self.value.proof()
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat(piece: Piece) -> Self {
-        Self::new(Block::splat(piece))
+    fn splat(proof: NeonAes, piece: Piece) -> Self {
+        Self::new(Block::splat(proof, piece))
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
-        Self::new(Block::gather(piece))
+    fn gather(proof: NeonAes, piece: impl Fn(usize) -> Piece) -> Self {
+        Self::new(Block::gather(proof, piece))
     }
 
     #[cfg_attr(optimized, inline(always))]

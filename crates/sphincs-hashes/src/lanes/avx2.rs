@@ -3,53 +3,61 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::Piece;
+use super::piece::Piece;
 use super::vector::{AesVector, Vector};
+use crate::cpu::proof::{HasAvx2, VaesAvx2};
 
-/// A register on a CPU with AVX2, and with VAES if `AES`.
+/// A register, with the proof of its instructions.
 #[derive(Clone, Copy)]
-pub(super) struct Ymm<const AES: bool>(__m256i);
+pub struct Ymm<P>(__m256i, P);
 
-impl<const AES: bool> Vector for Ymm<AES> {
+impl<P: HasAvx2> Vector for Ymm<P> {
+    type Proof = P;
     const PIECES: usize = 2;
 
     #[cfg_attr(optimized, inline(always))]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        if AES { with_features!("avx2,aes,vaes", work) } else { with_features!("avx2", work) }
+    fn proof(self) -> P {
+        self.1
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat(piece: Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm256_broadcastsi128_si256(transmute::<Piece, __m128i>(piece)) })
+    fn splat(proof: P, piece: Piece) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm256_broadcastsi128_si256(transmute::<Piece, __m128i>(piece)) }, proof)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat_word(word: u64, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            if bits == 32 {
-                _mm256_set1_epi32(word as i32)
-            } else {
-                _mm256_set1_epi64x(word as i64)
-            }
-        })
+    fn splat_word(proof: P, word: u64, bits: u32) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                if bits == 32 {
+                    _mm256_set1_epi32(word as i32)
+                } else {
+                    _mm256_set1_epi64x(word as i64)
+                }
+            },
+            proof,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            _mm256_set_m128i(
-                transmute::<Piece, __m128i>(piece(1)),
-                transmute::<Piece, __m128i>(piece(0)),
-            )
-        })
+    fn gather(proof: P, piece: impl Fn(usize) -> Piece) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                _mm256_set_m128i(
+                    transmute::<Piece, __m128i>(piece(1)),
+                    transmute::<Piece, __m128i>(piece(0)),
+                )
+            },
+            proof,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn scatter(self, mut put: impl FnMut(usize, Piece)) {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the proof covers these instructions.
         let pieces = unsafe {
             transmute::<[__m128i; 2], [Piece; 2]>([
                 _mm256_castsi256_si128(self.0),
@@ -61,71 +69,80 @@ impl<const AES: bool> Vector for Ymm<AES> {
 
     #[cfg_attr(optimized, inline(always))]
     fn xor(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm256_xor_si256(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm256_xor_si256(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn and(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm256_and_si256(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm256_and_si256(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn or(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm256_or_si256(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm256_or_si256(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn add(self, other: Self, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            if bits == 32 {
-                _mm256_add_epi32(self.0, other.0)
-            } else {
-                _mm256_add_epi64(self.0, other.0)
-            }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                if bits == 32 {
+                    _mm256_add_epi32(self.0, other.0)
+                } else {
+                    _mm256_add_epi64(self.0, other.0)
+                }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shl(self, by: u32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let by = _mm_cvtsi32_si128(by as i32);
-            if bits == 32 { _mm256_sll_epi32(self.0, by) } else { _mm256_sll_epi64(self.0, by) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let by = _mm_cvtsi32_si128(by as i32);
+                if bits == 32 { _mm256_sll_epi32(self.0, by) } else { _mm256_sll_epi64(self.0, by) }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shr(self, by: u32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let by = _mm_cvtsi32_si128(by as i32);
-            if bits == 32 { _mm256_srl_epi32(self.0, by) } else { _mm256_srl_epi64(self.0, by) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let by = _mm_cvtsi32_si128(by as i32);
+                if bits == 32 { _mm256_srl_epi32(self.0, by) } else { _mm256_srl_epi64(self.0, by) }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shuffle(self, from: Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm256_shuffle_epi8(self.0, Self::splat(from).0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm256_shuffle_epi8(self.0, Self::splat(self.1, from).0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn zip(self, other: Self, bits: u32) -> [Self; 2] {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the proof covers these instructions.
         unsafe {
             if bits == 32 {
                 [
-                    Self(_mm256_unpacklo_epi32(self.0, other.0)),
-                    Self(_mm256_unpackhi_epi32(self.0, other.0)),
+                    Self(_mm256_unpacklo_epi32(self.0, other.0), self.1),
+                    Self(_mm256_unpackhi_epi32(self.0, other.0), self.1),
                 ]
             } else {
                 [
-                    Self(_mm256_unpacklo_epi64(self.0, other.0)),
-                    Self(_mm256_unpackhi_epi64(self.0, other.0)),
+                    Self(_mm256_unpacklo_epi64(self.0, other.0), self.1),
+                    Self(_mm256_unpackhi_epi64(self.0, other.0), self.1),
                 ]
             }
         }
@@ -143,17 +160,17 @@ impl<const AES: bool> Vector for Ymm<AES> {
     }
 }
 
-impl AesVector for Ymm<true> {
+impl AesVector for Ymm<VaesAvx2> {
     #[cfg_attr(optimized, inline(always))]
     fn round(self, key: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm256_aesenc_epi128(self.0, key.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm256_aesenc_epi128(self.0, key.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn last_round(self, key: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm256_aesenclast_epi128(self.0, key.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm256_aesenclast_epi128(self.0, key.0) }, self.1)
     }
 
     // Short of registers, the compiler would otherwise run one lane's rounds ahead of the others',
@@ -169,7 +186,7 @@ impl AesVector for Ymm<true> {
             };
             value
         }
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { barrier(self.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { barrier(self.0) }, self.1)
     }
 }

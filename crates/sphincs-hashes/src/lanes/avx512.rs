@@ -3,58 +3,66 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::Piece;
+use super::piece::Piece;
 use super::vector::{AesVector, Vector};
+use crate::cpu::proof::{HasAvx512, VaesAvx512};
 
-/// A register on a CPU with AVX-512 F, BW and VL, and with VAES if `AES`.
+/// A register, with the proof of its instructions.
 #[derive(Clone, Copy)]
-pub(super) struct Zmm<const AES: bool>(__m512i);
+pub struct Zmm<P>(__m512i, P);
 
-impl<const AES: bool> Vector for Zmm<AES> {
+impl<P: HasAvx512> Vector for Zmm<P> {
+    type Proof = P;
     const PIECES: usize = 4;
 
     #[cfg_attr(optimized, inline(always))]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        if AES {
-            with_features!("avx512f,avx512bw,avx512vl,aes,vaes", work)
-        } else {
-            with_features!("avx512f,avx512bw,avx512vl", work)
-        }
+    fn proof(self) -> P {
+        self.1
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat(piece: Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm512_broadcast_i32x4(transmute::<Piece, __m128i>(piece)) })
+    fn splat(proof: P, piece: Piece) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_broadcast_i32x4(transmute::<Piece, __m128i>(piece)) }, proof)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat_word(word: u64, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            if bits == 32 { _mm512_set1_epi32(word as i32) } else { _mm512_set1_epi64(word as i64) }
-        })
+    fn splat_word(proof: P, word: u64, bits: u32) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                if bits == 32 {
+                    _mm512_set1_epi32(word as i32)
+                } else {
+                    _mm512_set1_epi64(word as i64)
+                }
+            },
+            proof,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let low = _mm256_set_m128i(
-                transmute::<Piece, __m128i>(piece(1)),
-                transmute::<Piece, __m128i>(piece(0)),
-            );
-            let high = _mm256_set_m128i(
-                transmute::<Piece, __m128i>(piece(3)),
-                transmute::<Piece, __m128i>(piece(2)),
-            );
-            _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
-        })
+    fn gather(proof: P, piece: impl Fn(usize) -> Piece) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let low = _mm256_set_m128i(
+                    transmute::<Piece, __m128i>(piece(1)),
+                    transmute::<Piece, __m128i>(piece(0)),
+                );
+                let high = _mm256_set_m128i(
+                    transmute::<Piece, __m128i>(piece(3)),
+                    transmute::<Piece, __m128i>(piece(2)),
+                );
+                _mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high)
+            },
+            proof,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn scatter(self, mut put: impl FnMut(usize, Piece)) {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the proof covers these instructions.
         let pieces = unsafe {
             transmute::<[__m128i; 4], [Piece; 4]>([
                 _mm512_castsi512_si128(self.0),
@@ -68,71 +76,80 @@ impl<const AES: bool> Vector for Zmm<AES> {
 
     #[cfg_attr(optimized, inline(always))]
     fn xor(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm512_xor_si512(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_xor_si512(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn and(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm512_and_si512(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_and_si512(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn or(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm512_or_si512(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_or_si512(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn add(self, other: Self, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            if bits == 32 {
-                _mm512_add_epi32(self.0, other.0)
-            } else {
-                _mm512_add_epi64(self.0, other.0)
-            }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                if bits == 32 {
+                    _mm512_add_epi32(self.0, other.0)
+                } else {
+                    _mm512_add_epi64(self.0, other.0)
+                }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shl(self, by: u32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let by = _mm_cvtsi32_si128(by as i32);
-            if bits == 32 { _mm512_sll_epi32(self.0, by) } else { _mm512_sll_epi64(self.0, by) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let by = _mm_cvtsi32_si128(by as i32);
+                if bits == 32 { _mm512_sll_epi32(self.0, by) } else { _mm512_sll_epi64(self.0, by) }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shr(self, by: u32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let by = _mm_cvtsi32_si128(by as i32);
-            if bits == 32 { _mm512_srl_epi32(self.0, by) } else { _mm512_srl_epi64(self.0, by) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let by = _mm_cvtsi32_si128(by as i32);
+                if bits == 32 { _mm512_srl_epi32(self.0, by) } else { _mm512_srl_epi64(self.0, by) }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shuffle(self, from: Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm512_shuffle_epi8(self.0, Self::splat(from).0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_shuffle_epi8(self.0, Self::splat(self.1, from).0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn zip(self, other: Self, bits: u32) -> [Self; 2] {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the proof covers these instructions.
         unsafe {
             if bits == 32 {
                 [
-                    Self(_mm512_unpacklo_epi32(self.0, other.0)),
-                    Self(_mm512_unpackhi_epi32(self.0, other.0)),
+                    Self(_mm512_unpacklo_epi32(self.0, other.0), self.1),
+                    Self(_mm512_unpackhi_epi32(self.0, other.0), self.1),
                 ]
             } else {
                 [
-                    Self(_mm512_unpacklo_epi64(self.0, other.0)),
-                    Self(_mm512_unpackhi_epi64(self.0, other.0)),
+                    Self(_mm512_unpacklo_epi64(self.0, other.0), self.1),
+                    Self(_mm512_unpackhi_epi64(self.0, other.0), self.1),
                 ]
             }
         }
@@ -140,26 +157,33 @@ impl<const AES: bool> Vector for Zmm<AES> {
 
     #[cfg_attr(optimized, inline(always))]
     fn rotl(self, by: u32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let by = Self::splat_word(by.into(), bits).0;
-            if bits == 32 { _mm512_rolv_epi32(self.0, by) } else { _mm512_rolv_epi64(self.0, by) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let by = Self::splat_word(self.1, by.into(), bits).0;
+                if bits == 32 {
+                    _mm512_rolv_epi32(self.0, by)
+                } else {
+                    _mm512_rolv_epi64(self.0, by)
+                }
+            },
+            self.1,
+        )
     }
 }
 
-impl AesVector for Zmm<true> {
+impl AesVector for Zmm<VaesAvx512> {
     const REGISTERS: usize = 32;
 
     #[cfg_attr(optimized, inline(always))]
     fn round(self, key: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm512_aesenc_epi128(self.0, key.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_aesenc_epi128(self.0, key.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn last_round(self, key: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm512_aesenclast_epi128(self.0, key.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_aesenclast_epi128(self.0, key.0) }, self.1)
     }
 }

@@ -3,12 +3,14 @@
 
 use core::array;
 
-use super::portable::{SoftAes, little_endian};
+use super::piece::{Piece, little_endian};
+use super::portable::SoftAes;
+use super::traits::{Aes, Block};
 use super::vector::{AesVector, Vector};
-use super::{Aes, Block, Piece};
+use crate::cpu::proof::{Emulation, Portable};
 
 #[derive(Clone, Copy)]
-pub(super) struct Emulated([Piece; 4]);
+pub struct Emulated([Piece; 4]);
 
 impl Emulated {
     #[inline(never)]
@@ -25,7 +27,7 @@ impl Emulated {
 
     #[inline(never)]
     fn soft(self) -> SoftAes<4> {
-        Block::gather(|i| self.0[i])
+        Block::gather(Portable, |i| self.0[i])
     }
 
     #[inline(never)]
@@ -37,24 +39,25 @@ impl Emulated {
 }
 
 impl Vector for Emulated {
+    type Proof = Emulation;
     const PIECES: usize = 4;
 
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    fn proof(self) -> Emulation {
+        Emulation
     }
 
     #[inline(never)]
-    fn splat(piece: Piece) -> Self {
+    fn splat(_: Emulation, piece: Piece) -> Self {
         Self([piece; 4])
     }
 
     #[inline(never)]
-    fn splat_word(word: u64, bits: u32) -> Self {
-        Self::splat([0; 16]).words(Self::splat([0; 16]), bits, &|_, _| word)
+    fn splat_word(_: Emulation, word: u64, bits: u32) -> Self {
+        Self([[0; 16]; 4]).words(Self([[0; 16]; 4]), bits, &|_, _| word)
     }
 
     #[inline(never)]
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
+    fn gather(_: Emulation, piece: impl Fn(usize) -> Piece) -> Self {
         Self(array::from_fn(piece))
     }
 

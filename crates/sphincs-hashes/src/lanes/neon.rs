@@ -7,40 +7,35 @@
 use core::arch::aarch64::*;
 use core::mem::transmute;
 
-use super::Piece;
+use super::piece::Piece;
 use super::vector::{Vector, rotate};
+use crate::cpu::Backend;
+use crate::cpu::proof::Proof;
 
-/// No extension.
-pub(super) const PLAIN: u8 = 0;
-/// The AES instructions.
-pub(super) const AES: u8 = 1;
-/// The SHA-256 instructions.
-pub(super) const SHA2: u8 = 2;
-/// The SHA-3 and SHA-512 instructions.
-pub(super) const SHA3: u8 = 3;
-
-/// A register on a CPU with NEON and `EXTENSION`.
+/// A register, with the proof of any extension that it has.
 #[derive(Clone, Copy)]
-pub(super) struct Neon<const EXTENSION: u8>(pub(super) uint32x4_t);
+pub struct Register<P>(pub uint32x4_t, pub P);
 
 /// Conversions to and from the other views of a register.
 macro_rules! views {
     ($($to:ident, $from:ident: $view:ty;)*) => { $(
         #[inline]
-        pub(super) fn $to(self) -> $view {
+        pub fn $to(self) -> $view {
             // SAFETY: both types are 16 bytes, and any bytes are a valid value.
             unsafe { transmute::<uint32x4_t, $view>(self.0) }
         }
 
         #[inline]
-        pub(super) fn $from(view: $view) -> Self {
+        pub fn $from(proof: P, view: $view) -> Self {
             // SAFETY: both types are 16 bytes, and any bytes are a valid value.
-            Self(unsafe { transmute::<$view, uint32x4_t>(view) })
+            Self(unsafe { transmute::<$view, uint32x4_t>(view) }, proof)
         }
     )* };
 }
 
-impl<const EXTENSION: u8> Neon<EXTENSION> {
+impl<P: Proof> Register<P> {
+    const HAS_SHA3: bool = matches!(P::BACKEND, Backend::NeonSha3);
+
     views! {
         as_u8, from_u8: uint8x16_t;
         as_u64, from_u64: uint64x2_t;
@@ -50,41 +45,34 @@ impl<const EXTENSION: u8> Neon<EXTENSION> {
     /// Shifts left, or right if `by` is negative.
     #[inline]
     fn shift(self, by: i32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the target has NEON.
         unsafe {
             if bits == 32 {
-                Self(vshlq_u32(self.0, vdupq_n_s32(by)))
+                Self(vshlq_u32(self.0, vdupq_n_s32(by)), self.1)
             } else {
-                Self::from_u64(vshlq_u64(self.as_u64(), vdupq_n_s64(by.into())))
+                Self::from_u64(self.1, vshlq_u64(self.as_u64(), vdupq_n_s64(by.into())))
             }
         }
     }
 }
 
-impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
+impl<P: Proof> Vector for Register<P> {
+    type Proof = P;
     const PIECES: usize = 1;
 
-    #[cfg_attr(optimized, inline(always))]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        if EXTENSION == AES {
-            with_features!("aes", work)
-        } else if EXTENSION == SHA2 {
-            with_features!("sha2", work)
-        } else if EXTENSION == SHA3 {
-            with_features!("sha3", work)
-        } else {
-            with_features!("neon", work)
-        }
+    #[inline]
+    fn proof(self) -> P {
+        self.1
     }
 
     #[inline]
-    fn splat(piece: Piece) -> Self {
-        Self::from_piece(piece)
+    fn splat(proof: P, piece: Piece) -> Self {
+        Self::from_piece(proof, piece)
     }
 
     #[inline]
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
-        Self::from_piece(piece(0))
+    fn gather(proof: P, piece: impl Fn(usize) -> Piece) -> Self {
+        Self::from_piece(proof, piece(0))
     }
 
     #[inline]
@@ -103,62 +91,68 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
     }
 
     #[inline]
-    fn splat_word(word: u64, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+    fn splat_word(proof: P, word: u64, bits: u32) -> Self {
+        // SAFETY: the target has NEON.
         unsafe {
             if bits == 32 {
-                Self(vdupq_n_u32(word as u32))
+                Self(vdupq_n_u32(word as u32), proof)
             } else {
-                Self::from_u64(vdupq_n_u64(word))
+                Self::from_u64(proof, vdupq_n_u64(word))
             }
         }
     }
 
     #[inline]
     fn xor(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { veorq_u32(self.0, other.0) })
+        // SAFETY: the target has NEON.
+        Self(unsafe { veorq_u32(self.0, other.0) }, self.1)
     }
 
     #[inline]
     fn and(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { vandq_u32(self.0, other.0) })
+        // SAFETY: the target has NEON.
+        Self(unsafe { vandq_u32(self.0, other.0) }, self.1)
     }
 
     #[inline]
     fn or(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { vorrq_u32(self.0, other.0) })
+        // SAFETY: the target has NEON.
+        Self(unsafe { vorrq_u32(self.0, other.0) }, self.1)
     }
 
     #[inline]
     fn add(self, other: Self, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the target has NEON.
         unsafe {
             if bits == 32 {
-                Self(vaddq_u32(self.0, other.0))
+                Self(vaddq_u32(self.0, other.0), self.1)
             } else {
-                Self::from_u64(vaddq_u64(self.as_u64(), other.as_u64()))
+                Self::from_u64(self.1, vaddq_u64(self.as_u64(), other.as_u64()))
             }
         }
     }
 
     #[inline]
     fn shuffle(self, from: Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self::from_u8(unsafe { vqtbl1q_u8(self.as_u8(), Self::splat(from).as_u8()) })
+        // SAFETY: the target has NEON.
+        Self::from_u8(self.1, unsafe {
+            vqtbl1q_u8(self.as_u8(), Self::splat(self.1, from).as_u8())
+        })
     }
 
     #[inline]
     fn zip(self, other: Self, bits: u32) -> [Self; 2] {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the target has NEON.
         unsafe {
             if bits == 32 {
-                [Self(vzip1q_u32(self.0, other.0)), Self(vzip2q_u32(self.0, other.0))]
+                [
+                    Self(vzip1q_u32(self.0, other.0), self.1),
+                    Self(vzip2q_u32(self.0, other.0), self.1),
+                ]
             } else {
-                let (a, b) = (self.as_u64(), other.as_u64());
-                [Self::from_u64(vzip1q_u64(a, b)), Self::from_u64(vzip2q_u64(a, b))]
+                let a = self.as_u64();
+                let b = other.as_u64();
+                [Self::from_u64(self.1, vzip1q_u64(a, b)), Self::from_u64(self.1, vzip2q_u64(a, b))]
             }
         }
     }
@@ -170,19 +164,19 @@ impl<const EXTENSION: u8> Vector for Neon<EXTENSION> {
 
     #[inline]
     fn xar<const BY: i32>(self, other: Self) -> Self {
-        if EXTENSION != SHA3 {
+        if !Self::HAS_SHA3 {
             return self.xor(other).rotl(64 - BY as u32, 64);
         }
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self::from_u64(unsafe { vxarq_u64::<BY>(self.as_u64(), other.as_u64()) })
+        // SAFETY: the proof covers the SHA-3 instructions.
+        Self::from_u64(self.1, unsafe { vxarq_u64::<BY>(self.as_u64(), other.as_u64()) })
     }
 
     #[inline]
     fn rax1(self, other: Self) -> Self {
-        if EXTENSION != SHA3 {
+        if !Self::HAS_SHA3 {
             return self.xor(other.rotl(1, 64));
         }
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self::from_u64(unsafe { vrax1q_u64(self.as_u64(), other.as_u64()) })
+        // SAFETY: the proof covers the SHA-3 instructions.
+        Self::from_u64(self.1, unsafe { vrax1q_u64(self.as_u64(), other.as_u64()) })
     }
 }

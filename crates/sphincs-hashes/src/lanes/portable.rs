@@ -1,5 +1,5 @@
-//! Lane types for any CPU. The permutations come from the RustCrypto crates, which are constant
-//! time and may find faster instructions by themselves.
+//! Lane types for any CPU. Their AES rounds come from the RustCrypto crate, which is constant time
+//! and may find faster instructions by itself.
 
 use core::array;
 use core::num::Wrapping;
@@ -7,45 +7,34 @@ use core::ops::{BitAnd, BitXor};
 
 use aes::hazmat;
 
-use super::{Aes, Block, Piece, Words};
+use super::piece::Piece;
+use super::traits::{Aes, Block, Words};
+use crate::cpu::proof::Portable;
 
 /// A single 32-bit lane.
-pub(super) type Scalar32 = Wrapping<u32>;
+pub type Scalar32 = Wrapping<u32>;
 /// A single 64-bit lane.
-pub(super) type Scalar64 = Wrapping<u64>;
-
-/// The number that 4 or 8 bytes encode.
-#[cfg_attr(optimized, inline(always))]
-pub(super) fn little_endian(bytes: &[u8]) -> u64 {
-    match *bytes {
-        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
-        _ => u64::from_le_bytes(bytes.as_chunks().0[0]),
-    }
-}
-
-#[inline(never)]
-fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
-    work()
-}
+pub type Scalar64 = Wrapping<u64>;
 
 macro_rules! scalar_words {
-    ($word:ty, $with_keccak:expr, $compress:path) => {
+    ($word:ty) => {
         impl Words for Wrapping<$word> {
+            type Proof = Portable;
             const BITS: u32 = <$word>::BITS;
             const WIDTH: usize = 1;
 
             #[cfg_attr(optimized, inline(always))]
-            fn enter<R>(work: impl FnOnce() -> R) -> R {
-                out_of_line(work)
+            fn proof(self) -> Portable {
+                Portable
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn splat(word: u64) -> Self {
+            fn splat(_: Portable, word: u64) -> Self {
                 Self(word as $word)
             }
 
             #[cfg_attr(optimized, inline(always))]
-            fn gather<const K: usize>(piece: impl Fn(usize) -> Piece) -> [Self; K] {
+            fn gather<const K: usize>(_: Portable, piece: impl Fn(usize) -> Piece) -> [Self; K] {
                 let piece = piece(0);
                 array::from_fn(|i| Self(<$word>::from_le_bytes(piece.as_chunks().0[i])))
             }
@@ -79,37 +68,41 @@ macro_rules! scalar_words {
                 Self(self.0.swap_bytes())
             }
 
-            #[inline]
-            fn keccak(state: &mut [Self; 25]) {
-                let mut words = array::from_fn(|i| state[i].0);
-                $with_keccak(&keccak::Keccak::new(), |permute: fn(&mut _)| permute(&mut words));
-                *state = array::from_fn(|i| Self(words[i]));
-            }
-
-            #[inline]
-            fn sha2(state: &mut [Self; 8], block: [Self; 16]) {
-                let (mut words, mut bytes) = (array::from_fn(|i| state[i].0), [0; _]);
-                for (bytes, word) in bytes.as_chunks_mut().0.iter_mut().zip(block) {
-                    *bytes = word.0.to_be_bytes();
-                }
-                $compress(&mut words, &[bytes]);
-                *state = array::from_fn(|i| Self(words[i]));
+            #[cfg_attr(optimized, inline(always))]
+            fn only_word(self) -> u64 {
+                self.0.into()
             }
         }
     };
 }
 
-scalar_words!(u32, keccak::Keccak::with_p800::<12>, sha2::block_api::compress256);
-scalar_words!(u64, keccak::Keccak::with_f1600, sha2::block_api::compress512);
+scalar_words!(u32);
+scalar_words!(u64);
 
 /// AES rounds on `N` lanes. In software, eight cost as much as two single ones.
 #[derive(Clone, Copy)]
-pub(super) struct SoftAes<const N: usize>([Piece; N]);
+pub struct SoftAes<const N: usize>([Piece; N]);
 
 impl<const N: usize> SoftAes<N> {
     #[inline]
-    fn combine(self, other: Self, byte: impl Fn(u8, u8) -> u8) -> Self {
-        Self(array::from_fn(|lane| array::from_fn(|i| byte(self.0[lane][i], other.0[lane][i]))))
+    fn combine(mut self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        for (byte, &other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *byte = combine(*byte, other);
+        }
+        self
+    }
+
+    #[inline]
+    fn zip_words<const LEN: usize>(self, other: Self) -> [Self; 2] {
+        let mut halves = [self; 2];
+        for lane in 0..N {
+            for word in 0..32 / LEN {
+                let from = if word % 2 == 0 { &self.0[lane] } else { &other.0[lane] };
+                let to = &mut halves[word * LEN / 16].0[lane][word * LEN % 16..][..LEN];
+                to.copy_from_slice(&from[word / 2 * LEN..][..LEN]);
+            }
+        }
+        halves
     }
 }
 
@@ -130,18 +123,21 @@ impl<const N: usize> BitAnd for SoftAes<N> {
 }
 
 impl<const N: usize> Block for SoftAes<N> {
+    type Proof = Portable;
     const WIDTH: usize = N;
 
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        out_of_line(work)
+    fn proof(self) -> Portable {
+        Portable
     }
 
-    fn splat(piece: Piece) -> Self {
+    fn splat(_: Portable, piece: Piece) -> Self {
         Self([piece; N])
     }
 
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
-        Self(array::from_fn(piece))
+    fn gather(_: Portable, piece: impl Fn(usize) -> Piece) -> Self {
+        let mut pieces = [Piece::default(); N];
+        pieces.iter_mut().enumerate().for_each(|(lane, to)| *to = piece(lane));
+        Self(pieces)
     }
 
     fn scatter(self, mut put: impl FnMut(usize, Piece)) {
@@ -169,21 +165,13 @@ impl<const N: usize> Aes for SoftAes<N> {
     }
 
     fn last_round(self, key: Self) -> Self {
-        let mut mixed = self.round(Self::zero());
+        let mut mixed = self.round(Self::zero(Portable));
         mixed.0.iter_mut().for_each(|piece| hazmat::inv_mix_columns(piece.into()));
         mixed ^ key
     }
 
-    #[inline]
+    #[inline(never)]
     fn zip(self, other: Self, bits: u32) -> [Self; 2] {
-        let (len, mut halves) = (bits as usize / 8, [self; 2]);
-        for lane in 0..N {
-            for word in 0..32 / len {
-                let from = if word % 2 == 0 { &self.0[lane] } else { &other.0[lane] };
-                let to = &mut halves[word * len / 16].0[lane][word * len % 16..][..len];
-                to.copy_from_slice(&from[word / 2 * len..][..len]);
-            }
-        }
-        halves
+        if bits == 32 { self.zip_words::<4>(other) } else { self.zip_words::<8>(other) }
     }
 }

@@ -1,6 +1,8 @@
 use core::ops::{BitAnd, BitXor};
 
-use super::{Block, Piece, Sha2, Words};
+use super::piece::{Piece, little_endian};
+use super::traits::{Block, Words};
+use crate::cpu::proof::Proof;
 
 /// A piece in each lane, as `K` little-endian words: four of 32 bits, or two of 64.
 #[derive(Clone, Copy)]
@@ -10,7 +12,7 @@ impl<W: Words, const K: usize> Sliced<W, K> {
     /// The words of `pieces`, followed by zeros.
     #[cfg_attr(optimized, inline(always))]
     pub fn words<const N: usize>(pieces: &[Self]) -> [W; N] {
-        let mut words = [W::splat(0); N];
+        let mut words = [W::splat(pieces[0].proof(), 0); N];
         for (words, piece) in words.as_chunks_mut().0.iter_mut().zip(pieces) {
             *words = piece.0;
         }
@@ -23,51 +25,58 @@ impl<W: Words, const K: usize> Sliced<W, K> {
         let pieces = words.as_chunks().0;
         [Self(pieces[0]), Self(pieces[1])]
     }
-}
 
-/// A method that combines two values word by word.
-macro_rules! word_by_word {
-    ($method:ident, $operator:tt) => {
-        #[cfg_attr(optimized, inline(always))]
-        fn $method(mut self, other: Self) -> Self {
-            for i in 0..K {
-                self.0[i] = self.0[i] $operator other.0[i];
-            }
-            self
-        }
-    };
+    /// `combine` of each word of `self` and of `other`.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn word_by_word(mut self, other: Self, combine: impl Fn(W, W) -> W) -> Self {
+        self.proof().inline(inlined!(|| {
+            unroll!(i in [0 1 2 3] below (K) { self.0[i] = combine(self.0[i], other.0[i]); });
+        }));
+        self
+    }
 }
 
 impl<W: Words, const K: usize> BitXor for Sliced<W, K> {
     type Output = Self;
-    word_by_word!(bitxor, ^);
+
+    #[cfg_attr(optimized, inline(always))]
+    fn bitxor(self, other: Self) -> Self {
+        self.word_by_word(other, inlined!(|a, b| a ^ b))
+    }
 }
 
 impl<W: Words, const K: usize> BitAnd for Sliced<W, K> {
     type Output = Self;
-    word_by_word!(bitand, &);
+
+    #[cfg_attr(optimized, inline(always))]
+    fn bitand(self, other: Self) -> Self {
+        self.word_by_word(other, inlined!(|a, b| a & b))
+    }
 }
 
 impl<W: Words, const K: usize> Block for Sliced<W, K> {
+    type Proof = W::Proof;
     const WIDTH: usize = W::WIDTH;
 
     #[cfg_attr(optimized, inline(always))]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        W::enter(work)
+    fn proof(self) -> W::Proof {
+        self.0[0].proof()
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat(piece: Piece) -> Self {
-        let mut words = [W::splat(0); K];
-        for (word, bytes) in words.iter_mut().zip(piece.chunks_exact(16 / K)) {
-            *word = W::splat(super::portable::little_endian(bytes));
-        }
-        Self(words)
+    fn splat(proof: W::Proof, piece: Piece) -> Self {
+        proof.inline(inlined!(|| {
+            let mut words = [W::splat(proof, 0); K];
+            unroll!(i in [0 1 2 3] below (K) {
+                words[i] = W::splat(proof, little_endian(&piece[16 / K * i..][..16 / K]));
+            });
+            Self(words)
+        }))
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
-        Self(W::gather(piece))
+    fn gather(proof: W::Proof, piece: impl Fn(usize) -> Piece) -> Self {
+        Self(W::gather(proof, piece))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -75,38 +84,8 @@ impl<W: Words, const K: usize> Block for Sliced<W, K> {
         W::scatter(self.0, put);
     }
 
-    word_by_word!(add_bytes, +);
-}
-
-impl<W: Words, const K: usize> Sha2 for Sliced<W, K> {
-    const PIECES: usize = 16 / K;
-
     #[cfg_attr(optimized, inline(always))]
-    fn compress(state: &mut [Self], block: &[Self]) {
-        let mut words = Self::words(&state[..8 / K]);
-        W::sha2(&mut words, Self::words(&block[..16 / K]));
-        for (piece, words) in state.iter_mut().zip(words.as_chunks().0) {
-            piece.0 = *words;
-        }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn swap_words(mut self) -> Self {
-        for word in &mut self.0 {
-            *word = word.swap_bytes();
-        }
-        self
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn straddle(mut self, next: Self, overlap: usize) -> Self {
-        let words: [W; 8] = Self::words(&[self, next]);
-        let skipped = 128 - 8 * overlap as u32;
-        let (first, bits) = ((skipped / W::BITS) as usize, skipped % W::BITS);
-        for (i, word) in self.0.iter_mut().enumerate() {
-            let (low, high) = (words[first + i], words[first + i + 1]);
-            *word = if bits == 0 { low } else { low.shr(bits) ^ high.shl(W::BITS - bits) };
-        }
-        self
+    fn add_bytes(self, other: Self) -> Self {
+        self.word_by_word(other, inlined!(|a, b| a + b))
     }
 }

@@ -4,50 +4,44 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
-use super::Piece;
+use super::piece::Piece;
 use super::vector::{AesVector, Vector};
+use crate::cpu::proof::{AesNi, HasSse};
 
-/// The instructions that a register type has besides SSE4.1: AES-NI; SHA-NI; or AVX2 and BMI.
-pub(super) const AES: u8 = 0;
-pub(super) const SHA: u8 = 1;
-pub(super) const BMI: u8 = 2;
-
-/// A register on a CPU with the instructions `WITH`.
+/// A register, with the proof of its instructions.
 #[derive(Clone, Copy)]
-pub(super) struct Xmm<const WITH: u8>(pub(super) __m128i);
+pub struct Xmm<P>(pub __m128i, pub P);
 
-impl<const WITH: u8> Vector for Xmm<WITH> {
+impl<P: HasSse> Vector for Xmm<P> {
+    type Proof = P;
     const PIECES: usize = 1;
 
     #[cfg_attr(optimized, inline(always))]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        if const { WITH == AES } {
-            with_features!("sse4.1,aes", work)
-        } else if const { WITH == SHA } {
-            with_features!("sse4.1,sha", work)
-        } else {
-            with_features!("avx2,bmi1,bmi2", work)
-        }
+    fn proof(self) -> P {
+        self.1
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat(piece: Piece) -> Self {
+    fn splat(proof: P, piece: Piece) -> Self {
         // SAFETY: both types are 16 bytes that may hold anything.
-        Self(unsafe { transmute::<Piece, __m128i>(piece) })
+        Self(unsafe { transmute::<Piece, __m128i>(piece) }, proof)
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat_word(word: u64, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            if bits == 32 { _mm_set1_epi32(word as i32) } else { _mm_set1_epi64x(word as i64) }
-        })
+    fn splat_word(proof: P, word: u64, bits: u32) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                if bits == 32 { _mm_set1_epi32(word as i32) } else { _mm_set1_epi64x(word as i64) }
+            },
+            proof,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self {
+    fn gather(proof: P, piece: impl Fn(usize) -> Piece) -> Self {
         // SAFETY: both types are 16 bytes that may hold anything.
-        Self(unsafe { transmute::<Piece, __m128i>(piece(0)) })
+        Self(unsafe { transmute::<Piece, __m128i>(piece(0)) }, proof)
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -58,83 +52,96 @@ impl<const WITH: u8> Vector for Xmm<WITH> {
 
     #[cfg_attr(optimized, inline(always))]
     fn xor(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm_xor_si128(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm_xor_si128(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn and(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm_and_si128(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm_and_si128(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn or(self, other: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm_or_si128(self.0, other.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm_or_si128(self.0, other.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn add(self, other: Self, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            if bits == 32 { _mm_add_epi32(self.0, other.0) } else { _mm_add_epi64(self.0, other.0) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                if bits == 32 {
+                    _mm_add_epi32(self.0, other.0)
+                } else {
+                    _mm_add_epi64(self.0, other.0)
+                }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shl(self, by: u32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let by = _mm_cvtsi32_si128(by as i32);
-            if bits == 32 { _mm_sll_epi32(self.0, by) } else { _mm_sll_epi64(self.0, by) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let by = _mm_cvtsi32_si128(by as i32);
+                if bits == 32 { _mm_sll_epi32(self.0, by) } else { _mm_sll_epi64(self.0, by) }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shr(self, by: u32, bits: u32) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe {
-            let by = _mm_cvtsi32_si128(by as i32);
-            if bits == 32 { _mm_srl_epi32(self.0, by) } else { _mm_srl_epi64(self.0, by) }
-        })
+        // SAFETY: the proof covers these instructions.
+        Self(
+            unsafe {
+                let by = _mm_cvtsi32_si128(by as i32);
+                if bits == 32 { _mm_srl_epi32(self.0, by) } else { _mm_srl_epi64(self.0, by) }
+            },
+            self.1,
+        )
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn shuffle(self, from: Piece) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm_shuffle_epi8(self.0, Self::splat(from).0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm_shuffle_epi8(self.0, Self::splat(self.1, from).0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn zip(self, other: Self, bits: u32) -> [Self; 2] {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
+        // SAFETY: the proof covers these instructions.
         unsafe {
             if bits == 32 {
                 [
-                    Self(_mm_unpacklo_epi32(self.0, other.0)),
-                    Self(_mm_unpackhi_epi32(self.0, other.0)),
+                    Self(_mm_unpacklo_epi32(self.0, other.0), self.1),
+                    Self(_mm_unpackhi_epi32(self.0, other.0), self.1),
                 ]
             } else {
                 [
-                    Self(_mm_unpacklo_epi64(self.0, other.0)),
-                    Self(_mm_unpackhi_epi64(self.0, other.0)),
+                    Self(_mm_unpacklo_epi64(self.0, other.0), self.1),
+                    Self(_mm_unpackhi_epi64(self.0, other.0), self.1),
                 ]
             }
         }
     }
 }
 
-impl AesVector for Xmm<AES> {
+impl AesVector for Xmm<AesNi> {
     #[cfg_attr(optimized, inline(always))]
     fn round(self, key: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm_aesenc_si128(self.0, key.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm_aesenc_si128(self.0, key.0) }, self.1)
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn last_round(self, key: Self) -> Self {
-        // SAFETY: the CPU has this type's instructions (see the parent module).
-        Self(unsafe { _mm_aesenclast_si128(self.0, key.0) })
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm_aesenclast_si128(self.0, key.0) }, self.1)
     }
 }

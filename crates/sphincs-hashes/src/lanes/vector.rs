@@ -2,12 +2,15 @@
 
 use core::ops::{Add, BitAnd, BitXor, Not};
 
-use super::{Piece, Words};
+use super::piece::Piece;
+use super::traits::Words;
+use crate::cpu::proof::Proof;
 
 /// An argument of [`Vector::shuffle`], in a constant.
 macro_rules! table {
     (|$i:ident| $from:expr) => {{
-        let (mut table, mut $i) = ([0; 16], 0);
+        let mut table = [0; 16];
+        let mut $i = 0;
         while $i < 16 {
             table[$i] = $from as u8;
             $i += 1;
@@ -15,18 +18,20 @@ macro_rules! table {
         table
     }};
 }
-pub(super) use table;
+pub(crate) use table;
 
 /// One register, holding one or more pieces. Arguments named `bits` (32 or 64) and `by` are
 /// constants once a kernel is inlined, so each method becomes an instruction or two.
-pub(super) trait Vector: Copy + 'static {
+pub trait Vector: Copy + 'static {
+    type Proof: Proof;
+
     /// Pieces in the register.
     const PIECES: usize;
 
-    fn enter<R>(work: impl FnOnce() -> R) -> R;
-    fn splat(piece: Piece) -> Self;
-    fn splat_word(word: u64, bits: u32) -> Self;
-    fn gather(piece: impl Fn(usize) -> Piece) -> Self;
+    fn proof(self) -> Self::Proof;
+    fn splat(proof: Self::Proof, piece: Piece) -> Self;
+    fn splat_word(proof: Self::Proof, word: u64, bits: u32) -> Self;
+    fn gather(proof: Self::Proof, piece: impl Fn(usize) -> Piece) -> Self;
     fn scatter(self, put: impl FnMut(usize, Piece));
     fn xor(self, other: Self) -> Self;
     fn and(self, other: Self) -> Self;
@@ -96,7 +101,7 @@ const ROTATIONS: [[Piece; 8]; 2] = {
 
 /// A register with x86's AES rounds, which end with the key.
 #[cfg(any(vectors = "x86_64", feature = "emulated"))]
-pub(super) trait AesVector: Vector {
+pub trait AesVector: Vector {
     /// How many of them the CPU has.
     const REGISTERS: usize = 16;
 
@@ -113,78 +118,85 @@ pub(super) trait AesVector: Vector {
 /// A register seen as words of `BITS` bits.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
-pub(super) struct VectorWords<V, const BITS: u32>(pub(super) V);
+pub struct VectorWords<V, const BITS: u32>(pub V);
 
-macro_rules! operator {
-    ($name:ident, fn $method:ident($($argument:tt)*) $body:block) => {
-        impl<V: Vector, const BITS: u32> $name for VectorWords<V, BITS> {
-            type Output = Self;
+impl<V: Vector, const BITS: u32> Add for VectorWords<V, BITS> {
+    type Output = Self;
 
-            #[cfg_attr(optimized, inline(always))]
-            fn $method($($argument)*) -> Self $body
-        }
-    };
-}
-
-operator!(
-    Add,
-    fn add(self, other: Self) {
+    #[cfg_attr(optimized, inline(always))]
+    fn add(self, other: Self) -> Self {
         Self(self.0.add(other.0, BITS))
     }
-);
-operator!(
-    BitXor,
-    fn bitxor(self, other: Self) {
+}
+
+impl<V: Vector, const BITS: u32> BitXor for VectorWords<V, BITS> {
+    type Output = Self;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn bitxor(self, other: Self) -> Self {
         Self(self.0.xor(other.0))
     }
-);
-operator!(
-    BitAnd,
-    fn bitand(self, other: Self) {
+}
+
+impl<V: Vector, const BITS: u32> BitAnd for VectorWords<V, BITS> {
+    type Output = Self;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn bitand(self, other: Self) -> Self {
         Self(self.0.and(other.0))
     }
-);
-operator!(
-    Not,
-    fn not(self) {
-        Self(self.0.xor(V::splat_word(u64::MAX, 64)))
+}
+
+impl<V: Vector, const BITS: u32> Not for VectorWords<V, BITS> {
+    type Output = Self;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn not(self) -> Self {
+        Self(self.0.xor(V::splat_word(self.proof(), u64::MAX, 64)))
     }
-);
+}
 
 impl<V: Vector, const BITS: u32> VectorWords<V, BITS> {
     /// Transposes the square of words that each piece of `K` registers forms.
     #[cfg_attr(optimized, inline(always))]
     fn transpose<const K: usize>(mut rows: [Self; K]) -> [Self; K] {
-        let square = rows.as_mut_slice();
+        rows[0].proof().inline(inlined!(|| Self::transpose_in_place(&mut rows)));
+        rows
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn transpose_in_place(square: &mut [Self]) {
         if let [Self(a), Self(b), Self(c), Self(d)] = square {
-            let ([ab_low, ab_high], [cd_low, cd_high]) = (a.zip(*b, 32), c.zip(*d, 32));
-            ([*a, *b], [*c, *d]) = (ab_low.zip(cd_low, 64), ab_high.zip(cd_high, 64));
+            let [ab_low, ab_high] = a.zip(*b, 32);
+            let [cd_low, cd_high] = c.zip(*d, 32);
+            [*a, *b] = ab_low.zip(cd_low, 64);
+            [*c, *d] = ab_high.zip(cd_high, 64);
         } else if let [Self(a), Self(b)] = square {
             [*a, *b] = a.zip(*b, 64);
         }
-        rows
     }
 }
 
 impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
+    type Proof = V::Proof;
     const BITS: u32 = BITS;
     const WIDTH: usize = V::PIECES * 128 / BITS as usize;
 
     #[cfg_attr(optimized, inline(always))]
-    fn enter<R>(work: impl FnOnce() -> R) -> R {
-        V::enter(work)
+    fn proof(self) -> V::Proof {
+        self.0.proof()
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn splat(word: u64) -> Self {
-        Self(V::splat_word(word, BITS))
+    fn splat(proof: V::Proof, word: u64) -> Self {
+        Self(V::splat_word(proof, word, BITS))
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn gather<const K: usize>(piece: impl Fn(usize) -> Piece) -> [Self; K] {
-        let mut rows = [Self::splat(0); K];
+    fn gather<const K: usize>(proof: V::Proof, piece: impl Fn(usize) -> Piece) -> [Self; K] {
+        let mut rows = [Self::splat(proof, 0); K];
         unroll!(row in [0 1 2 3] below (K) {
-            rows[row].0 = gather!(V, |i| piece(K * i + row));
+            rows[row].0 = V::gather(proof, inlined!(|i| piece(K * i + row)));
         });
         Self::transpose(rows)
     }
@@ -193,7 +205,7 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     fn scatter<const K: usize>(words: [Self; K], mut put: impl FnMut(usize, Piece)) {
         let rows = Self::transpose(words);
         unroll!(row in [0 1 2 3] below (K) {
-            rows[row].0.scatter(#[inline(always)] |i, piece| put(K * i + row, piece));
+            rows[row].0.scatter(inlined!(|i, piece| put(K * i + row, piece)));
         });
     }
 

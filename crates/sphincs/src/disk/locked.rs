@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use zeroize::Zeroizing;
 
-use super::{doing, journal, platform};
+use super::context::doing;
+use super::{journal, platform};
 use crate::secret;
 
 /// No key is nearly this large.

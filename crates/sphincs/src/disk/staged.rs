@@ -11,7 +11,7 @@ use super::platform;
 /// On Linux it has no name at all until then, so a killed process leaves nothing. Elsewhere, and on
 /// file systems that cannot do that, it has a temporary one.
 #[derive(Debug)]
-pub struct Staged {
+pub struct StagedFile {
     file: File,
     temporary: Option<TempPath>,
     target: PathBuf,
@@ -27,7 +27,7 @@ fn rename(temporary: &mut TempPath, target: &Path) -> io::Result<()> {
     fs::rename(&temporary, target).map(|()| temporary.disable_cleanup(true))
 }
 
-impl Staged {
+impl StagedFile {
     /// An empty file that is to become `target`. A `private` one is for its owner alone, and stays
     /// locked, under any name, while this value lives.
     pub fn new(target: &Path, private: bool) -> io::Result<Self> {
@@ -99,7 +99,7 @@ mod unnamed {
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
     use super::*;
-    use crate::disk::{Access, LockedFile};
+    use crate::disk::locked::{Access, LockedFile};
 
     /// The only way to link a file without a name, unless one is root.
     fn handle(file: &File) -> PathBuf {

@@ -7,12 +7,15 @@ use pkcs8::der::asn1::OctetStringRef;
 use pkcs8::pkcs5::pbes2::Parameters;
 use pkcs8::pkcs5::scrypt;
 
-use super::{Document, KeyKind, binary_kind, pbes2};
-use crate::{Error, ErrorKind, seed};
+use super::document::{Document, KeyKind};
+use super::file::binary_kind;
+use super::pbes2;
+use crate::error::{Error, ErrorKind};
+use crate::secret;
 
 pub(crate) fn encrypt(document: &Document, passphrase: &[u8]) -> Result<Document, Error> {
     let mut random = [[0; 16]; 2];
-    seed::random(random.as_flattened_mut())?;
+    secret::random(random.as_flattened_mut())?;
     let [salt, iv] = random;
     // The highest cost that OpenSSL reads by default.
     let cost = scrypt::Params::new(14, 8, 1).expect("the cost is valid");
@@ -29,7 +32,7 @@ pub(crate) fn encrypt(document: &Document, passphrase: &[u8]) -> Result<Document
     Ok(Document { kind: KeyKind::Encrypted, own: document.own, binary })
 }
 
-pub(super) fn decrypt(document: &Document, passphrase: Option<&[u8]>) -> Result<Document, Error> {
+pub(crate) fn decrypt(document: &Document, passphrase: Option<&[u8]>) -> Result<Document, Error> {
     let encrypted = pbes2::Encrypted::parse(&document.binary)?;
     let passphrase = passphrase.ok_or_else(|| {
         Error::new(ErrorKind::Passphrase, "the key is encrypted, and needs its passphrase")

@@ -1,13 +1,12 @@
 //! Our own format, for the algorithms that have no standard one. `docs/formats.md` specifies it.
 
 use sha2::{Digest, Sha256};
-use sphincs_core::hash::Node;
 use zeroize::Zeroizing;
 
-use super::{Document, KeyKind};
-use crate::algorithm::Scheme;
-use crate::family::gravity;
-use crate::{Algorithm, Error, Runtime, SigningKey, VerifyingKey, secret};
+use super::document::{Document, KeyKind};
+use crate::algorithm::Algorithm;
+use crate::error::Error;
+use crate::secret;
 
 const MAGIC: &[u8] = b"sphincs\0";
 const KINDS: [(u8, KeyKind); 3] =
@@ -100,53 +99,4 @@ pub(crate) fn read_checked<'a>(
         return Err(Error::damaged("its checksum does not match"));
     }
     Ok((checked, unchecked))
-}
-
-pub(super) fn public(key: &VerifyingKey) -> Document {
-    write(newest_version(KeyKind::Public), KeyKind::Public, key.algorithm(), &[key.as_bytes()], &[])
-}
-
-pub(super) fn secret(key: &SigningKey) -> Document {
-    let cache = match key.algorithm().0 {
-        Scheme::Gravity(instance) => {
-            &key.crown().expect("a Gravity key always has its cache")[..1 << instance.cache_height]
-        }
-        _ => &[],
-    };
-    let kind = KeyKind::Secret;
-    write(
-        newest_version(kind),
-        kind,
-        key.algorithm(),
-        &[key.seed(), key.root()],
-        cache.as_flattened(),
-    )
-}
-
-pub(super) fn read_public(binary: &[u8]) -> Result<VerifyingKey, Error> {
-    let (name, bytes) = read_header(binary, KeyKind::Public)?;
-    VerifyingKey::from_bytes(algorithm(name)?, bytes)
-}
-
-pub(super) fn read_secret(binary: &[u8], runtime: &Runtime) -> Result<SigningKey, Error> {
-    let (name, body) = read_header(binary, KeyKind::Secret)?;
-    let algorithm = algorithm(name)?;
-    algorithm.stateless()?;
-    let (checked, cache) = read_checked(binary, body, algorithm.seed_len() + size_of::<Node>())?;
-    let (seed, root) = checked.split_last_chunk().expect("the length was checked");
-    let crown = match algorithm.0 {
-        Scheme::Gravity(instance) => {
-            let whole = cache.len() == size_of::<Node>() << instance.cache_height;
-            let crown = whole.then(|| gravity::tree_over(instance, runtime, cache.as_chunks().0));
-            let sound = crown.filter(|crown| crown.last() == Some(root));
-            Some(sound.ok_or_else(|| {
-                Error::damaged(
-                    "its cache does not lead to its public key; make the key again from its seed",
-                )
-            })?)
-        }
-        _ if cache.is_empty() => None,
-        _ => return Err(Error::damaged("it has bytes after its end")),
-    };
-    Ok(SigningKey::from_parts(algorithm, seed, *root, crown, runtime))
 }

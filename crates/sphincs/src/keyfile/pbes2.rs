@@ -17,7 +17,8 @@ use pkcs8::pkcs5::scrypt;
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 use zeroize::Zeroizing;
 
-use crate::{Error, secret};
+use crate::error::Error;
+use crate::secret;
 
 /// The most that a file may ask of scrypt, as N·r·p: 256 MiB, and about a second.
 const MAX_SCRYPT_COST: u128 = 1 << 21;

@@ -6,9 +6,11 @@ use base64ct::{Base64, Encoding};
 use pkcs8::der::pem;
 use zeroize::Zeroizing;
 
+use super::document::{Document, KeyKind};
+use super::standard;
 use super::text::Text;
-use super::{Document, KeyKind, standard};
-use crate::{Error, secret};
+use crate::error::Error;
+use crate::secret;
 
 /// A label, with the kind of key and whether it is in our own format.
 type Label = (&'static str, KeyKind, bool);

@@ -3,23 +3,25 @@
 use pkcs8::der::asn1::{AnyRef, BitStringRef, OctetStringRef};
 use pkcs8::der::{self, Decode, Encode, Header, Reader, Tag};
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
-use sphincs_core::schemes::slh_dsa::Revision;
+use sphincs_core::slh_dsa::Revision;
 
-use super::{Document, KeyKind, pbes2};
-use crate::algorithm::{PlusSet, Scheme};
-use crate::{Algorithm, Error, Runtime, SigningKey, VerifyingKey};
+use super::document::{Document, KeyKind};
+use super::pbes2;
+use crate::algorithm::Algorithm;
+use crate::algorithm::slh_dsa::SlhSet;
+use crate::error::Error;
 
 /// NIST's signature algorithms. SLH-DSA's are 20 to 31 under it, and its pre-hash ones 35 to 46.
 const SIGNATURE_ALGORITHMS: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
 
-fn identifiers(first: u32) -> impl Iterator<Item = (ObjectIdentifier, PlusSet)> {
+fn identifiers(first: u32) -> impl Iterator<Item = (ObjectIdentifier, SlhSet)> {
     (first..)
         .filter_map(|arc| SIGNATURE_ALGORITHMS.push_arc(arc).ok())
-        .zip(PlusSet::named(Revision::Fips205))
+        .zip(SlhSet::named(Revision::Fips205))
 }
 
 fn identifier(algorithm: Algorithm) -> Option<AlgorithmIdentifierRef<'static>> {
-    let (oid, _) = identifiers(20).find(|&(_, set)| Scheme::Plus(set) == algorithm.0)?;
+    let (oid, _) = identifiers(20).find(|&(_, set)| Some(set) == algorithm.slh_set())?;
     Some(AlgorithmIdentifierRef { oid, parameters: None })
 }
 
@@ -29,7 +31,7 @@ fn algorithm(identifier: &AlgorithmIdentifierRef) -> Result<Algorithm, Error> {
         (Some(_), _) if identifier.parameters.is_some() => {
             Err(Error::malformed("an SLH-DSA key must have no algorithm parameters"))
         }
-        (Some(set), _) => set.usable(),
+        (Some(set), _) => Algorithm::of_set(set),
         (_, Some(_)) => Err(Error::malformed(
             "this SLH-DSA key is marked for pre-hash signing only, which is not supported",
         )),
@@ -79,40 +81,42 @@ fn document(kind: KeyKind, info: &impl Encode) -> Option<Document> {
     Some(Document { kind, own: false, binary: info.to_der().ok()?.into() })
 }
 
-pub(super) fn public(key: &VerifyingKey) -> Option<Document> {
-    let subject_public_key = BitStringRef::from_bytes(key.as_bytes()).ok()?;
-    document(
-        KeyKind::Public,
-        &SubjectPublicKeyInfoRef { algorithm: identifier(key.algorithm())?, subject_public_key },
-    )
+/// A public key's document, if `algorithm` has an identifier.
+pub(crate) fn public(algorithm: Algorithm, key: &[u8]) -> Option<Document> {
+    let algorithm = identifier(algorithm)?;
+    let subject_public_key = BitStringRef::from_bytes(key).ok()?;
+    document(KeyKind::Public, &SubjectPublicKeyInfoRef { algorithm, subject_public_key })
 }
 
-pub(super) fn secret(key: &SigningKey) -> Option<Document> {
-    let (algorithm, bytes) = (identifier(key.algorithm())?, key.to_bytes());
-    document(KeyKind::Secret, &PrivateKeyInfoRef::new(algorithm, OctetStringRef::new(&bytes).ok()?))
+/// A secret key's document, if `algorithm` has an identifier.
+pub(crate) fn secret(algorithm: Algorithm, key: &[u8]) -> Option<Document> {
+    let info = PrivateKeyInfoRef::new(identifier(algorithm)?, OctetStringRef::new(key).ok()?);
+    document(KeyKind::Secret, &info)
 }
 
-pub(super) fn read_public(der: &[u8]) -> Result<VerifyingKey, Error> {
+/// The algorithm and the bytes of a public key.
+pub(crate) fn read_public(der: &[u8]) -> Result<(Algorithm, &[u8]), Error> {
     let malformed = || {
         Error::malformed("the public key is damaged: it is not a SubjectPublicKeyInfo structure")
     };
     let info = SubjectPublicKeyInfoRef::from_der(der).map_err(|_| malformed())?;
-    VerifyingKey::from_bytes(
-        algorithm(&info.algorithm)?,
-        info.subject_public_key.as_bytes().ok_or_else(malformed)?,
-    )
+    Ok((algorithm(&info.algorithm)?, info.subject_public_key.as_bytes().ok_or_else(malformed)?))
 }
 
-pub(super) fn read_secret(der: &[u8], runtime: &Runtime) -> Result<SigningKey, Error> {
+/// What a secret key's document holds.
+pub(crate) struct SecretInfo<'a> {
+    pub(crate) algorithm: Algorithm,
+    pub(crate) key: &'a [u8],
+    /// Any public key that is stored with it. It is empty unless it is whole bytes.
+    pub(crate) public: Option<&'a [u8]>,
+}
+
+pub(crate) fn read_secret(der: &[u8]) -> Result<SecretInfo<'_>, Error> {
     let info = PrivateKeyInfoRef::from_der(der)
         .map_err(|_| Error::damaged("it is not a PKCS#8 structure"))?;
-    let key =
-        SigningKey::from_bytes(algorithm(&info.algorithm)?, info.private_key.as_bytes(), runtime)?;
-    if info
-        .public_key
-        .is_some_and(|public| public.as_bytes() != Some(key.verifying_key().as_bytes()))
-    {
-        return Err(Error::damaged("the public key stored with it is another key's"));
-    }
-    Ok(key)
+    Ok(SecretInfo {
+        algorithm: algorithm(&info.algorithm)?,
+        key: info.private_key.as_bytes(),
+        public: info.public_key.map(|public| public.as_bytes().unwrap_or_default()),
+    })
 }

@@ -43,7 +43,7 @@ impl<'a> Text<'a> {
         let mut layout = Vec::new();
         layout.try_reserve_exact(bytes.len())?;
         layout.extend(bytes.iter().copied().map(class));
-        sphincs_hashes::declassify(&mut layout);
+        secret::declassify(&mut layout);
         let mut text = Self { bytes, layout };
         let mut rest = text.all();
         while let Some(backslash) = text.next(b'\\', rest.clone()) {

@@ -1,8 +1,9 @@
 use plotters::prelude::*;
-use sphincs_core::schemes::slh_dsa::Revision;
+use sphincs_core::slh_dsa::Revision;
 
-use super::{CostModel, Outcome, ParameterSet};
-use crate::algorithm::PlusSet;
+use super::search::{CostModel, Outcome};
+use super::set::ParameterSet;
+use crate::algorithm::slh_dsa::SlhSet;
 
 impl Outcome {
     /// The front as an SVG chart of signing cost against size, with the sets of FIPS 205 and of
@@ -17,7 +18,7 @@ impl Outcome {
         let point =
             |set: &ParameterSet| (set.signature_len() as f64, self.search.model.cost(set) as f64);
         let marked = |revision| {
-            let sets = PlusSet::named(revision).filter(|set| set.params.n == self.search.n());
+            let sets = SlhSet::named(revision).filter(|set| set.params.n == self.search.n());
             let mut marks: Vec<_> = sets
                 .filter_map(|set| Some((set.short_name()?, point(&ParameterSet(set)))))
                 .collect();

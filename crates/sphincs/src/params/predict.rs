@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use sphincs_core::flow::Desk;
-use sphincs_core::hash::{Lanes, Node, Places, Secrets};
-use sphincs_core::params::{Calls, Params};
-use sphincs_core::{Address, Kind};
+use sphincs_core::slh_dsa::{Params, SlhDsaHash};
+use sphincs_core::{Address, Addresses, Kind, Node, ShortHash, Workspace};
 
-use super::ParameterSet;
-use crate::Runtime;
+use super::set::ParameterSet;
+use crate::algorithm::slh_dsa::cost::Calls;
+use crate::algorithm::slh_dsa::operations::for_hash;
+use crate::runtime::Runtime;
 
 /// The times of one core for a short message, signing without a kept top tree.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ struct Prices {
 }
 
 /// The seconds per call of the quickest of several runs, which is the least disturbed one.
-fn price(calls: usize, mut run: impl FnMut()) -> f64 {
+fn price(calls: usize, run: &mut dyn FnMut()) -> f64 {
     let (began, mut best, mut runs) = (Instant::now(), Duration::MAX, 0);
     while runs < 5 || began.elapsed() < Duration::from_millis(4) {
         let start = Instant::now();
@@ -44,37 +44,38 @@ fn price(calls: usize, mut run: impl FnMut()) -> f64 {
     best.as_secs_f64() / calls as f64
 }
 
+/// `PRF` or `T_len`.
+type Run<'a> = &'a dyn Fn(&Addresses, &mut [Node]);
+
 impl Prices {
-    fn measure(params: &Params, lanes: &dyn Lanes, secrets: &dyn Secrets) -> Self {
+    fn measure(params: &Params, hash: &dyn ShortHash<Node = Node>, prf: Run, t_len: Run) -> Self {
         const NODES: usize = 512;
-        let (table, chains) =
-            (&mut vec![Node::default(); Desk::FAST], params.winternitz().chains());
+        let table = &mut vec![Node::default(); Workspace::FAST];
+        let chains = params.chains();
         let key_bits = (table.len() / chains).ilog2().min(params.tree_height());
         let grid = |kind, bits| {
             let mut at = Address::default();
             at.kind = kind;
-            Places::grid(at, bits)
+            Addresses::grid(at, bits)
         };
         let steps = (params.w - 1).min(15);
         Self {
-            secret: price(NODES, || {
-                secrets.fill(&grid(Kind::FewTimeSecret, 0), &mut table[..NODES])
+            secret: price(NODES, &mut || prf(&grid(Kind::FewTimeSecret, 0), &mut table[..NODES])),
+            chain_step: price(NODES * steps as usize, &mut || {
+                hash.f_chains(&grid(Kind::Chain, 0), 0..steps, &mut table[..NODES])
             }),
-            chain_step: price(NODES * steps as usize, || {
-                lanes.chain(&grid(Kind::Chain, 0), 0..steps, &mut table[..NODES])
+            fors_leaf: price(NODES, &mut || {
+                hash.f_chains(&grid(Kind::FewTimeLeaf, 0), 0..1, &mut table[..NODES])
             }),
-            fors_leaf: price(NODES, || {
-                lanes.chain(&grid(Kind::FewTimeLeaf, 0), 0..1, &mut table[..NODES])
+            join: price(NODES / 2, &mut || hash.h_level(&grid(Kind::Tree, 0), &mut table[..NODES])),
+            compression: price(1 << key_bits, &mut || {
+                t_len(&grid(Kind::ChainEnds, key_bits), &mut table[..chains << key_bits])
             }),
-            join: price(NODES / 2, || lanes.join(&grid(Kind::Tree, 0), &mut table[..NODES])),
-            compression: price(1 << key_bits, || {
-                lanes.compress(&grid(Kind::ChainEnds, key_bits), &mut table[..chains << key_bits])
+            lone_join: price(16, &mut || {
+                (0..16).for_each(|_| hash.h_level(&grid(Kind::Tree, 0), &mut table[..2]))
             }),
-            lone_join: price(16, || {
-                (0..16).for_each(|_| lanes.join(&grid(Kind::Tree, 0), &mut table[..2]))
-            }),
-            lone_compression: price(1, || {
-                lanes.compress(&grid(Kind::ChainEnds, 0), &mut table[..chains])
+            lone_compression: price(1, &mut || {
+                t_len(&grid(Kind::ChainEnds, 0), &mut table[..chains])
             }),
         }
     }
@@ -91,15 +92,15 @@ impl Prices {
 impl ParameterSet {
     /// Predicts the set's times on this CPU. It takes some 30 ms, however large the set is.
     pub fn predict(&self, runtime: &Runtime) -> Times {
-        let (variant, params) = (self.0.variant, self.0.params);
+        let params = self.0.params;
         let seed = &Node::default()[..params.node_len()];
-        let prices = variant.with_suite(runtime.cpu, seed, |suite| {
-            variant.with_secrets(runtime.cpu, suite, seed, |secrets| {
-                Prices::measure(&params, suite, secrets)
-            })
+        let prices = for_hash!(self.0, seed, runtime.cpu, hash => {
+            let key = hash.prf_key(seed);
+            let prf: Run = &|at, table| hash.prf(&key, at, table);
+            Prices::measure(&params, &hash, prf, &|at, table| hash.t_len(at, table))
         });
         // A signer runs each signing key's chains a second time, half-way, and a verifier the rest.
-        let verify = params.verify_calls();
+        let verify = Calls::of_verifying(&params);
         let half_chains = verify.chain_steps as f64 / 2.0 * prices.chain_step;
         let climbing =
             f64::from(params.h) * prices.lone_join + f64::from(params.d) * prices.lone_compression;
@@ -109,8 +110,8 @@ impl ParameterSet {
             ..Calls::default()
         });
         Times {
-            keygen: Duration::from_secs_f64(prices.of(params.keygen_calls())),
-            sign: Duration::from_secs_f64(prices.of(params.sign_calls()) + half_chains),
+            keygen: Duration::from_secs_f64(prices.of(Calls::of_keygen(&params))),
+            sign: Duration::from_secs_f64(prices.of(Calls::of_signing(&params)) + half_chains),
             verify: Duration::from_secs_f64(fors + half_chains + climbing),
         }
     }

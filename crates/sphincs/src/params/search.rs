@@ -1,8 +1,11 @@
-use sphincs_core::params::{MAX_SIGNING_CALLS, Params, fors_bits};
+use sphincs_core::slh_dsa::Params;
 
-use super::{HashSuite, ParameterSet};
-use crate::Error;
-use crate::algorithm::PlusSet;
+use super::set::{HashSuite, ParameterSet};
+use crate::algorithm::Algorithm;
+use crate::algorithm::slh_dsa::SlhSet;
+use crate::algorithm::slh_dsa::cost::MAX_SIGNING_CALLS;
+use crate::algorithm::slh_dsa::security::fors_bits;
+use crate::error::Error;
 
 /// How the cost of signing is counted.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -164,7 +167,7 @@ impl Search {
             .flat_map(move |d| ws.iter().map(move |&w| Params { n: self.n(), h, d, a, k, w }));
         all.map(|params| {
             let signatures_log2 = self.signatures_log2;
-            ParameterSet(PlusSet { variant: self.suite.0, params, signatures_log2 })
+            ParameterSet(SlhSet { suite: self.suite.0, params, signatures_log2 })
         })
         .filter(|set| self.admits(set))
     }
@@ -220,8 +223,8 @@ impl Search {
             if self.model.cost(&set) < cheapest {
                 let mut allowances = (0..=self.signatures_log2)
                     .rev()
-                    .map(|q| PlusSet { signatures_log2: q, ..set.0 });
-                if let Some(usable) = allowances.find(|set| set.usable().is_ok()) {
+                    .map(|q| SlhSet { signatures_log2: q, ..set.0 });
+                if let Some(usable) = allowances.find(|&set| Algorithm::of_set(set).is_ok()) {
                     cheapest = self.model.cost(&set);
                     front.push(ParameterSet(usable));
                 }

@@ -1,21 +1,22 @@
 use std::fmt;
 use std::str::FromStr;
 
-use sphincs_core::params::Params;
-use sphincs_hashes::suites::plus::{Function, Variant};
+use sphincs_core::slh_dsa::Params;
 
-use crate::algorithm::{PlusSet, Scheme};
-use crate::{Algorithm, Error, names};
+use crate::algorithm::Algorithm;
+use crate::algorithm::slh_dsa::cost::{self, Calls};
+use crate::algorithm::slh_dsa::{SlhSet, Suite};
+use crate::error::{Error, names};
 
 /// The hash functions of a set, parsed from `sha2` or `shake` (those of FIPS 205), or from
 /// `shake256`, `sha256` or `haraka` followed by `-robust` or `-simple` (those of round 2).
 /// The default is `sha2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct HashSuite(pub(super) Variant);
+pub struct HashSuite(pub(super) Suite);
 
 impl Default for HashSuite {
     fn default() -> Self {
-        Self(Variant::fips_205(Function::Sha2))
+        Self(Suite::SHA2)
     }
 }
 
@@ -26,7 +27,7 @@ impl FromStr for HashSuite {
         let name = names::normalized(name);
         let (hash, mode) =
             name.split_once('-').map_or((&name[..], None), |(hash, mode)| (hash, Some(mode)));
-        PlusSet::variant(hash, mode).map(Self)
+        Suite::parse(hash, mode).map(Self)
     }
 }
 
@@ -36,7 +37,7 @@ impl FromStr for HashSuite {
 /// A list may add `q=` (the set is for `2^q` signatures, 64 by default) and `hash=` (a
 /// [`HashSuite`]). It is written as its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct ParameterSet(pub(super) PlusSet);
+pub struct ParameterSet(pub(super) SlhSet);
 
 impl ParameterSet {
     /// The values of `n`, `h`, `d`, `a`, `k` and `w`, in the letters of FIPS 205.
@@ -63,28 +64,28 @@ impl ParameterSet {
 
     /// Calls of `PRF`, `F`, `H` and `T` in key generation.
     pub fn keygen_calls(&self) -> u64 {
-        self.0.params.keygen_calls().total()
+        Calls::of_keygen(&self.0.params).total()
     }
 
     /// Those calls in signing.
     pub fn sign_calls(&self) -> u64 {
-        self.0.params.sign_calls().total()
+        Calls::of_signing(&self.0.params).total()
     }
 
     /// Those calls in verifying, at most; the average is about half.
     pub fn verify_calls(&self) -> u64 {
-        self.0.params.verify_calls().total()
+        Calls::of_verifying(&self.0.params).total()
     }
 
     /// The cost of signing as the paper counts it (equation 3): SHAKE256 calls in robust mode.
     pub fn paper_cost(&self) -> u64 {
-        self.0.params.paper_cost()
+        cost::paper_cost(&self.0.params)
     }
 
     /// The algorithm that signs with this set. A custom set is refused if FORS keeps fewer than
     /// `8n` bits, or if a signature takes more than 2^32 hash calls.
     pub fn algorithm(&self) -> Result<Algorithm, Error> {
-        self.0.usable()
+        Algorithm::of_set(self.0)
     }
 
     fn parse_list(list: &str) -> Result<Self, Error> {
@@ -116,7 +117,7 @@ impl ParameterSet {
                 LETTERS[slot]
             )));
         }
-        PlusSet::new(suite.0, given.map(Option::unwrap_or_default)).map(Self)
+        SlhSet::new(suite.0, given.map(Option::unwrap_or_default)).map(Self)
     }
 }
 
@@ -135,13 +136,11 @@ impl FromStr for ParameterSet {
             return Self::parse_list(&name);
         }
         if let Some(rest) = name.strip_prefix("custom-") {
-            return PlusSet::parse_custom(rest).map(Self);
+            return SlhSet::parse_custom(rest).map(Self);
         }
-        match text.parse()? {
-            Algorithm(Scheme::Plus(set)) => Ok(Self(set)),
-            other => {
-                Err(Error::input(format!("{other} is not an SLH-DSA or SPHINCS+ parameter set")))
-            }
-        }
+        let algorithm: Algorithm = text.parse()?;
+        algorithm.slh_set().map(Self).ok_or_else(|| {
+            Error::input(format!("{algorithm} is not an SLH-DSA or SPHINCS+ parameter set"))
+        })
     }
 }

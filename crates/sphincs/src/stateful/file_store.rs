@@ -4,9 +4,11 @@ use std::path::{Path, PathBuf};
 
 use zeroize::Zeroizing;
 
-use super::{Store, format_1};
-use crate::disk::{Access, LockedFile, Staged, doing, journal};
-use crate::{Error, secret};
+use super::format_1;
+use super::store::Store;
+use crate::disk::{Access, LockedFile, StagedFile, doing, journal};
+use crate::error::Error;
+use crate::secret;
 
 /// A [`Store`] that is one file on a local file system.
 ///
@@ -29,6 +31,17 @@ impl FileStore {
         // The key must not move when the working directory does.
         Self { path: std::path::absolute(&path).unwrap_or(path) }
     }
+
+    /// Waits until no signer is using the file, whatever it holds, and keeps them all away. That
+    /// lets another key safely take its place.
+    pub fn hold(&self) -> io::Result<HeldFile> {
+        HeldFile::new(&self.path, Access::Hold, |version| version == Some(1))
+    }
+
+    /// The file that signers of format 1 lock. Nothing else may be written there.
+    pub fn lock_path(&self) -> io::Result<PathBuf> {
+        format_1::lock_path(&self.path)
+    }
 }
 
 fn refuse<T>(cause: &str) -> Result<T, Error> {
@@ -36,13 +49,13 @@ fn refuse<T>(cause: &str) -> Result<T, Error> {
 }
 
 /// A file that no signer, of any format, reads or changes while this value lives.
-pub struct Held {
+pub struct HeldFile {
     file: LockedFile,
     bytes: Zeroizing<Vec<u8>>,
     format_1_lock: Option<File>,
 }
 
-impl Held {
+impl HeldFile {
     /// `shared` tells from the format of the file's key whether signers of format 1 may be using it.
     fn new(path: &Path, access: Access, shared: fn(Option<u8>) -> bool) -> io::Result<Self> {
         loop {
@@ -57,11 +70,6 @@ impl Held {
                 return Ok(Self { file, bytes, format_1_lock: Some(lock) });
             }
         }
-    }
-
-    /// The file at `path`, whatever it holds, so that another can take its place.
-    pub fn to_replace(path: &Path) -> io::Result<Self> {
-        Self::new(path, Access::Hold, |version| version == Some(1))
     }
 
     /// Its contents.
@@ -82,9 +90,15 @@ impl Held {
     }
 }
 
+impl std::fmt::Debug for HeldFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.debug_struct("HeldFile").field("path", &self.file.path()).finish_non_exhaustive()
+    }
+}
+
 impl Store for FileStore {
     fn create(&mut self, contents: &[u8]) -> Result<(), Error> {
-        let staged = Staged::new(&self.path, true).and_then(|staged| staged.with(contents));
+        let staged = StagedFile::new(&self.path, true).and_then(|staged| staged.with(contents));
         let mut staged = staged.map_err(doing("store the key"))?;
         staged.create().and_then(|()| staged.sync_name()).map_err(|error| match error.kind() {
             kind @ io::ErrorKind::AlreadyExists => {
@@ -104,7 +118,7 @@ impl Store for FileStore {
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
         // Contents that are no key may be one that another `Store` has wrapped.
-        let held = Held::new(&self.path, Access::Write, |version| version <= Some(1))?;
+        let held = HeldFile::new(&self.path, Access::Write, |version| version <= Some(1))?;
         let old = held.contents()?;
         let contents = change(&old)?;
         held.check_alone()?;

@@ -6,9 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::state::State;
-use crate::disk::{self, LockedFile, Staged, doing};
-use crate::keyfile::{Document, own};
-use crate::{KeyKind, secret};
+use crate::disk::{self, LockedFile, StagedFile, doing};
+use crate::keyfile::{Document, KeyKind, own};
+use crate::secret;
 
 /// A shorter start of a key's PEM has no secret, and could be any key's.
 const MIN_LEFTOVER_LEN: usize = 128;
@@ -27,7 +27,7 @@ fn beside(key: &Path, suffix: &str) -> io::Result<PathBuf> {
 }
 
 /// The file that such a signer locks for the key at `key`.
-pub fn lock_path(key: &Path) -> io::Result<PathBuf> {
+pub(super) fn lock_path(key: &Path) -> io::Result<PathBuf> {
     beside(key, ".lock")
 }
 
@@ -37,7 +37,7 @@ pub(super) fn lock(key: &LockedFile) -> io::Result<File> {
     let lock = || {
         if !path.exists() {
             // It is the key's owner's from the start, also if root makes it.
-            let mut staged = Staged::new(&path, cfg!(unix))?;
+            let mut staged = StagedFile::new(&path, cfg!(unix))?;
             staged.share_like(&key.metadata()?);
             staged.create().or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
         }

@@ -1,24 +1,23 @@
 //! An XMSS^MT secret key with its position, and nothing that keeps it from being used twice.
 
-use sphincs_core::flow::{Desk, Message};
-use sphincs_core::hash::Node;
-use sphincs_core::parts::hypertree::Hypertree;
-use sphincs_core::schemes::xmss_mt::XmssMt;
-use sphincs_hashes::suites::xmss::{self, PrfSecrets, Seeded};
+use sphincs_core::xmss_mt::{Params, SecretKey, XmssHash, XmssMt};
+use sphincs_core::{Node, Workspace};
+use sphincs_hashes::xmss_mt::Sha256;
 use zeroize::{Zeroize, Zeroizing};
 
-use crate::algorithm::Scheme;
-use crate::keyfile::{Document, own};
-use crate::team::Scratch;
-use crate::{
-    Algorithm, Error, ErrorKind, KeyKind, Options, Runtime, Signature, VerifyingKey, secret, seed,
-};
+use crate::algorithm::{Algorithm, Scheme, confirmed};
+use crate::error::{Error, ErrorKind};
+use crate::keyfile::{Document, KeyKind, own};
+use crate::keys::{Options, Signature, VerifyingKey, seed};
+use crate::message::Message;
+use crate::runtime::{Runtime, Scratch};
+use crate::secret;
 
 /// A key and its state, in memory.
 pub struct State {
-    set: XmssMt,
+    set: Params,
     /// `SK_SEED`, `SK_PRF` and `PUB_SEED`.
-    seed: Zeroizing<Vec<Node>>,
+    seed: Zeroizing<Vec<u8>>,
     root: Node,
     /// The next index to use; `2^h` once the key is spent.
     index: u64,
@@ -29,7 +28,7 @@ pub struct State {
 /// The right to sign one message, at an index that its [`State`] has left behind.
 pub(crate) struct OneTimeKey(State);
 
-fn set_of(algorithm: Algorithm) -> Result<XmssMt, Error> {
+fn set_of(algorithm: Algorithm) -> Result<Params, Error> {
     match algorithm.0 {
         Scheme::Xmss(set) => Ok(set),
         _ => Err(Error::input(format!("{algorithm} has no state, so its key is a SigningKey"))),
@@ -37,18 +36,15 @@ fn set_of(algorithm: Algorithm) -> Result<XmssMt, Error> {
 }
 
 impl State {
-    fn with_hypertree<R>(&self, runtime: &Runtime, work: impl FnOnce(&Hypertree) -> R) -> R {
-        secret::wiping(|| {
-            let seeded = Seeded::new(&self.seed[2]);
-            let secrets = &PrfSecrets::new(runtime.cpu, &self.seed[0], &self.seed[2]);
-            #[cfg(test)]
-            let secrets = &crate::fault::tests::Glitching(secrets);
-            work(&Hypertree {
-                shape: &self.set.shape(),
-                lanes: &seeded.hasher(runtime.cpu),
-                secrets,
-            })
-        })
+    fn seeds(&self) -> SecretKey<'_> {
+        SecretKey::new(&self.seed.as_chunks().0[0])
+    }
+
+    fn hash(&self, runtime: &Runtime) -> impl XmssHash<PrfKey: Sync> + Sync + use<> {
+        let hash = Sha256::with_cpu(self.seeds().pub_seed(), runtime.cpu);
+        #[cfg(test)]
+        let hash = crate::algorithm::glitch::Glitching(hash);
+        hash
     }
 
     /// The key of `seed`, ready to sign at `index`, which is below `2^h`.
@@ -60,14 +56,15 @@ impl State {
     ) -> Result<Self, Error> {
         let set = set_of(algorithm)?;
         seed::check(algorithm, seed)?;
-        let seed = seed.as_chunks().0.to_vec().into();
+        let seed = seed.to_vec().into();
         let state = Self { set, seed, root: Node::default(), index, cache: Vec::new() };
         let mut cache = vec![0; size_of::<Node>() * set.cache_len()];
-        let leaves = u64::from(set.layers) << set.shape().height;
-        let root = state.with_hypertree(runtime, |hypertree| {
-            runtime.work(&mut cache, Some(leaves), |workers| set.build(hypertree, index, workers))
+        let leaves = u64::from(set.layers()) << (set.height() / u32::from(set.layers()));
+        let root = secret::wiping(|| {
+            let threads = &mut runtime.workers(&mut cache).counting(leaves);
+            XmssMt::new(set, &state.hash(runtime)).signer(state.seeds()).build(index, threads)
         });
-        set.begin(cache.as_chunks_mut().0);
+        let root = root.map_err(Error::of)?;
         Ok(Self { root, cache, ..state })
     }
 
@@ -85,16 +82,16 @@ impl State {
                 own::read_checked(&document.binary, body, 96 + 32 + 8 + 32 * set.cache_len())?;
             let nodes = checked.as_chunks().0;
             let index = u64::from_be_bytes(checked[128..].as_chunks().0[0]);
-            if !rest.is_empty() || index > 1 << set.height {
+            if !rest.is_empty() || index > 1 << set.height() {
                 return Err(Error::damaged("its length or its index is out of range"));
             }
-            let seed = nodes[..3].to_vec().into();
+            let seed = checked[..96].to_vec().into();
             Ok(Self { set, seed, root: nodes[3], index, cache: checked[136..].to_vec() })
         })
     }
 
     pub(super) fn document(&self, version: u8) -> Document {
-        let parts = [self.seed.as_flattened(), &self.root, &self.index.to_be_bytes(), &self.cache];
+        let parts = [&self.seed[..], &self.root, &self.index.to_be_bytes(), &self.cache];
         own::write(version, KeyKind::Stateful, Algorithm(Scheme::Xmss(self.set)), &parts, &[])
     }
 
@@ -111,16 +108,12 @@ impl State {
     /// The public key.
     pub fn verifying_key(&self, runtime: &Runtime) -> VerifyingKey {
         let algorithm = Algorithm(Scheme::Xmss(self.set));
-        VerifyingKey::new(
-            algorithm,
-            algorithm.family().public_key(self.seed.as_flattened(), &self.root),
-            runtime,
-        )
+        VerifyingKey::new(algorithm, algorithm.family().public_key(&self.seed, &self.root), runtime)
     }
 
     /// Signatures left.
     pub fn remaining(&self) -> u64 {
-        (1 << self.set.height) - self.index
+        (1 << self.set.height()) - self.index
     }
 
     /// Moves to the next index, and returns the key of the one that it was at.
@@ -132,16 +125,19 @@ impl State {
         if self.remaining() == 0 {
             return Err(Error::new(
                 ErrorKind::Exhausted,
-                format!("the key is spent: it has made all its 2^{} signatures", self.set.height),
+                format!("the key is spent: it has made all its 2^{} signatures", self.set.height()),
             ));
         }
-        let next = options.confirmed(|| {
-            let mut cache = self.cache.clone();
-            self.with_hypertree(runtime, |hypertree| {
-                let nodes = cache.as_chunks_mut().0;
-                self.set.advance(hypertree, nodes, self.index, &mut Scratch::new().0);
-            });
-            Ok(cache)
+        let next = secret::wiping(|| {
+            let hash = self.hash(runtime);
+            let scheme = XmssMt::new(self.set, &hash);
+            confirmed(options.redundant, &mut || {
+                let mut cache = self.cache.clone();
+                let signer = scheme.signer(self.seeds());
+                let moved =
+                    signer.advance(self.index, cache.as_chunks_mut().0, &mut Scratch::new().0);
+                moved.map(|()| cache).map_err(Error::of)
+            })
         })?;
         let cache = std::mem::replace(&mut self.cache, next);
         let taken = Self { seed: self.seed.clone(), cache, ..*self };
@@ -150,13 +146,9 @@ impl State {
     }
 
     /// Signs, and moves to the next index.
-    pub fn sign(
-        &mut self,
-        message: &mut dyn Message,
-        runtime: &Runtime,
-    ) -> Result<Signature, Error> {
+    pub fn sign(&mut self, message: &[u8], runtime: &Runtime) -> Result<Signature, Error> {
         let options = &Options::default();
-        self.take(options, runtime)?.sign(message, options, runtime)
+        self.take(options, runtime)?.sign(Message::Bytes(message), options, runtime)
     }
 }
 
@@ -164,25 +156,27 @@ impl OneTimeKey {
     /// Signs `message`, and checks that the signature leads to the public root.
     pub(crate) fn sign(
         self,
-        message: &mut dyn Message,
+        mut message: Message,
         options: &Options,
         runtime: &Runtime,
     ) -> Result<Signature, Error> {
-        let State { set, ref seed, ref root, index, ref cache } = self.0;
-        self.0.with_hypertree(runtime, |hypertree| {
-            let mut randomizer = xmss::randomizer(&seed[1], index);
-            hypertree.lanes.declassify(&mut randomizer);
-            let digest = xmss::digest(&randomizer, root, index, message).map_err(Error::failure)?;
+        let state = &self.0;
+        secret::wiping(|| {
+            let hash = state.hash(runtime);
+            let scheme = XmssMt::new(state.set, &hash);
+            let signer = scheme.signer(state.seeds());
+            let digest = &message.digest(signer.digesting(&state.root, state.index))?;
             let mut scratch = Scratch::new();
             let scratch = &mut scratch.0[..];
-            let mut signature = options.confirmed(|| {
-                let mut signature = vec![0; set.signature_len()];
-                let desk = &mut Desk { scratch, sink: &mut signature.as_mut_slice() };
-                set.sign(hypertree, cache.as_chunks().0, index, &randomizer, digest, desk);
+            let mut signature = confirmed(options.redundant, &mut || {
+                let mut signature = vec![0; state.set.signature_len()];
+                let workspace = &mut Workspace { scratch, sink: &mut signature.as_mut_slice() };
+                signer.sign(digest, state.cache.as_chunks().0, workspace).map_err(Error::of)?;
                 Ok(signature)
             })?;
-            hypertree.lanes.declassify(&mut signature);
-            if set.verify(hypertree.lanes, root, &signature, |_, _| Ok(digest), scratch).is_err() {
+            secret::declassify(&mut signature);
+            let public = &state.seeds().public_key(&state.set, &state.root);
+            if scheme.check_made(public, digest, &signature, scratch).is_err() {
                 signature.zeroize();
                 return Err(Error::damaged("its seed and state do not lead to its public root"));
             }

@@ -33,55 +33,15 @@
 //!
 //! The keys and signatures are those of the rest of this crate, as raw bytes.
 
+mod error;
 mod io;
 mod slh_dsa;
 mod sphincs256;
+mod tagged;
 
-use core::convert::Infallible;
-use core::fmt;
-
+pub use self::error::Error;
+pub use self::io::Absorb;
+#[cfg(feature = "std")]
+pub(crate) use self::io::read_twice;
 pub use self::slh_dsa::{SlhDsa, SlhDsaSigner};
 pub use self::sphincs256::{Sphincs256, Sphincs256Signer};
-
-/// The function to which a message hands its pieces.
-pub type Absorb<'a> = &'a mut dyn FnMut(&[u8]);
-
-/// Why streaming stopped. `E` is the error of the caller's closures.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Error<E = Infallible> {
-    /// The message, sink or source failed.
-    Io(E),
-    /// The two passes over the message differed. Nothing was sent.
-    MessageChanged,
-    /// The signature is not valid, or its source ended early or late.
-    InvalidSignature,
-    /// The signer's top tree did not lead to its public key, so a fault has occurred. Discard what
-    /// was sent.
-    Fault,
-    /// A key, seed, context or buffer has the wrong length.
-    WrongLength,
-    /// The stream to reassemble is cut short.
-    MissingPiece,
-    /// The stream to reassemble has a piece twice.
-    RepeatedPiece,
-    /// The stream to reassemble has a piece that belongs nowhere.
-    StrayPiece,
-}
-
-impl<E: fmt::Display> fmt::Display for Error<E> {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Io(error) => return error.fmt(f),
-            Self::MessageChanged => "the message changed while it was being signed",
-            Self::InvalidSignature => "the signature does not match this message and key",
-            Self::Fault => "signing did not lead to the public key",
-            Self::WrongLength => "a key, seed, context or buffer has the wrong length",
-            Self::MissingPiece => "the stream is missing a piece",
-            Self::RepeatedPiece => "the stream repeats a piece",
-            Self::StrayPiece => "the stream has a stray piece",
-        })
-    }
-}
-
-impl<E: fmt::Debug + fmt::Display> core::error::Error for Error<E> {}

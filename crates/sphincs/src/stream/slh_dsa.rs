@@ -1,49 +1,54 @@
 use core::fmt;
 
-use sphincs_core::flow::Prefixed;
-use sphincs_core::hash::{Node, Secrets, node_from};
-use sphincs_core::params::{FIPS_205, Params};
-use sphincs_core::parts::hypertree::Top;
-use sphincs_core::schemes::slh_dsa::{self as scheme, Revision, Suite};
-use sphincs_hashes::backend::Cpu;
-use sphincs_hashes::suites::plus::{self, Fips205Secrets};
+use sphincs_core::slh_dsa::{self as scheme, Context, Params, PublicKey, SecretKey, SlhDsaHash};
+use sphincs_core::{Discard, Node, TreeCache};
+use sphincs_hashes::slh_dsa::{Sha2, Shake};
 
-use super::{Absorb, Error, io};
+use super::error::Error;
+use super::io::{self, Absorb, Incoming, Message, Outcome, Send};
+use super::tagged;
 
 /// An SLH-DSA parameter set, for pure signatures.
 #[derive(Clone, Copy)]
 pub struct SlhDsa {
     params: Params,
-    /// A function, so that firmware links only the hash that it names.
-    with_suite: plus::WithSuite,
+    // Functions, so that firmware links only the hash that it names.
+    root: fn(&Params, SecretKey) -> Outcome<Node>,
+    sign: fn(&SlhDsaSigner, Context, Option<&Node>, Message, Send) -> Outcome,
+    verify: fn(&Params, &PublicKey, Context, Message, &mut Incoming) -> Outcome,
 }
 
 macro_rules! sets {
-    ($($name:ident: $with_suite:ident, $row:literal, $text:literal;)*) => { $(
+    ($($name:ident: $hash:ident, $params:ident, $text:literal;)*) => { $(
         #[doc = concat!("`slh-dsa-", $text, "`.")]
-        pub const $name: Self = Self { params: FIPS_205[$row].1, with_suite: plus::$with_suite };
+        pub const $name: Self = Self {
+            params: Params::$params,
+            root: root::<$hash>,
+            sign: sign::<$hash>,
+            verify: verify::<$hash>,
+        };
     )* };
 }
 
 impl SlhDsa {
     sets! {
-        SHA2_128S: with_sha2, 0, "sha2-128s";
-        SHA2_128F: with_sha2, 1, "sha2-128f";
-        SHA2_192S: with_sha2, 2, "sha2-192s";
-        SHA2_192F: with_sha2, 3, "sha2-192f";
-        SHA2_256S: with_sha2, 4, "sha2-256s";
-        SHA2_256F: with_sha2, 5, "sha2-256f";
-        SHAKE_128S: with_shake, 0, "shake-128s";
-        SHAKE_128F: with_shake, 1, "shake-128f";
-        SHAKE_192S: with_shake, 2, "shake-192s";
-        SHAKE_192F: with_shake, 3, "shake-192f";
-        SHAKE_256S: with_shake, 4, "shake-256s";
-        SHAKE_256F: with_shake, 5, "shake-256f";
+        SHA2_128S: Sha2, SMALL_128, "sha2-128s";
+        SHA2_128F: Sha2, FAST_128, "sha2-128f";
+        SHA2_192S: Sha2, SMALL_192, "sha2-192s";
+        SHA2_192F: Sha2, FAST_192, "sha2-192f";
+        SHA2_256S: Sha2, SMALL_256, "sha2-256s";
+        SHA2_256F: Sha2, FAST_256, "sha2-256f";
+        SHAKE_128S: Shake, SMALL_128, "shake-128s";
+        SHAKE_128F: Shake, FAST_128, "shake-128f";
+        SHAKE_192S: Shake, SMALL_192, "shake-192s";
+        SHAKE_192F: Shake, FAST_192, "shake-192f";
+        SHAKE_256S: Shake, SMALL_256, "shake-256s";
+        SHAKE_256F: Shake, FAST_256, "shake-256f";
     }
 
     /// Bytes in a seed: the first three quarters of a raw secret key.
     pub const fn seed_len(&self) -> usize {
-        3 * self.params.node_len()
+        self.params.seed_len()
     }
 
     /// Bytes in a signature.
@@ -53,49 +58,22 @@ impl SlhDsa {
 
     /// Bytes in a signer's stream.
     pub const fn stream_len(&self) -> usize {
-        self.params.layout().stream_len()
+        tagged::stream_len(&self.params.layout())
     }
 
     /// Puts a signer's `stream` in order, in a buffer of exactly a signature's length. It refuses
     /// missing, repeated and stray pieces; other damage shows when the signature is verified.
     pub fn reassemble(&self, stream: &[u8], signature: &mut [u8]) -> Result<(), Error> {
-        io::reassemble(self.params.layout(), stream, signature)
-    }
-
-    fn with_scheme<R>(
-        &self,
-        public_seed: &[u8],
-        mut work: impl FnMut(&scheme::SlhDsa, &dyn Suite) -> R,
-    ) -> R {
-        let mut result = None;
-        (self.with_suite)(Cpu::detect(), public_seed, &mut |suite| {
-            result = Some(work(&scheme::SlhDsa::new(suite, self.params, Revision::Fips205), suite));
-        });
-        result.expect("the work is run")
-    }
-
-    fn with_secrets<R>(
-        &self,
-        seed: &[u8],
-        mut work: impl FnMut(&scheme::SlhDsa, &dyn Secrets) -> R,
-    ) -> R {
-        let n = self.params.node_len();
-        self.with_scheme(&seed[2 * n..], |scheme, suite| {
-            work(scheme, &Fips205Secrets { suite, secret_seed: &seed[..n] })
-        })
+        tagged::reassemble(&self.params.layout(), stream, signature)
     }
 
     /// Computes the public key of `seed`, which is [`seed_len`](Self::seed_len) random bytes.
     pub fn signer<'k>(&self, seed: &'k [u8]) -> Result<SlhDsaSigner<'k>, Error> {
-        if seed.len() != self.seed_len() {
-            return Err(Error::WrongLength);
-        }
-        let root = self.with_secrets(seed, |scheme, secrets| {
-            io::generate(|desk| scheme.hypertree(secrets).root((), desk))
-        });
-        let (n, mut public_key) = (self.params.node_len(), [0; 64]);
-        public_key[..n].copy_from_slice(&seed[2 * n..]);
-        public_key[n..2 * n].copy_from_slice(&root[..n]);
+        let key = SecretKey::new(&self.params, seed).map_err(Error::of)?;
+        let root = (self.root)(&self.params, key).map_err(Error::of)?;
+        let mut public_key = [0; 64];
+        let bytes = key.public_key(&root).parts().into_iter().flatten();
+        public_key.iter_mut().zip(bytes).for_each(|(to, byte)| *to = *byte);
         Ok(SlhDsaSigner { set: *self, seed, public_key })
     }
 
@@ -105,24 +83,69 @@ impl SlhDsa {
         &self,
         public_key: &[u8],
         context: &[u8],
-        mut message: impl FnMut(Absorb) -> Result<(), E>,
-        mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+        message: impl FnMut(Absorb) -> Result<(), E>,
+        source: impl FnMut(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
-        let n = self.params.node_len();
-        let header =
-            header(context).filter(|_| public_key.len() == 2 * n).ok_or(Error::WrongLength)?;
-        let root = node_from(&public_key[n..]);
-        self.with_scheme(&public_key[..n], |scheme, _| {
-            io::verify(&mut message, &mut source, |message, source, scratch| {
-                scheme.verify(&root, &mut Prefixed(&[&header, context], message), source, scratch)
-            })
+        let key = &PublicKey::new(&self.params, public_key).map_err(Error::of)?;
+        let context = Context::pure(context).map_err(Error::of)?;
+        io::verifying(message, source, |message, source| {
+            (self.verify)(&self.params, key, context, message, source)
         })
     }
 }
 
-/// What precedes the context in pure mode.
-fn header(context: &[u8]) -> Option<[u8; 2]> {
-    Some([0, context.len().try_into().ok()?])
+/// A hash of FIPS 205.
+trait Standard: SlhDsaHash + Sized {
+    fn under(pk_seed: &[u8]) -> Outcome<Self>;
+}
+
+impl Standard for Sha2 {
+    fn under(pk_seed: &[u8]) -> Outcome<Self> {
+        Self::new(pk_seed)
+    }
+}
+
+impl Standard for Shake {
+    fn under(pk_seed: &[u8]) -> Outcome<Self> {
+        Self::new(pk_seed)
+    }
+}
+
+fn root<H: Standard>(params: &Params, key: SecretKey) -> Outcome<Node> {
+    let hash = H::under(key.pk_seed())?;
+    let scheme = scheme::SlhDsa::new(params, &hash)?;
+    let signer = scheme.signer(key)?;
+    io::in_little_memory(&mut Discard, |workspace| signer.build(0, workspace))
+}
+
+fn sign<H: Standard>(
+    owner: &SlhDsaSigner,
+    context: Context,
+    randomness: Option<&Node>,
+    message: Message,
+    send: Send,
+) -> Outcome {
+    let params = &owner.set.params;
+    let key = SecretKey::new(params, owner.seed)?;
+    let root = &PublicKey::new(params, owner.public_key())?.root();
+    let hash = H::under(key.pk_seed())?;
+    let scheme = scheme::SlhDsa::new(params, &hash)?;
+    let signer = scheme.signer(key)?;
+    let signing = signer.signing(TreeCache::of_root(root), context, randomness);
+    io::sign(signing, params.layout(), message, send)
+}
+
+fn verify<H: Standard>(
+    params: &Params,
+    key: &PublicKey,
+    context: Context,
+    message: Message,
+    source: &mut Incoming,
+) -> Outcome {
+    let hash = H::under(key.pk_seed())?;
+    let scheme = scheme::SlhDsa::new(params, &hash)?;
+    let digest = io::digest(|| Ok(scheme.digesting(key, context, source)), message)?;
+    io::verify(|scratch| scheme.verify_digest(key, &digest, source, scratch))
 }
 
 /// A borrowed SLH-DSA seed, with its public key.
@@ -135,7 +158,7 @@ pub struct SlhDsaSigner<'k> {
 impl SlhDsaSigner<'_> {
     /// The public key.
     pub fn public_key(&self) -> &[u8] {
-        &self.public_key[..2 * self.set.params.node_len()]
+        &self.public_key[..self.set.params.public_key_len()]
     }
 
     /// Reads `message` twice, then sends the stream to `sink`. The signature is hedged with
@@ -144,23 +167,12 @@ impl SlhDsaSigner<'_> {
         &self,
         context: &[u8],
         randomness: Option<&[u8; 32]>,
-        mut message: impl FnMut(Absorb) -> Result<(), E>,
-        mut sink: impl FnMut(&[u8]) -> Result<(), E>,
+        message: impl FnMut(Absorb) -> Result<(), E>,
+        sink: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), Error<E>> {
-        let (n, header) = (self.set.params.node_len(), header(context).ok_or(Error::WrongLength)?);
-        let (public_seed, root) = self.public_key().split_at(n);
-        let keys =
-            (&self.seed[n..2 * n], randomness.map_or(public_seed, |bytes: &Node| &bytes[..n]));
-        self.set.with_secrets(self.seed, |scheme, secrets| {
-            io::sign(self.set.params.layout(), &mut message, &mut sink, |message, desk| {
-                scheme.sign(
-                    secrets,
-                    keys,
-                    Top::Root(&node_from(root)),
-                    &mut Prefixed(&[&header, context], message),
-                    desk,
-                )
-            })
+        let context = Context::pure(context).map_err(Error::of)?;
+        io::signing(message, sink, |message, send| {
+            (self.set.sign)(self, context, randomness, message, send)
         })
     }
 }

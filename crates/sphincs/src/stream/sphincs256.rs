@@ -1,44 +1,59 @@
 use core::fmt;
 
-use sphincs_core::ShortHash;
-use sphincs_core::hash::{Lanes, Node};
-use sphincs_core::parts::hypertree::Top;
-use sphincs_core::schemes::sphincs256::{self as scheme, LAYOUT, MASKS, Masked};
-use sphincs_hashes::backend::Cpu;
-use sphincs_hashes::suites::sphincs256::{ChaChaSecrets, Maker, Primitive, blake512};
+use sphincs_core::sphincs256::{self as scheme, LAYOUT, PublicKey, SecretKey};
+use sphincs_core::{Discard, Node, ShortHash, TreeCache};
+use sphincs_hashes::{Blake, ChaCha, Haraka, Keccak, Primitive, Sha256, Simpira};
 
-use super::{Absorb, Error, io};
+use super::error::Error;
+use super::io::{self, Absorb};
+use super::tagged;
 
 /// SPHINCS-256 over a built-in primitive, or over your own.
 #[derive(Clone, Copy)]
 pub struct Sphincs256<'h>(Hash<'h>);
 
+type AnyHash<'h> = dyn ShortHash<Node = Node> + Sync + 'h;
+
 #[derive(Clone, Copy)]
 enum Hash<'h> {
-    BuiltIn(Maker),
-    Custom(&'h (dyn ShortHash<Node = Node> + Sync)),
+    /// A function, so that firmware links only the primitive that it names.
+    BuiltIn(fn() -> Primitive),
+    Custom(&'h AnyHash<'h>),
+}
+
+impl<'h> Hash<'h> {
+    /// The primitive, which is kept in `slot` if it has to be made.
+    fn get<'a>(self, slot: &'a mut Option<Primitive>) -> &'a AnyHash<'a>
+    where
+        'h: 'a,
+    {
+        match self {
+            Self::BuiltIn(make) => slot.insert(make()),
+            Self::Custom(hash) => hash,
+        }
+    }
 }
 
 impl Sphincs256<'static> {
     /// `sphincs-256-chacha`, the original scheme.
-    pub const CHACHA: Self = Self(Hash::BuiltIn(Primitive::ChaCha.maker()));
+    pub const CHACHA: Self = Self(Hash::BuiltIn(|| ChaCha::new().into()));
     /// `sphincs-256-haraka`.
-    pub const HARAKA: Self = Self(Hash::BuiltIn(Primitive::Haraka.maker()));
+    pub const HARAKA: Self = Self(Hash::BuiltIn(|| Haraka::new().into()));
     /// `sphincs-256-keccak`.
-    pub const KECCAK: Self = Self(Hash::BuiltIn(Primitive::Keccak.maker()));
+    pub const KECCAK: Self = Self(Hash::BuiltIn(|| Keccak::new().into()));
     /// `sphincs-256-sha256`.
-    pub const SHA256: Self = Self(Hash::BuiltIn(Primitive::Sha256.maker()));
+    pub const SHA256: Self = Self(Hash::BuiltIn(|| Sha256::new().into()));
     /// `sphincs-256-simpira`.
-    pub const SIMPIRA: Self = Self(Hash::BuiltIn(Primitive::Simpira.maker()));
+    pub const SIMPIRA: Self = Self(Hash::BuiltIn(|| Simpira::new().into()));
 
     /// Bytes in a secret key, all of them random.
-    pub const SECRET_KEY_LEN: usize = scheme::SECRET_KEY_LEN;
+    pub const SECRET_KEY_LEN: usize = SecretKey::LEN;
     /// Bytes in a public key.
-    pub const PUBLIC_KEY_LEN: usize = scheme::PUBLIC_KEY_LEN;
+    pub const PUBLIC_KEY_LEN: usize = PublicKey::LEN;
     /// Bytes in a signature.
     pub const SIGNATURE_LEN: usize = LAYOUT.signature_len();
     /// Bytes in a signer's stream: the signature and 832 of tags.
-    pub const STREAM_LEN: usize = LAYOUT.stream_len();
+    pub const STREAM_LEN: usize = tagged::stream_len(&LAYOUT);
 
     /// Puts a signer's `stream` in order. It refuses missing, repeated and stray pieces; other
     /// damage shows when the signature is verified.
@@ -46,13 +61,14 @@ impl Sphincs256<'static> {
         stream: &[u8],
         signature: &mut [u8; Sphincs256::SIGNATURE_LEN],
     ) -> Result<(), Error> {
-        io::reassemble(LAYOUT, stream, signature)
+        tagged::reassemble(&LAYOUT, stream, signature)
     }
 }
 
 impl<'h> Sphincs256<'h> {
     /// The scheme with `F` and `H` from `hash`. It applies the masks itself, and keeps BLAKE and
-    /// ChaCha12 for messages and secrets.
+    /// ChaCha12 for messages and secrets. The primitives of `sphincs-hashes` give the bytes of the
+    /// constants above.
     ///
     /// ```
     /// use sha2::{Digest, Sha512_256};
@@ -92,14 +108,6 @@ impl<'h> Sphincs256<'h> {
         Self(Hash::Custom(hash))
     }
 
-    fn with_scheme<R>(&self, masks: &[Node], work: impl FnOnce(&scheme::Sphincs256) -> R) -> R {
-        let lanes: &dyn Lanes = match self.0 {
-            Hash::BuiltIn(make) => &make(Cpu::detect(), masks),
-            Hash::Custom(hash) => &Masked { hash, masks },
-        };
-        work(&scheme::Sphincs256 { lanes, masks, long_hash: blake512 })
-    }
-
     /// Computes the public key of `secret_key`, which takes a twentieth of a signature's time.
     ///
     /// A signer cannot be given a stored public key instead: under a wrong one it would reveal
@@ -111,11 +119,12 @@ impl<'h> Sphincs256<'h> {
     where
         'h: 'k,
     {
-        let key = secret_key.as_chunks().0;
-        let secrets = ChaChaSecrets::new(Cpu::detect(), &key[0]);
-        let root = self.with_scheme(&key[1..=MASKS], |scheme| {
-            io::generate(|desk| scheme.hypertree(&secrets).root((), desk))
-        });
+        let key = SecretKey::new(secret_key);
+        let slot = &mut None;
+        let blake = Blake::new();
+        let signer = scheme::Sphincs256::new(self.0.get(slot), &blake).signer(key);
+        let root = io::in_little_memory(&mut Discard, |workspace| signer.build(0, workspace));
+        let root = root.expect("that memory is enough");
         Sphincs256Signer { scheme: *self, key, root }
     }
 
@@ -126,11 +135,13 @@ impl<'h> Sphincs256<'h> {
         message: impl FnMut(Absorb) -> Result<(), E>,
         source: impl FnMut(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
-        let key = public_key.as_chunks().0;
-        self.with_scheme(&key[..MASKS], |scheme| {
-            io::verify(message, source, |message, source, scratch| {
-                scheme.verify(&key[MASKS], message, source, scratch)
-            })
+        let key = &PublicKey::new(public_key);
+        let slot = &mut None;
+        let blake = Blake::new();
+        let scheme = scheme::Sphincs256::new(self.0.get(slot), &blake);
+        io::verifying(message, source, |message, source| {
+            let digest = io::digest(|| scheme.digesting(key, source), message)?;
+            io::verify(|scratch| scheme.verify_digest(key, &digest, source, scratch))
         })
     }
 }
@@ -138,8 +149,7 @@ impl<'h> Sphincs256<'h> {
 /// A borrowed SPHINCS-256 secret key, with its root.
 pub struct Sphincs256Signer<'k> {
     scheme: Sphincs256<'k>,
-    /// The seed, the masks and the randomizer's key.
-    key: &'k [Node],
+    key: SecretKey<'k>,
     root: Node,
 }
 
@@ -149,9 +159,9 @@ impl Sphincs256Signer<'_> {
     #[inline(never)]
     pub fn public_key(&self) -> [u8; Sphincs256::PUBLIC_KEY_LEN] {
         let mut public_key = [0; Sphincs256::PUBLIC_KEY_LEN];
-        let nodes = public_key.as_chunks_mut().0;
-        nodes[..MASKS].copy_from_slice(&self.key[1..=MASKS]);
-        nodes[MASKS] = self.root;
+        let [masks, root] = self.key.public_key(&self.root).parts();
+        public_key[..masks.len()].copy_from_slice(masks);
+        public_key[masks.len()..].copy_from_slice(root);
         public_key
     }
 
@@ -161,12 +171,11 @@ impl Sphincs256Signer<'_> {
         message: impl FnMut(Absorb) -> Result<(), E>,
         sink: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), Error<E>> {
-        let (secrets, prf_key) =
-            (ChaChaSecrets::new(Cpu::detect(), &self.key[0]), &self.key[1 + MASKS]);
-        self.scheme.with_scheme(&self.key[1..=MASKS], |scheme| {
-            io::sign(LAYOUT, message, sink, |message, desk| {
-                scheme.sign(&secrets, prf_key, Top::Root(&self.root), message, desk)
-            })
+        let slot = &mut None;
+        let blake = Blake::new();
+        let signer = scheme::Sphincs256::new(self.scheme.0.get(slot), &blake).signer(self.key);
+        io::signing(message, sink, |message, send| {
+            io::sign(signer.signing(TreeCache::of_root(&self.root)), LAYOUT, message, send)
         })
     }
 }

@@ -8,7 +8,7 @@
 #[expect(dead_code, reason = "the host verifies")]
 mod xmss_chacha;
 
-use sphincs_core::flow::{Desk, Sink};
+use sphincs_core::{Sink, Workspace};
 use sphincs_firmware::{File, Meter};
 
 const SIGNATURES: u64 = 1024;
@@ -24,15 +24,16 @@ impl Sink for InOrder {
 
 #[cortex_m_rt::entry]
 fn main() -> ! {
-    let (cache, scratch) =
-        (&mut [[0; 32]; xmss_chacha::SET.cache_len()], &mut [[0; 32]; Desk::SMALL]);
+    let cache = &mut [[0; 32]; xmss_chacha::SET.cache_len()];
+    let scratch = &mut [[0; 32]; Workspace::SMALL];
     let mut meter = Meter::start();
-    assert!(File::create(c"public-key").write(&xmss_chacha::generate(cache, scratch)).is_ok());
+    let root = xmss_chacha::generate(cache, scratch);
+    assert!(root.is_ok_and(|root| File::create(c"public-key").write(&root).is_ok()));
     meter.report("keygen_instructions", 1);
 
     let sink = &mut InOrder(File::create(c"stream"));
     for index in 0..SIGNATURES {
-        xmss_chacha::sign(cache, index, &index.to_le_bytes(), scratch, sink);
+        assert!(xmss_chacha::sign(cache, index, &index.to_le_bytes(), scratch, sink).is_ok());
     }
     meter.report("sign_instructions", SIGNATURES);
     meter.finish()

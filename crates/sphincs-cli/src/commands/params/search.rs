@@ -3,9 +3,10 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use sphincs::params::{CostModel, HashSuite, Search};
 
-use super::{bits, describe};
+use super::facts::{bits, describe};
 use crate::console::{self, grouped};
 use crate::failure::Result;
+use crate::notes;
 use crate::output::{Destination, Inputs};
 
 /// List the sets within your limits that no other beats in both size and signing cost
@@ -99,7 +100,7 @@ pub fn run(args: &SearchArgs, quiet: bool) -> Result {
     let is_raised = (1..level).contains(&args.security);
     let outcome = args.search(if is_raised { level } else { args.security }).run()?;
     if is_raised {
-        console::note(&format!(
+        notes::note(&format!(
             "Raised the security from {} to {level} bits: a set with n = {} is usable only if it keeps 8n.",
             args.security,
             level / 8
@@ -127,7 +128,7 @@ pub fn run(args: &SearchArgs, quiet: bool) -> Result {
     }
     if !quiet {
         let (matches, best) = (grouped(outcome.matches() as u64), outcome.front().len());
-        console::note(&format!(
+        notes::note(&format!(
             "Sets within the limits: {matches}. Usable and on the front: {best}."
         ));
     }

@@ -2,7 +2,7 @@ use serde_json::json;
 use sphincs::Runtime;
 use sphincs::params::ParameterSet;
 
-use super::{bits, describe};
+use super::facts::{bits, describe};
 use crate::console::{self, duration, grouped};
 use crate::failure::Result;
 

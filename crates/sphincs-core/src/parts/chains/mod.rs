@@ -3,50 +3,33 @@
 //! The lengths are public: they are the digits of a value that the verifier computes too. The two
 //! schedules are kept out of line, so that a one-lane device does not pay for their frames.
 
+mod run;
 mod sorted;
 mod wrapped;
 
-use core::ops::Range;
+use self::run::Chains;
+pub(super) use self::run::Part;
+use crate::hash::{Address, Addresses, Node, ShortHash};
 
-use crate::hash::{Address, Character, Lanes, Node, Places};
-
-const MAX_LANES: usize = 32;
-
-/// The part of each chain that is run.
-#[derive(Clone, Copy)]
-pub(super) enum Part {
-    /// From its secret to its digit.
-    Front,
-    /// From its digit to this last position.
-    Back(u8),
-}
-
-impl Part {
-    #[inline(always)]
-    fn steps(self, digit: u8) -> Range<u32> {
-        match self {
-            Self::Front => 0..digit.into(),
-            Self::Back(end) => digit.into()..end.into(),
-        }
-    }
-}
-
-/// Takes node `i` through a `part` of the chain at `address(i)`, which `digits[i]` divides.
-pub(super) fn advance(
-    lanes: &dyn Lanes,
+/// Takes each node of a table through a `part` of its chain, which its entry of `digits` divides.
+/// The table has a column for each of `keys`, whose number is a power of two.
+pub(super) fn advance<H: ShortHash<Node = Node> + ?Sized>(
+    hash: &H,
     nodes: &mut [Node],
-    address: impl Fn(usize) -> Address,
+    keys: &[Address],
     digits: &[u8],
     part: Part,
 ) {
-    if lanes.width() == 1 {
+    let f_chains = &|at: &Addresses, steps, nodes: &mut [Node]| hash.f_chains(at, steps, nodes);
+    let chains = &Chains { lanes: hash.lanes(), f_chains, keys, digits, part };
+    if chains.lanes.width <= 1 {
         for (i, node) in nodes.chunks_mut(1).enumerate() {
-            lanes.chain(&Places::grid(address(i), 0), part.steps(digits[i]), node);
+            hash.f_chains(&Addresses::grid(chains.address(i), 0), chains.steps(i), node);
         }
-    } else if lanes.character() == Character::Slow && nodes.len() <= 32 * lanes.width() {
-        wrapped::advance(lanes, nodes, address, |i| part.steps(digits[i]));
+    } else if chains.lanes.is_slow && nodes.len().div_ceil(32) <= chains.lanes.width {
+        wrapped::advance(chains, nodes);
     } else {
-        sorted::advance(lanes, nodes, address, digits, part);
+        sorted::advance(chains, nodes);
     }
 }
 
@@ -69,19 +52,22 @@ mod tests {
                     (random >> 28) as u8
                 })
                 .collect();
-            let address = |i| Address { index: i as u32, ..Address::default() };
-
+            let keys = &[Address { key: 3, ..Address::default() }];
             let start: Vec<Node> = (0..count).map(|i| [i as u8; 32]).collect();
             let mut expected = start.clone();
-            advance(&Toy(1), &mut expected, address, &digits, part);
-            for width in [2, 3, 8, 16, 64] {
-                let (mut by_sorting, mut by_wrapping) = (start.clone(), start.clone());
-                sorted::advance(&Toy(width), &mut by_sorting, address, &digits, part);
-                wrapped::advance(&Toy(width), &mut by_wrapping, address, |i| part.steps(digits[i]));
-                assert!(
-                    by_sorting == expected && by_wrapping == expected,
-                    "{count} chains on {width} lanes"
-                );
+            advance(&Toy(1), &mut expected, keys, &digits, part);
+
+            for (width, schedule) in [2, 3, 8, 16, 64]
+                .into_iter()
+                .flat_map(|width| [sorted::advance, wrapped::advance].map(|run| (width, run)))
+            {
+                let hash = Toy(width);
+                let f_chains =
+                    &|at: &Addresses, steps, nodes: &mut [Node]| hash.f_chains(at, steps, nodes);
+                let mut nodes = start.clone();
+                let lanes = hash.lanes();
+                schedule(&Chains { lanes, f_chains, keys, digits: &digits, part }, &mut nodes);
+                assert!(nodes == expected, "{count} chains on {width} lanes");
             }
         }
     }

@@ -3,8 +3,8 @@
 
 use core::ops::Range;
 
-use super::{MAX_LANES, Part};
-use crate::hash::{Address, Character, Lanes, Node, Places};
+use super::run::{Chains, MAX_LANES, Part};
+use crate::hash::{Address, Addresses, Node};
 
 /// The most chains that are sorted together.
 const MAX_CHAINS: usize = 576;
@@ -35,9 +35,9 @@ fn counting_sort(digits: &[u8], order: &mut [u16]) {
 
 /// The chains in one vector's lanes, longest first.
 struct Vector<'a> {
-    lanes: &'a dyn Lanes,
+    f_chains: &'a dyn Fn(&Addresses, Range<u32>, &mut [Node]),
     nodes: [Node; MAX_LANES],
-    /// An anonymous `F` gets only the first.
+    /// An `F` that does not read them gets only the first.
     at: [Address; MAX_LANES],
     addressed: bool,
     width: usize,
@@ -51,10 +51,10 @@ impl Vector<'_> {
         if !steps.is_empty() {
             let count = if busy <= self.max_leftovers { busy } else { self.width };
             let at = match self.addressed {
-                true => Places::listed(&self.at[..count]),
-                false => Places::grid(self.at[0], 0),
+                true => Addresses::listed(&self.at[..count]),
+                false => Addresses::grid(self.at[0], 0),
             };
-            self.lanes.chain(&at, steps.start.into()..steps.end.into(), &mut self.nodes[..count]);
+            (self.f_chains)(&at, steps.start.into()..steps.end.into(), &mut self.nodes[..count]);
         }
     }
 
@@ -64,7 +64,8 @@ impl Vector<'_> {
         let mut step = 0;
         for (lane, chain) in chains.iter().map(|&chain| usize::from(chain)).enumerate().rev() {
             self.run(lane + 1, step..digits[chain]);
-            (nodes[chain], step) = (self.nodes[lane], digits[chain]);
+            nodes[chain] = self.nodes[lane];
+            step = digits[chain];
         }
     }
 
@@ -73,7 +74,8 @@ impl Vector<'_> {
         let mut step = end;
         for (lane, chain) in chains.iter().map(|&chain| usize::from(chain)).enumerate() {
             self.run(lane, step..digits[chain]);
-            (self.nodes[lane], step) = (nodes[chain], digits[chain]);
+            self.nodes[lane] = nodes[chain];
+            step = digits[chain];
         }
         self.run(chains.len(), step..end);
         for_each(chains, |lane, chain| nodes[usize::from(chain)] = self.nodes[lane]);
@@ -81,38 +83,32 @@ impl Vector<'_> {
 }
 
 #[inline(never)]
-pub(super) fn advance(
-    lanes: &dyn Lanes,
-    nodes: &mut [Node],
-    address: impl Fn(usize) -> Address,
-    digits: &[u8],
-    part: Part,
-) {
-    let (width, addressed) =
-        (lanes.width().min(MAX_LANES), lanes.character() != Character::Anonymous);
+pub(super) fn advance(all: &Chains, nodes: &mut [Node]) {
+    let width = all.lanes.width.min(MAX_LANES);
+    let addressed = all.lanes.reads_address;
     let vector = &mut Vector {
-        lanes,
+        f_chains: all.f_chains,
         nodes: [Node::default(); _],
         at: Address::blanks(),
         addressed,
         width,
-        max_leftovers: lanes.max_leftovers(),
+        max_leftovers: all.lanes.max_leftovers,
     };
-    vector.at[0] = address(0);
+    vector.at[0] = all.address(0);
     for (first, nodes) in (0..).step_by(MAX_CHAINS).zip(nodes.chunks_mut(MAX_CHAINS)) {
-        let (digits, order) =
-            (&digits[first..][..nodes.len()], &mut [0; MAX_CHAINS][..nodes.len()]);
+        let digits = &all.digits[first..][..nodes.len()];
+        let order = &mut [0; MAX_CHAINS][..nodes.len()];
         counting_sort(digits, order);
-        if let Part::Front = part {
+        if let Part::Front = all.part {
             order.reverse();
         }
         for chains in order.chunks(width) {
             if addressed {
                 for_each(chains, |lane, chain| {
-                    vector.at[lane] = address(first + usize::from(chain))
+                    vector.at[lane] = all.address(first + usize::from(chain))
                 });
             }
-            match part {
+            match all.part {
                 Part::Front => vector.fronts(chains, nodes, digits),
                 Part::Back(end) => vector.backs(chains, nodes, digits, end),
             }

@@ -5,25 +5,18 @@
 //! in is begun by the later lane, in its first rounds, and finished by the earlier one, in its
 //! last. No share is shorter than the longest chain, so the two never overlap.
 
-use core::ops::Range;
-
-use super::MAX_LANES;
-use crate::hash::{Address, Lanes, Node, Places};
+use super::run::{Chains, MAX_LANES};
+use crate::hash::{Address, Addresses, Node};
 
 #[inline(never)]
-pub(super) fn advance(
-    lanes: &dyn Lanes,
-    nodes: &mut [Node],
-    address: impl Fn(usize) -> Address,
-    steps: impl Fn(usize) -> Range<u32>,
-) {
-    let length = |i| steps(i).end - steps(i).start;
-    let (total, longest) =
-        (0..nodes.len()).map(length).fold((0, 0), |(sum, max), len| (sum + len, len.max(max)));
+pub(super) fn advance(all: &Chains, nodes: &mut [Node]) {
+    let length = |i| all.steps(i).end - all.steps(i).start;
+    let total: u32 = (0..nodes.len()).map(length).sum();
+    let longest = (0..nodes.len()).map(length).max().unwrap_or(0);
     if total == 0 {
         return;
     }
-    let width = lanes.width().min(MAX_LANES) as u32;
+    let width = all.lanes.width.min(MAX_LANES) as u32;
     let rounds = total.div_ceil(width).max(longest);
     let mut busy = total.div_ceil(rounds) as usize;
 
@@ -35,15 +28,17 @@ pub(super) fn advance(
     // For each of the coming rounds, modulo 256, a bit for each lane that then leaves its chain.
     let mut leaving = [0u32; 256];
 
-    let (mut chain, mut end) = (0, length(0));
+    let mut chain = 0;
+    let mut end = length(0);
     for lane in 0..busy {
         let cut = lane as u32 * rounds;
         while end <= cut {
             chain += 1;
             end += length(chain);
         }
-        (chains[lane], held[lane]) = (chain, nodes[chain]);
-        at[lane] = Address { step: steps(chain).start, ..address(chain) };
+        chains[lane] = chain;
+        held[lane] = nodes[chain];
+        at[lane] = Address { step: all.steps(chain).start, ..all.address(chain) };
         leaving[(end - cut) as usize % 256] |= 1 << lane;
     }
 
@@ -53,7 +48,7 @@ pub(super) fn advance(
         while leaving[now as usize % 256] == 0 {
             now += 1;
         }
-        lanes.chain(&Places::listed(&at[..busy]), before..now, &mut held[..busy]);
+        (all.f_chains)(&Addresses::listed(&at[..busy]), before..now, &mut held[..busy]);
         let mut done = core::mem::take(&mut leaving[now as usize % 256]);
         // Later lanes go first: one may be handing a chain over to its neighbour.
         while let Some(lane) = done.checked_ilog2() {
@@ -68,8 +63,10 @@ pub(super) fn advance(
                 continue;
             };
             let leave = (now + length(chain)).min(rounds);
-            (chains[lane], held[lane]) = (chain, nodes[chain]);
-            at[lane] = Address { step: steps(chain).end.wrapping_sub(leave), ..address(chain) };
+            chains[lane] = chain;
+            held[lane] = nodes[chain];
+            at[lane] =
+                Address { step: all.steps(chain).end.wrapping_sub(leave), ..all.address(chain) };
             leaving[leave as usize % 256] |= 1 << lane;
         }
     }

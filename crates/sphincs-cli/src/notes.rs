@@ -1,0 +1,32 @@
+//! Messages on standard error, and the names of files in them.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::redact;
+
+/// A message that cannot be shown is dropped: the exit status still tells.
+pub fn note(text: &str) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// A file's name, with whatever could forge a line or drive the terminal escaped. A secret
+/// that was given in its place is left out.
+pub fn name(path: &Path) -> String {
+    if redact::hides(path) {
+        return redact::HIDDEN.into();
+    }
+    let escape = |c: char| {
+        let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if c.is_control() || reorders { c.escape_default().to_string() } else { c.to_string() }
+    };
+    path.to_string_lossy().chars().map(escape).collect()
+}
+
+/// A file's name as it would be typed into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let name = name(path);
+    let name = if name.starts_with('-') { format!("./{name}") } else { name };
+    let plain = name.chars().all(|c| c.is_alphanumeric() || "./_-+,:@".contains(c));
+    if plain { name } else { format!("'{}'", name.replace('\'', r"'\''")) }
+}

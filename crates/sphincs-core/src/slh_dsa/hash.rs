@@ -1,0 +1,47 @@
+use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+
+/// Which version of the scheme.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Revision {
+    /// SLH-DSA.
+    Fips205,
+    /// SPHINCS+ as submitted to the second round of NIST's process.
+    Round2,
+}
+
+/// What SLH-DSA asks of a hash besides `F` and `H` (FIPS 205, section 4.1).
+///
+/// A value is made from one `PK.seed`, which goes into its calls. They must all depend on the whole
+/// of their address, and only on the first [`node_len`](Self::node_len) bytes of a node.
+pub trait SlhDsaHash: ShortHash<Node = Node> {
+    /// `SK.seed`, in the form that [`prf`](Self::prf) wants.
+    type PrfKey;
+    /// The state of `PRF_msg`, which gives a node.
+    type PrfMsg: MessageHash;
+    /// The state of `H_msg`, which gives up to 252 bytes.
+    type HMsg: MessageHash;
+
+    /// Bytes in a node (`n`).
+    fn node_len(&self) -> usize;
+
+    /// The version of the scheme that these functions belong to.
+    fn revision(&self) -> Revision {
+        Revision::Fips205
+    }
+
+    /// Prepares `SK.seed`, which is as long as a node.
+    fn prf_key(&self, sk_seed: &[u8]) -> Self::PrfKey;
+
+    /// `PRF`: fills a table with the secrets of a grid of addresses.
+    fn prf(&self, key: &Self::PrfKey, at: &Addresses, table: &mut [Node]);
+
+    /// `T_len`: hashes each column of a table into the node in its first row.
+    fn t_len(&self, at: &Addresses, table: &mut [Node]);
+
+    /// Starts `PRF_msg`. Both inputs are as long as a node.
+    fn prf_msg(&self, sk_prf: &[u8], opt_rand: &[u8]) -> Self::PrfMsg;
+
+    /// Starts `H_msg`. Both inputs are as long as a node.
+    fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Self::HMsg;
+}

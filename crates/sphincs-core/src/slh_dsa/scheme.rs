@@ -1,0 +1,178 @@
+use super::hash::{Revision, SlhDsaHash};
+use super::keys::{Context, PublicKey};
+use super::params::{MAX_DIGEST_LEN, Params};
+use crate::error::Error;
+use crate::flow::{Digesting, Slice, Source};
+use crate::hash::{Address, Node};
+use crate::parts::BitOrder;
+use crate::parts::fors::Fors;
+use crate::parts::hypertree::Hypertree;
+use crate::parts::layout::Layout;
+use crate::parts::winternitz::MAX_SIDE_BY_SIDE;
+
+/// A message's digest under one key and one signature's randomizer.
+#[derive(Clone)]
+pub struct Digest {
+    pub(super) bytes: [u8; MAX_DIGEST_LEN],
+    len: usize,
+}
+
+/// The scheme under one `PK.seed`.
+pub struct SlhDsa<'a, H: ?Sized> {
+    pub(super) hash: &'a H,
+    pub(super) layout: Layout,
+    pub(super) fors: Fors,
+}
+
+impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
+    /// The scheme with `params`, over a `hash` that was made from the key's `PK.seed`.
+    pub fn new(params: &Params, hash: &'a H) -> Result<Self, Error> {
+        params.check()?;
+        Error::check_rule(
+            u64::from(params.k) << params.a <= 1 << 32,
+            "k 2^a must be at most 2^32",
+        )?;
+        Error::check_rule(params.node_len() == hash.node_len(), "n must be that of the hash")?;
+        let order = match hash.revision() {
+            Revision::Fips205 => BitOrder::HighFirst,
+            Revision::Round2 => BitOrder::LowFirst,
+        };
+        let node_len = params.node_len();
+        let fors = Fors { trees: params.k as usize, height: params.a, node_len, order };
+        Ok(Self { hash, layout: params.layout(), fors })
+    }
+
+    /// Bytes in a signature.
+    pub fn signature_len(&self) -> usize {
+        self.layout.signature_len()
+    }
+
+    pub(super) fn hypertree(&self) -> Hypertree<'_, H> {
+        Hypertree { shape: &self.layout.hypertree, hash: self.hash, compress: H::t_len }
+    }
+
+    /// Bits of a digest that go to FORS, to the number of a tree, and to that of its leaf.
+    fn digest_bits(&self) -> [u32; 3] {
+        let shape = &self.layout.hypertree;
+        let fors_bits = self.fors.trees as u32 * self.fors.height;
+        [fors_bits, u32::from(shape.layers - 1) * shape.height, shape.height]
+    }
+
+    pub(super) fn h_msg(
+        &self,
+        randomizer: &Node,
+        root: &Node,
+        context: Context,
+    ) -> Digesting<H::HMsg, Digest> {
+        let n = self.layout.node_len();
+        let len = self.digest_bits().iter().map(|bits| bits.div_ceil(8) as usize).sum();
+        let hash = self.hash.h_msg(&randomizer[..n], &root[..n]);
+        let digest = Digest { bytes: [0; _], len };
+        let mut digesting = Digesting::new(hash, digest, |digest| &mut digest.bytes[..digest.len]);
+        context.parts().for_each(|part| digesting.update(part));
+        digesting
+    }
+
+    /// The FORS key that signs `digest`.
+    pub(super) fn fors_key(&self, digest: &Digest) -> Address {
+        let [fors_bits, tree_bits, leaf_bits] = self.digest_bits();
+        let mut rest = digest.bytes[fors_bits.div_ceil(8) as usize..].iter();
+        let mut next = |bits: u32| {
+            let bytes = rest.by_ref().take(bits.div_ceil(8) as usize);
+            bytes.fold(0, |number, &byte| number << 8 | u128::from(byte)) & ((1 << bits) - 1)
+        };
+        Address { tree: next(tree_bits) as u64, key: next(leaf_bits) as u32, ..Address::default() }
+    }
+
+    /// Checks a `signature` of a `message`, both in memory (algorithm 20).
+    pub fn verify(
+        &self,
+        key: &PublicKey,
+        context: Context,
+        message: &[u8],
+        signature: &[u8],
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        let source = &mut Slice::new(signature);
+        let digest = self.digesting(key, context, source).finish_with(message);
+        self.verify_digest(key, &digest, source, scratch)
+    }
+
+    /// Reads a signature's randomizer, and starts on its message.
+    pub fn digesting(
+        &self,
+        key: &PublicKey,
+        context: Context,
+        signature: &mut impl Source,
+    ) -> Digesting<H::HMsg, Digest> {
+        let mut randomizer = Node::default();
+        signature.read(&mut randomizer[..self.layout.node_len()]);
+        self.h_msg(&randomizer, &key.root(), context)
+    }
+
+    /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
+    pub fn verify_digest(
+        &self,
+        key: &PublicKey,
+        digest: &Digest,
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        self.check_verifier(key, scratch)?;
+        let hypertree = &self.hypertree();
+        let at = self.fors_key(digest);
+        let node = self.fors.pk_from_sig(hypertree, at, &digest.bytes, signature, scratch);
+        hypertree.verify(at, node, &key.root(), signature, scratch)
+    }
+
+    fn check_verifier(&self, key: &PublicKey, scratch: &[Node]) -> Result<(), Error> {
+        let min_scratch =
+            self.fors.min_scratch().max(self.layout.hypertree.winternitz.min_scratch());
+        Error::check_len(
+            key.pk_root.len() == self.layout.node_len() && scratch.len() >= min_scratch,
+        )
+    }
+
+    /// The scratch nodes that verifying `count` signatures at once can make use of.
+    pub fn verify_scratch_len(&self, count: usize) -> usize {
+        let chains = self.layout.hypertree.winternitz.chains();
+        self.fors.fast_scratch().max((count.min(MAX_SIDE_BY_SIDE) + 2) * chains)
+    }
+
+    /// Checks pairs of a message and its signature side by side, which fills the lanes in the parts
+    /// where one signature has a single hash to do. `verdict` learns in order which are valid.
+    pub fn verify_many(
+        &self,
+        key: &PublicKey,
+        context: Context,
+        mut signed: &[(&[u8], &[u8])],
+        scratch: &mut [Node],
+        mut verdict: impl FnMut(Result<(), Error>),
+    ) -> Result<(), Error> {
+        self.check_verifier(key, scratch)?;
+        let hypertree = &self.hypertree();
+        let root = &key.root();
+        let columns = scratch.len() / hypertree.shape.winternitz.chains();
+        let room = columns.saturating_sub(2).clamp(1, MAX_SIDE_BY_SIDE);
+        while let Some(bits) = signed.len().min(room).checked_ilog2() {
+            let count = 1 << bits;
+            let sources = &mut [Slice::new(&[]); MAX_SIDE_BY_SIDE][..count];
+            let keys = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
+            let nodes = &mut [Node::default(); MAX_SIDE_BY_SIDE][..count];
+            for (i, &(message, signature)) in signed[..count].iter().enumerate() {
+                let source = &mut sources[i];
+                *source = Slice::new(signature);
+                let digest = self.digesting(key, context, source).finish_with(message);
+                keys[i] = self.fors_key(&digest);
+                nodes[i] =
+                    self.fors.pk_from_sig(hypertree, keys[i], &digest.bytes, source, scratch);
+            }
+            hypertree.roots_from_sigs(keys, nodes, sources, scratch);
+            for (found, source) in nodes.iter().zip(sources) {
+                verdict(hypertree.shape.accept(found, root, source));
+            }
+            signed = &signed[count..];
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,14 @@
+//! SPHINCS-256 (Bernstein et al., "SPHINCS: practical stateless hash-based signatures").
+//!
+//! Any [`ShortHash`](crate::ShortHash) with 32-byte nodes gives its `F` and `H`; the scheme applies
+//! the key's masks itself.
+
+mod keys;
+mod masked;
+mod scheme;
+mod signer;
+
+pub use self::keys::{PublicKey, SecretKey};
+pub use self::masked::Masked;
+pub use self::scheme::{Digest, LAYOUT, Sphincs256, Sphincs256Hash};
+pub use self::signer::Signer;

@@ -1,0 +1,127 @@
+use core::array;
+
+use super::keys::PublicKey;
+use super::masked::Masked;
+use crate::error::Error;
+use crate::flow::{Digesting, Slice, Source};
+use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+use crate::parts::hypertree::{Hypertree, Shape};
+use crate::parts::layout::Layout;
+use crate::parts::winternitz::Winternitz;
+use crate::parts::{BitOrder, horst, ltree};
+
+/// Twelve layers of trees of height 5.
+pub(super) const SHAPE: Shape = Shape {
+    winternitz: Winternitz {
+        node_len: 32,
+        digit_bits: 4,
+        message_order: BitOrder::LowFirst,
+        checksum_order: BitOrder::LowFirst,
+    },
+    layers: 12,
+    height: 5,
+    top_height: 5,
+};
+
+/// A signature: the randomizer `R` and the index `j`, HORST, then the hypertree.
+pub const LAYOUT: Layout =
+    Layout { header_len: 40, few_time_nodes: horst::NODES, hypertree: SHAPE };
+
+pub(super) const INDEX_BITS: u32 = 60;
+
+/// `R`, then `j` in little-endian order.
+pub(super) type Header = [u8; LAYOUT.header_len];
+
+/// What SPHINCS-256 asks for besides `F` and `H`. It stays the same when they are swapped.
+pub trait Sphincs256Hash {
+    /// The state of the hash of long inputs, which gives 64 bytes.
+    type LongHash: MessageHash;
+
+    /// Starts that hash.
+    fn long_hash(&self) -> Self::LongHash;
+
+    /// Fills a table with the secrets of a grid of addresses, under the key's `seed`. The grid has
+    /// up to 16 columns, and starts at an even index.
+    fn prf(&self, seed: &Node, at: &Addresses, table: &mut [Node]);
+}
+
+/// A message's digest under one key and one signature's header.
+#[derive(Clone)]
+pub struct Digest {
+    pub(super) index: u64,
+    bytes: [u8; 64],
+}
+
+impl Digest {
+    /// The HORST leaves that sign it.
+    pub(super) fn subset(&self) -> horst::Subset {
+        array::from_fn(|i| u16::from_le_bytes(self.bytes.as_chunks().0[i]).into())
+    }
+}
+
+/// The scheme over the primitive `H`.
+pub struct Sphincs256<'a, H: ?Sized, L: ?Sized> {
+    pub(super) hash: &'a H,
+    pub(super) long: &'a L,
+}
+
+pub(super) fn hypertree<H: ShortHash<Node = Node>>(hash: &H) -> Hypertree<'_, H> {
+    Hypertree { shape: &SHAPE, hash, compress: ltree::fold }
+}
+
+impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs256<'a, H, L> {
+    /// The scheme with `F` and `H` from `hash`, and its other functions from `long`.
+    pub fn new(hash: &'a H, long: &'a L) -> Self {
+        Self { hash, long }
+    }
+
+    pub(super) fn h_msg(&self, key: &PublicKey, header: &Header) -> Digesting<L::LongHash, Digest> {
+        let mut hash = self.long.long_hash();
+        hash.update(&header[..32]);
+        key.parts().into_iter().for_each(|part| hash.update(part));
+        let digest = Digest { index: u64::from_le_bytes(header.as_chunks().0[4]), bytes: [0; _] };
+        Digesting::new(hash, digest, |digest| &mut digest.bytes)
+    }
+
+    /// Checks a `signature` of a `message`, both in memory.
+    pub fn verify(
+        &self,
+        key: &PublicKey,
+        message: &[u8],
+        signature: &[u8],
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        let source = &mut Slice::new(signature);
+        let digest = self.digesting(key, source)?.finish_with(message);
+        self.verify_digest(key, &digest, source, scratch)
+    }
+
+    /// Reads a signature's header, and starts on its message unless that is already invalid.
+    pub fn digesting(
+        &self,
+        key: &PublicKey,
+        signature: &mut impl Source,
+    ) -> Result<Digesting<L::LongHash, Digest>, Error> {
+        let mut header: Header = [0; _];
+        signature.read(&mut header);
+        if header[39] >> (INDEX_BITS - 56) != 0 {
+            return Err(Error::InvalidSignature);
+        }
+        Ok(self.h_msg(key, &header))
+    }
+
+    /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
+    pub fn verify_digest(
+        &self,
+        key: &PublicKey,
+        digest: &Digest,
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        Error::check_len(scratch.len() >= horst::MIN_SCRATCH)?;
+        let hash = &Masked { hash: self.hash, masks: key.masks };
+        let at = SHAPE.key(0, digest.index);
+        let node = horst::pk_from_sig(hash, at, &digest.subset(), signature, scratch)?;
+        hypertree(hash).verify(at, node, key.root, signature, scratch)
+    }
+}

@@ -1,0 +1,131 @@
+//! Signing that reads its message twice: for a keyed randomizer, and then for the digest under it.
+//!
+//! Whoever changes the message between the passes can have one few-time key sign many digests, and
+//! in time forge. So the second pass derives the randomizer again from the very bytes that it
+//! digests, and the two must agree.
+
+use crate::error::Error;
+use crate::flow::{Digesting, Workers};
+use crate::hash::MessageHash;
+use crate::parts::tree_cache::TreeCache;
+
+/// A signer that reads its message twice: SLH-DSA's or SPHINCS-256's. It cannot be implemented
+/// elsewhere.
+pub trait TwoPass: Steps {}
+
+impl<S: Steps> TwoPass for S {}
+
+/// The steps of such a signer. Nobody outside can name it, since they are safe only in this order.
+pub trait Steps: Sized {
+    /// What else goes into a signature.
+    type Options<'a>: Copy;
+    /// What a signature starts with: the randomizer, and anything derived with it.
+    type Header: PartialEq;
+    type PrfMsg: MessageHash;
+    type HMsg: MessageHash;
+    type Digest;
+
+    fn prf_msg(&self, options: Self::Options<'_>) -> Self::PrfMsg;
+
+    fn header(&self, prf_msg: Self::PrfMsg) -> Self::Header;
+
+    fn h_msg(
+        &self,
+        top: TreeCache,
+        options: Self::Options<'_>,
+        header: &Self::Header,
+    ) -> Digesting<Self::HMsg, Self::Digest>;
+
+    fn sign_digest(
+        &self,
+        top: TreeCache,
+        header: &Self::Header,
+        digest: &Self::Digest,
+        workers: &mut dyn Workers<Self>,
+    ) -> Result<(), Error>;
+}
+
+/// A signature that waits for its message.
+pub struct Signing<'a, S: TwoPass> {
+    pub(crate) signer: &'a S,
+    pub(crate) top: TreeCache<'a>,
+    pub(crate) options: S::Options<'a>,
+}
+
+impl<'a, S: TwoPass> Signing<'a, S> {
+    /// Signs a `message` in memory, as [`Prepared::sign`] does.
+    pub fn sign(self, message: &[u8], workers: &mut dyn Workers<S>) -> Result<(), Error> {
+        let mut prf_msg = self.signer.prf_msg(self.options);
+        prf_msg.update(message);
+        let header = self.signer.header(prf_msg);
+        let digest = self.signer.h_msg(self.top, self.options, &header).finish_with(message);
+        self.signer.sign_digest(self.top, &header, &digest, workers)
+    }
+
+    /// Starts on a message that arrives in pieces, twice.
+    pub fn first_pass(self) -> FirstPass<'a, S> {
+        FirstPass { prf_msg: self.signer.prf_msg(self.options), signing: self }
+    }
+}
+
+/// The first pass over a message.
+pub struct FirstPass<'a, S: TwoPass> {
+    signing: Signing<'a, S>,
+    prf_msg: S::PrfMsg,
+}
+
+impl<'a, S: TwoPass> FirstPass<'a, S> {
+    /// Takes the message's next piece.
+    pub fn update(&mut self, piece: &[u8]) {
+        self.prf_msg.update(piece);
+    }
+
+    /// Ends the message, which must now be given again.
+    pub fn finish(self) -> SecondPass<'a, S> {
+        let Signing { signer, top, options } = self.signing;
+        let header = signer.header(self.prf_msg);
+        let h_msg = signer.h_msg(top, options, &header);
+        SecondPass { again: self.signing.first_pass(), header, h_msg }
+    }
+}
+
+/// The second pass over a message.
+pub struct SecondPass<'a, S: TwoPass> {
+    again: FirstPass<'a, S>,
+    header: S::Header,
+    h_msg: Digesting<S::HMsg, S::Digest>,
+}
+
+impl<'a, S: TwoPass> SecondPass<'a, S> {
+    /// Takes the message's next piece.
+    pub fn update(&mut self, piece: &[u8]) {
+        self.again.update(piece);
+        self.h_msg.update(piece);
+    }
+
+    /// Ends the message. Fails unless it was the same as in the first pass: whoever could change it
+    /// between them could in time forge.
+    pub fn finish(self) -> Result<Prepared<'a, S>, Error> {
+        let Signing { signer, top, .. } = self.again.signing;
+        if signer.header(self.again.prf_msg) != self.header {
+            return Err(Error::MessageChanged);
+        }
+        Ok(Prepared { signer, top, header: self.header, digest: self.h_msg.finish() })
+    }
+}
+
+/// A message that has been read twice.
+pub struct Prepared<'a, S: TwoPass> {
+    signer: &'a S,
+    top: TreeCache<'a>,
+    header: S::Header,
+    digest: S::Digest,
+}
+
+impl<S: TwoPass> Prepared<'_, S> {
+    /// Writes the signature to the workers' sink. Fails afterwards, with [`Error::DamagedKey`], if
+    /// the secrets do not lead to the key's top tree.
+    pub fn sign(&self, workers: &mut dyn Workers<S>) -> Result<(), Error> {
+        self.signer.sign_digest(self.top, &self.header, &self.digest, workers)
+    }
+}

@@ -1,0 +1,14 @@
+//! XMSS^MT (RFC 8391), with BDS traversal.
+//!
+//! **A key that signs twice at one index can be forged**, and nothing here prevents that. Make the
+//! next index and its cache durable before a signature leaves, as `sphincs::StatefulKey` does.
+
+mod keys;
+mod params;
+mod scheme;
+mod signer;
+
+pub use self::keys::{PublicKey, SecretKey};
+pub use self::params::Params;
+pub use self::scheme::{Digest, XmssHash, XmssMt};
+pub use self::signer::Signer;

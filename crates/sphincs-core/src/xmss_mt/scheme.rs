@@ -1,0 +1,130 @@
+use super::keys::PublicKey;
+use super::params::{Params, WINTERNITZ};
+use crate::error::Error;
+use crate::flow::{Digesting, Slice, Source};
+use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+use crate::parts::hypertree::{Hypertree, Shape};
+use crate::parts::ltree;
+
+/// What XMSS asks of a hash besides `F` and `H`, which derive their keys and masks themselves.
+///
+/// A value is made from one `PUB_SEED`.
+pub trait XmssHash: ShortHash<Node = Node> {
+    /// `SK_SEED`, in the form that [`prf`](Self::prf) wants.
+    type PrfKey;
+    /// The state of `H_msg`, which gives a node.
+    type HMsg: MessageHash;
+
+    /// Prepares `SK_SEED`.
+    fn prf_key(&self, sk_seed: &Node) -> Self::PrfKey;
+
+    /// `PRF_keygen`: fills a table with the secrets of a grid of addresses.
+    fn prf(&self, key: &Self::PrfKey, at: &Addresses, table: &mut [Node]);
+
+    /// The randomizer of the signature at `index`.
+    fn randomizer(&self, sk_prf: &Node, index: u64) -> Node;
+
+    /// Starts `H_msg` for the signature at `index`.
+    fn h_msg(&self, randomizer: &Node, root: &Node, index: u64) -> Self::HMsg;
+}
+
+/// A message's digest under one key, at one index.
+#[derive(Clone)]
+pub struct Digest {
+    pub(super) index: u64,
+    pub(super) randomizer: Node,
+    pub(super) node: Node,
+}
+
+/// The scheme under one `PUB_SEED`.
+pub struct XmssMt<'a, H: ?Sized> {
+    pub(super) params: Params,
+    pub(super) shape: Shape,
+    pub(super) hash: &'a H,
+}
+
+impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
+    /// The scheme with `params`, over a `hash` that was made from the key's `PUB_SEED`.
+    pub fn new(params: Params, hash: &'a H) -> Self {
+        Self { params, shape: params.shape(), hash }
+    }
+
+    pub(super) fn hypertree(&self) -> Hypertree<'_, H> {
+        Hypertree { shape: &self.shape, hash: self.hash, compress: ltree::fold }
+    }
+
+    pub(super) fn h_msg(
+        &self,
+        randomizer: Node,
+        root: &Node,
+        index: u64,
+    ) -> Digesting<H::HMsg, Digest> {
+        let digest = Digest { index, randomizer, node: Node::default() };
+        Digesting::new(self.hash.h_msg(&randomizer, root, index), digest, |digest| &mut digest.node)
+    }
+
+    /// Reads a signature's index and randomizer, as a digest that has no message yet.
+    pub(super) fn read_header(&self, signature: &mut impl Source) -> Result<Digest, Error> {
+        let mut index = [0; 8];
+        let mut randomizer = Node::default();
+        signature.read(&mut index[8 - self.params.index_len()..]);
+        signature.read(&mut randomizer);
+        match u64::from_be_bytes(index) {
+            index if index >> self.params.height() != 0 => Err(Error::InvalidSignature),
+            index => Ok(Digest { index, randomizer, node: Node::default() }),
+        }
+    }
+
+    /// Checks a `signature` of a `message`, both in memory.
+    pub fn verify(
+        &self,
+        key: &PublicKey,
+        message: &[u8],
+        signature: &[u8],
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        let source = &mut Slice::new(signature);
+        let digest = self.digesting(key, source)?.finish_with(message);
+        self.verify_digest(key, &digest, source, scratch)
+    }
+
+    /// Reads a signature's header, and starts on its message unless that is already invalid.
+    pub fn digesting(
+        &self,
+        key: &PublicKey,
+        signature: &mut impl Source,
+    ) -> Result<Digesting<H::HMsg, Digest>, Error> {
+        let header = self.read_header(signature)?;
+        Ok(self.h_msg(header.randomizer, key.root, header.index))
+    }
+
+    /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
+    pub fn verify_digest(
+        &self,
+        key: &PublicKey,
+        digest: &Digest,
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        Error::check_len(scratch.len() >= WINTERNITZ.min_scratch())?;
+        let at = self.params.key(digest.index, 0);
+        self.hypertree().verify(at, digest.node, key.root, signature, scratch)
+    }
+
+    /// Checks a signature that has just been made of `digest`. Unless it leads to the key's root,
+    /// the seed or the cache is damaged, and the signature must not be released.
+    pub fn check_made(
+        &self,
+        key: &PublicKey,
+        digest: &Digest,
+        signature: &[u8],
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        let source = &mut Slice::new(signature);
+        let header = self.read_header(source);
+        match header.and_then(|_| self.verify_digest(key, digest, source, scratch)) {
+            Err(Error::InvalidSignature) => Err(Error::DamagedKey),
+            verdict => verdict,
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Signs and verifies with every scheme, without the `sphincs` crate.
+//!
+//! `cargo run --release -p sphincs-hashes --example every_scheme`
+
+mod keys;
+
+use sphincs_core::{Error, Node, Workspace};
+
+fn main() -> Result<(), Error> {
+    let scratch = &mut vec![Node::default(); Workspace::FAST];
+    for (number, (name, generate)) in (1..).zip(keys::KEYS) {
+        // In real use, random bytes.
+        let mut key = generate(&[number; 1088], scratch)?;
+        let signature = key.sign(b"message", scratch)?;
+        key.verify(b"message", &signature, scratch)?;
+        println!("{name}: a valid signature of {} bytes", signature.len());
+    }
+    Ok(())
+}

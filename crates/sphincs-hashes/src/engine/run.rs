@@ -1,0 +1,86 @@
+use core::ops::Range;
+
+use sphincs_core::{Addresses, Node};
+
+use crate::cpu::{Backend, Cpu};
+
+/// Independent calls on a table of nodes. Call `i` writes node `i`.
+pub struct Run<'a> {
+    pub(super) at: &'a Addresses<'a>,
+    pub(super) calls: Range<usize>,
+    /// How many rows each call reads.
+    pub(super) arity: usize,
+    pub(super) steps: Range<u32>,
+    pub(super) table: &'a mut [Node],
+}
+
+impl<'a> Run<'a> {
+    /// A call for each node and each of `steps`.
+    #[inline]
+    pub fn chains(at: &'a Addresses, steps: Range<u32>, table: &'a mut [Node]) -> Self {
+        Self { at, calls: 0..table.len(), arity: 1, steps, table }
+    }
+
+    /// A call for each node.
+    #[inline]
+    pub fn nodes(at: &'a Addresses, table: &'a mut [Node]) -> Self {
+        Self::chains(at, 0..1, table)
+    }
+
+    /// `count` calls that each have two rows.
+    #[inline]
+    pub fn pairs(at: &'a Addresses, count: usize, table: &'a mut [Node]) -> Self {
+        Self { at, calls: 0..count, arity: 2, steps: 0..1, table }
+    }
+
+    /// A call for each column.
+    #[inline]
+    pub fn columns(at: &'a Addresses, table: &'a mut [Node]) -> Self {
+        let bits = at.column_bits();
+        Self { at, calls: 0..1 << bits, arity: table.len() >> bits, steps: 0..1, table }
+    }
+}
+
+/// A call, compiled for one lane type. `D` is the keys, masks or constants that it needs.
+pub(super) struct Routine<D: ?Sized> {
+    pub backend: Backend,
+    pub width: usize,
+    pub run: fn(&D, &mut Run),
+}
+
+/// A call, with code for full vectors and for leftovers.
+///
+/// Only calls that encode no addresses may have a width that is no power of two.
+pub struct Engine<D: ?Sized> {
+    pub(super) wide: Routine<D>,
+    pub(super) lone: Routine<D>,
+    /// Up to this many calls that do not fill `wide` go to `lone`.
+    pub(super) max_leftovers: usize,
+}
+
+impl<D: ?Sized> Engine<D> {
+    /// The back end of full vectors.
+    pub fn backend(&self) -> Backend {
+        self.wide.backend
+    }
+
+    pub(super) fn suits(&self, cpu: Cpu) -> bool {
+        cpu.allows(self.wide.backend) && cpu.allows(self.lone.backend)
+    }
+
+    /// Makes the calls of `run`.
+    #[inline]
+    pub fn run(&self, data: &D, mut run: Run) {
+        let count = run.calls.end;
+        let leftovers = if count < self.wide.width { count } else { count % self.wide.width };
+        let split = if leftovers <= self.max_leftovers { count - leftovers } else { count };
+        if split > 0 {
+            run.calls = 0..split;
+            (self.wide.run)(data, &mut run);
+        }
+        if split < count {
+            run.calls = split..count;
+            (self.lone.run)(data, &mut run);
+        }
+    }
+}

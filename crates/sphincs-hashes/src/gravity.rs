@@ -1,0 +1,152 @@
+//! The hash of Gravity-SPHINCS.
+
+use aes::Aes256Enc;
+use aes::cipher::{BlockCipherEncrypt, KeyInit};
+use sphincs_core::gravity::GravityHash;
+use sphincs_core::{Address, Addresses, Kind, Node};
+
+use crate::cpu::Cpu;
+use crate::engine::{AesCall, Encode, Encoder, Engine, Engines, Group, Run, short_hash};
+use crate::kernels::{aes256, haraka};
+use crate::lanes::{Aes, Piece};
+pub use crate::sha256_message::Sha256Message;
+
+const ROUNDS: usize = 6;
+
+/// Six-round Haraka as `F` and `H`, AES-256 in counter mode for secrets, and SHA-256 for messages.
+#[derive(Clone, Copy)]
+pub struct Haraka {
+    engines: Engines<()>,
+    prf: &'static Engine<PrfKey>,
+}
+
+impl Haraka {
+    /// On the best back end of this CPU.
+    pub fn new() -> Self {
+        Self::with_cpu(Cpu::detect())
+    }
+
+    /// On the best back end of `cpu`.
+    #[inline(never)]
+    pub fn with_cpu(cpu: Cpu) -> Self {
+        let engines = Engines::new(cpu.aes::<F, 5>(), cpu.aes::<H, 2>());
+        Self { engines: Engines { reads_address: false, ..engines }, prf: cpu.aes::<Prf, 4>() }
+    }
+
+    fn data(&self) -> &() {
+        &()
+    }
+}
+
+impl Default for Haraka {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+short_hash!(Haraka);
+
+impl GravityHash for Haraka {
+    type PrfKey = PrfKey;
+    type HMsg = Sha256Message;
+
+    fn prf_key(&self, seed: &Node, layers: u8) -> PrfKey {
+        let mut key = PrfKey { schedule: Default::default(), counter: Counter { layers } };
+        aes256::expand(seed, &mut key.schedule);
+        key
+    }
+
+    fn prf(&self, key: &PrfKey, at: &Addresses, table: &mut [Node]) {
+        self.prf.run(key, Run::nodes(at, table));
+    }
+
+    fn h_msg(&self) -> Sha256Message {
+        Sha256Message::after(&[])
+    }
+
+    fn keystream(&self, key: &Node, first: u32, nodes: &mut [Node]) {
+        let cipher = Aes256Enc::new(key.into());
+        let blocks = nodes.as_flattened_mut().as_chunks_mut().0;
+        for (counter, block) in (2 * u128::from(first)..).zip(blocks.iter_mut()) {
+            *block = counter.to_be_bytes();
+        }
+        cipher.encrypt_blocks(aes::Block::cast_slice_from_core_mut(blocks));
+    }
+}
+
+struct F;
+
+impl AesCall for F {
+    type Data = ();
+
+    #[cfg_attr(optimized, inline(always))]
+    fn call<B: Aes>((): &(), mut group: Group<B>) {
+        while group.advance() {
+            let mut node = group.node();
+            for _ in group.steps() {
+                node = haraka::hash256::<B, ROUNDS>(node, &haraka::CONSTANTS);
+            }
+            group.put(node);
+        }
+    }
+}
+
+struct H;
+
+impl AesCall for H {
+    type Data = ();
+
+    #[cfg_attr(optimized, inline(always))]
+    fn call<B: Aes>((): &(), mut group: Group<B>) {
+        while group.advance() {
+            group.put(haraka::hash512::<B, ROUNDS>(group.pair(), &haraka::CONSTANTS));
+        }
+    }
+}
+
+/// A key's seed, expanded for AES. It is wiped when it is dropped.
+pub struct PrfKey {
+    schedule: aes256::Schedule,
+    counter: Counter,
+}
+
+impl Drop for PrfKey {
+    fn drop(&mut self) {
+        zeroize::zeroize_bytes(self.schedule.as_flattened_mut());
+    }
+}
+
+/// The counter of a secret's first block.
+#[derive(Clone, Copy)]
+struct Counter {
+    layers: u8,
+}
+
+impl Encode for Counter {
+    #[cfg_attr(optimized, inline(always))]
+    fn encode(self, at: Address) -> [Piece; 2] {
+        // Gravity counts layers from the top, with PORST below the last, and numbers keys across a
+        // layer's trees of 32.
+        let above = if at.kind == Kind::FewTimeSecret { 0 } else { at.layer.wrapping_add(1) };
+        let layer = self.layers.wrapping_sub(above);
+        let key = at.tree << 5 ^ u64::from(at.key);
+        let counter = u128::from(key) << 64 | u128::from(layer) << 32 | u128::from(at.index << 1);
+        [counter.to_be_bytes(), [0; 16]]
+    }
+}
+
+struct Prf;
+
+impl AesCall for Prf {
+    type Data = PrfKey;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn call<B: Aes>(key: &PrfKey, mut group: Group<B>) {
+        let counters = Encoder::new(key.counter, &group);
+        while group.advance() {
+            let even = counters.of(&group)[0];
+            let odd = even ^ group.splat(1u128.to_be_bytes());
+            group.put(aes256::encrypt(&key.schedule, [even, odd]));
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The SHA-256 and SHA-512 compression functions (FIPS 180-4, section 6).
+
+#![allow(unsafe_code)]
+
+#[cfg(vectors = "aarch64")]
+mod arm;
+#[cfg(vectors = "x86_64")]
+mod bmi;
+mod lanes;
+#[cfg(any(vectors = "x86_64", vectors = "aarch64"))]
+mod packed;
+mod rounds;
+#[cfg(vectors = "x86_64")]
+mod sha_ni;
+pub mod state;
+
+pub use self::lanes::Sha2;
+pub use self::rounds::initial;

@@ -1,0 +1,26 @@
+//! The sixteen bytes that a lane moves at a time.
+
+/// Sixteen bytes.
+pub type Piece = [u8; 16];
+
+/// The two pieces of a node.
+#[cfg_attr(optimized, inline(always))]
+pub fn halves(node: &[u8; 32]) -> [Piece; 2] {
+    let pieces = node.as_chunks().0;
+    [pieces[0], pieces[1]]
+}
+
+/// The piece that is zero but for one byte.
+#[cfg_attr(optimized, inline(always))]
+pub const fn byte_at(position: usize, byte: u8) -> Piece {
+    ((byte as u128) << (8 * position)).to_le_bytes()
+}
+
+/// The number that 4 or 8 bytes encode.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn little_endian(bytes: &[u8]) -> u64 {
+    match *bytes {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        _ => u64::from_le_bytes(bytes.as_chunks().0[0]),
+    }
+}

@@ -1,0 +1,19 @@
+//! The hash functions of SLH-DSA (FIPS 205, section 11) and, with the feature `sphincs-plus`, of
+//! round-2 SPHINCS+.
+//!
+//! Each is made from a key's `PK.seed`, whose 16, 24 or 32 bytes set the length of its nodes.
+
+#[cfg(feature = "sphincs-plus")]
+mod haraka;
+mod input;
+mod seed;
+mod sha2;
+mod shake;
+
+#[cfg(feature = "sphincs-plus")]
+pub use self::haraka::{Haraka, HarakaKey, HarakaMessage};
+#[cfg(feature = "sphincs-plus")]
+pub use self::seed::Mode;
+pub use self::seed::Seed;
+pub use self::sha2::{Sha2, Sha2HMsg, Sha2PrfMsg};
+pub use self::shake::{Shake, ShakeMessage};

@@ -1,0 +1,116 @@
+//! The SHA-2 functions. The padded public seed fills the first block, whose state is kept.
+
+mod calls;
+mod message;
+
+use sphincs_core::slh_dsa::{Revision, SlhDsaHash};
+use sphincs_core::{Addresses, Error, Node, ShortHash};
+
+use self::calls::{Chain, Compress, Seeded};
+pub use self::message::{Sha2HMsg, Sha2PrfMsg};
+use super::seed::{Seed, Variant};
+#[cfg(feature = "sphincs-plus")]
+use super::{input, seed::Mode};
+use crate::cpu::Cpu;
+#[cfg(feature = "sphincs-plus")]
+use crate::engine::Engine;
+use crate::engine::{Engines, Run, short_hash};
+use crate::kernels::sha2::state;
+
+/// The functions of the SHA2 sets: SHA-256, and above 128 bits SHA-512 for all but `F` and `PRF`.
+/// Round 2 has SHA-256 alone.
+#[derive(Clone)]
+pub struct Sha2 {
+    seeded: Seeded,
+    engines: Engines<Seeded>,
+    #[cfg(feature = "sphincs-plus")]
+    round_2_prf: Option<&'static Engine<Seed>>,
+}
+
+impl Sha2 {
+    /// FIPS 205's functions under `pk_seed`, on the best back end of this CPU.
+    pub fn new(pk_seed: &[u8]) -> Result<Self, Error> {
+        Self::with_cpu(pk_seed, Cpu::detect())
+    }
+
+    /// FIPS 205's functions under `pk_seed`, on the best back end of `cpu`.
+    pub fn with_cpu(pk_seed: &[u8], cpu: Cpu) -> Result<Self, Error> {
+        Self::of(Variant::Fips205, pk_seed, cpu)
+    }
+
+    /// Round 2's functions under `pk_seed`, on the best back end of `cpu`.
+    #[cfg(feature = "sphincs-plus")]
+    pub fn round_2(mode: Mode, pk_seed: &[u8], cpu: Cpu) -> Result<Self, Error> {
+        Self::of(Variant::Round2(mode), pk_seed, cpu)
+    }
+
+    #[inline(never)]
+    fn of(variant: Variant, pk_seed: &[u8], cpu: Cpu) -> Result<Self, Error> {
+        let seed = Seed::public(pk_seed)?;
+        let f = match seed.n {
+            #[cfg(feature = "sphincs-plus")]
+            _ if variant.is_robust() => cpu.sha256::<calls::RobustChain, 4>(),
+            16 => cpu.sha256::<Chain<16>, 4>(),
+            24 => cpu.sha256::<Chain<24>, 4>(),
+            _ => cpu.sha256::<Chain<32>, 4>(),
+        };
+        let uses_512 = variant == Variant::Fips205 && seed.n > 16;
+        let h = if uses_512 { cpu.sha512::<Compress>() } else { cpu.sha256::<Compress, 4>() };
+        let state_256 = state::after_256(&seed.node);
+        let state_512 = uses_512.then(|| state::after_512(&seed.node));
+        Ok(Self {
+            seeded: Seeded { variant, seed, state_256, state_512 },
+            engines: Engines::new(f, h),
+            #[cfg(feature = "sphincs-plus")]
+            round_2_prf: (variant != Variant::Fips205).then(|| cpu.sha256::<calls::Prf, 4>()),
+        })
+    }
+
+    fn data(&self) -> &Seeded {
+        &self.seeded
+    }
+}
+
+short_hash!(Sha2);
+
+impl SlhDsaHash for Sha2 {
+    type PrfKey = Seed;
+    type PrfMsg = Sha2PrfMsg;
+    type HMsg = Sha2HMsg;
+
+    fn node_len(&self) -> usize {
+        self.seeded.seed.n
+    }
+
+    fn revision(&self) -> Revision {
+        self.seeded.variant.revision()
+    }
+
+    fn prf_key(&self, sk_seed: &[u8]) -> Seed {
+        Seed::new(sk_seed, self.node_len())
+    }
+
+    fn prf(&self, key: &Seed, at: &Addresses, table: &mut [Node]) {
+        #[cfg(feature = "sphincs-plus")]
+        if let Some(prf) = self.round_2_prf {
+            return prf.run(key, Run::nodes(&input::round_2_secrets(at), table));
+        }
+        // In FIPS 205 it is `F` of the seed, under addresses of its own.
+        table.fill(key.node);
+        self.f_chains(at, 0..1, table);
+    }
+
+    fn t_len(&self, at: &Addresses, table: &mut [Node]) {
+        self.engines.h.run(&self.seeded, Run::columns(at, table));
+    }
+
+    fn prf_msg(&self, sk_prf: &[u8], opt_rand: &[u8]) -> Sha2PrfMsg {
+        Sha2PrfMsg::new(self.seeded.state_512.is_some(), sk_prf, opt_rand)
+    }
+
+    fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Sha2HMsg {
+        let prefix = [randomizer, self.seeded.seed.bytes(), pk_root];
+        let repeated = if self.seeded.variant == Variant::Fips205 { 2 } else { 0 };
+        Sha2HMsg::new(self.seeded.state_512.is_some(), &prefix, repeated)
+    }
+}

@@ -1,0 +1,8 @@
+//! SPHINCS-256 with the choices of `F` and `H` in Kölbl, "Putting Wings on SPHINCS".
+
+mod calls;
+mod primitives;
+mod secrets;
+
+pub use self::primitives::{ChaCha, Haraka, Keccak, Primitive, Sha256, Simpira};
+pub use self::secrets::Blake;

@@ -1,0 +1,175 @@
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use sphincs_core::slh_dsa::Revision;
+
+use super::family::{Family, Stateless};
+use super::slh_dsa::SlhSet;
+use super::standing::Standing;
+use crate::error::{Error, names};
+use crate::runtime::{Backend, Runtime};
+
+/// A scheme with its parameters. It is written, and parsed, as its name.
+///
+/// Parsing ignores letter case and `_` or `/` against `-`, so the standards' own spellings work.
+/// Besides the names of [`all`](Self::all) it takes those of custom sets, such as
+/// `custom-sha2-n16-h22-d1-a24-k6-w4-q24`.
+///
+/// ```
+/// # #[cfg(feature = "slh-dsa")] {
+/// let algorithm: sphincs::Algorithm = "SLH-DSA-SHA2-128s".parse()?;
+/// assert_eq!(algorithm.to_string(), "slh-dsa-sha2-128s");
+/// assert_eq!(algorithm.signature_len(), 7856..=7856);
+/// # }
+/// # Ok::<(), sphincs::Error>(())
+/// ```
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Algorithm(pub(crate) Scheme);
+
+/// A disabled family has no variant, so its code is not compiled.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Scheme {
+    SlhDsa(SlhSet),
+    #[cfg(feature = "sphincs-256")]
+    Sphincs256(super::sphincs256::Choice),
+    #[cfg(feature = "gravity")]
+    Gravity(sphincs_core::gravity::Params),
+    #[cfg(feature = "xmss-mt")]
+    Xmss(sphincs_core::xmss_mt::Params),
+}
+
+impl Algorithm {
+    /// Every named algorithm of the enabled features.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let named =
+            |revision| SlhSet::named(revision).filter(SlhSet::is_enabled).map(Scheme::SlhDsa);
+        let mut schemes = Vec::from_iter(named(Revision::Fips205));
+        #[cfg(feature = "xmss-mt")]
+        schemes.extend(sphincs_core::xmss_mt::Params::RFC_8391.map(Scheme::Xmss));
+        #[cfg(feature = "sphincs-256")]
+        schemes.extend(super::sphincs256::Choice::ALL.map(Scheme::Sphincs256));
+        #[cfg(feature = "gravity")]
+        schemes.extend(super::gravity::SETS.map(|(_, params)| Scheme::Gravity(params)));
+        schemes.extend(named(Revision::Round2));
+        schemes.into_iter().map(Self)
+    }
+
+    /// The algorithm of `set`, unless that is too large, too weak or not enabled.
+    pub(crate) fn of_set(set: SlhSet) -> Result<Self, Error> {
+        #[cfg(feature = "sphincs-plus")]
+        set.check_custom()?;
+        set.check_enabled().map(|()| Self(Scheme::SlhDsa(set)))
+    }
+
+    pub(crate) fn stateless(&self) -> Result<&dyn Stateless, Error> {
+        match &self.0 {
+            #[cfg(any(feature = "slh-dsa", feature = "sphincs-plus"))]
+            Scheme::SlhDsa(set) => Ok(set),
+            #[cfg(feature = "sphincs-256")]
+            Scheme::Sphincs256(choice) => Ok(choice),
+            #[cfg(feature = "gravity")]
+            Scheme::Gravity(params) => Ok(params),
+            #[allow(unreachable_patterns, reason = "the features decide")]
+            _ => Err(Error::input(format!("{self} is stateful, so its key is a StatefulKey"))),
+        }
+    }
+
+    pub(crate) fn family(&self) -> &dyn Family {
+        #[cfg(feature = "xmss-mt")]
+        if let Scheme::Xmss(params) = &self.0 {
+            return params;
+        }
+        self.stateless().expect("algorithms of disabled features are not handed out")
+    }
+
+    /// Its set, if it is SLH-DSA or SPHINCS+.
+    pub(crate) fn slh_set(&self) -> Option<SlhSet> {
+        match self.0 {
+            Scheme::SlhDsa(set) => Some(set),
+            #[allow(unreachable_patterns, reason = "the features decide")]
+            _ => None,
+        }
+    }
+
+    /// `n`, if this has FIPS 205's contexts and pre-hashing.
+    pub(crate) fn fips_205_node_len(&self) -> Option<usize> {
+        let set = self.slh_set().filter(|set| set.suite.revision == Revision::Fips205);
+        set.map(|set| set.params.node_len())
+    }
+
+    /// How established it is.
+    pub fn standing(&self) -> Standing {
+        match self.slh_set() {
+            Some(set) => set.standing(),
+            None if self.is_stateful() => Standing::Standard,
+            None => Standing::Research,
+        }
+    }
+
+    /// Whether its key changes with every signature, and so is a `StatefulKey`.
+    pub fn is_stateful(&self) -> bool {
+        self.family().is_stateful()
+    }
+
+    /// Bytes in the seed from which a key is made.
+    pub fn seed_len(&self) -> usize {
+        self.family().facts().seed_len
+    }
+
+    /// Bytes in a raw public key.
+    pub fn public_key_len(&self) -> usize {
+        self.family().facts().public_key_len
+    }
+
+    /// The fewest and the most bytes in a signature. They differ only for Gravity-SPHINCS.
+    pub fn signature_len(&self) -> RangeInclusive<usize> {
+        self.family().facts().signature_len
+    }
+
+    /// A key may make two to this power signatures. Only stateful keys count them.
+    pub fn signatures_log2(&self) -> u32 {
+        self.family().facts().signatures_log2
+    }
+
+    /// The back end that does most of its work under `runtime`.
+    pub fn backend(&self, runtime: &Runtime) -> Backend {
+        Backend(self.family().backend(runtime.cpu))
+    }
+}
+
+/// `slh-dsa-sha2-128s`.
+#[cfg(feature = "slh-dsa")]
+impl Default for Algorithm {
+    fn default() -> Self {
+        Self::all().next().expect("the list starts with SLH-DSA")
+    }
+}
+
+impl fmt::Display for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&self.family().name())
+    }
+}
+
+impl fmt::Debug for Algorithm {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl FromStr for Algorithm {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        const STANDARDS: [&str; 5] = ["slh", "hash-slh", "xmss", "lms", "hss"];
+        let name = names::normalized(name).replace('/', "-");
+        let wants_standard = STANDARDS.iter().any(|start| name.starts_with(start));
+        let fitting = |near: &Self| !wants_standard || near.standing() == Standing::Standard;
+        #[cfg(feature = "sphincs-plus")]
+        if let Some(rest) = name.strip_prefix("custom-") {
+            return Self::of_set(SlhSet::parse_custom(rest)?);
+        }
+        names::look_up("algorithm", &name, Self::all(), fitting)
+    }
+}

@@ -1,0 +1,110 @@
+use sphincs_core::Node;
+use sphincs_core::gravity::{Digest, Gravity, Params, PublicKey, SecretKey, VERIFY_SCRATCH};
+use sphincs_core::slh_dsa::Context;
+use sphincs_hashes::gravity::Haraka;
+use sphincs_hashes::{Backend, Cpu};
+
+use super::family::{Facts, Family, Request, Secret, Stateless, TopTree, sized, written};
+use super::redundant::confirmed;
+use crate::error::Error;
+use crate::message::Message;
+use crate::runtime::{Runtime, Threads};
+
+pub(super) const SETS: [(&str, Params); 3] = [("s", Params::S), ("m", Params::M), ("l", Params::L)];
+
+pub(crate) fn digest(params: Params, cpu: Cpu, message: &mut Message) -> Result<Digest, Error> {
+    message.digest(Gravity::new(params, &Haraka::with_cpu(cpu)).digesting())
+}
+
+/// All the nodes of the tree over `leaves`, whose number is a power of two.
+pub(crate) fn tree_over(
+    params: Params,
+    runtime: &Runtime,
+    leaves: &[Node],
+) -> Result<Vec<Node>, Error> {
+    let hash = Haraka::with_cpu(runtime.cpu);
+    let mut tree = vec![Node::default(); 2 * leaves.len() - 1];
+    Gravity::new(params, &hash)
+        .tree_over(leaves, &mut runtime.workers(tree.as_flattened_mut()))
+        .map_err(Error::of)?;
+    Ok(tree)
+}
+
+pub(crate) fn sign_digest(
+    params: Params,
+    key: Secret,
+    redundant: bool,
+    digest: &Digest,
+) -> Result<Vec<u8>, Error> {
+    let hash = Haraka::with_cpu(key.runtime.cpu);
+    #[cfg(test)]
+    let hash = super::glitch::Glitching(hash);
+    let scheme = Gravity::new(params, &hash);
+    confirmed(redundant, &mut || {
+        let signer = scheme.signer(SecretKey::new(sized(key.seed)));
+        let prepared = signer.prepare(digest);
+        written(key.runtime, prepared.signature_len(), |threads| prepared.sign(key.top, threads))
+    })
+}
+
+impl Family for Params {
+    fn name(&self) -> String {
+        format!("gravity-{}", SETS.iter().find(|row| row.1 == *self).map_or("", |row| row.0))
+    }
+
+    fn facts(&self) -> Facts {
+        let (fewest, most) = self.octopus_range().into_inner();
+        Facts {
+            seed_len: 64,
+            public_key_len: 32,
+            signature_len: self.signature_len(fewest)..=self.signature_len(most),
+            signatures_log2: self.signatures_log2(),
+        }
+    }
+
+    fn backend(&self, cpu: Cpu) -> Backend {
+        Haraka::with_cpu(cpu).backend()
+    }
+
+    fn public_key(&self, _: &[u8], root: &Node) -> Vec<u8> {
+        root.to_vec()
+    }
+
+    fn verify(
+        &self,
+        cpu: Cpu,
+        public: &[u8],
+        _: Context,
+        message: &mut Message,
+        signature: &[u8],
+    ) -> Result<(), Error> {
+        let hash = Haraka::with_cpu(cpu);
+        let scheme = Gravity::new(*self, &hash);
+        let digest = message.digest(scheme.digesting())?;
+        let scratch = &mut [Node::default(); VERIFY_SCRATCH];
+        scheme.verify(&PublicKey(sized(public)), &digest, signature, scratch).map_err(Error::of)
+    }
+}
+
+impl Stateless for Params {
+    fn top_tree(&self) -> TopTree {
+        let cached_levels = self.cache_levels();
+        TopTree { height: 5 + cached_levels, cached_levels, is_stored: true }
+    }
+
+    fn build(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Result<Node, Error> {
+        let hash = Haraka::with_cpu(cpu);
+        let scheme = Gravity::new(*self, &hash);
+        let signer = scheme.signer(SecretKey::new(sized(seed)));
+        signer.build(self.cache_levels(), threads).map_err(Error::of)
+    }
+
+    fn sign(
+        &self,
+        key: Secret,
+        request: &Request,
+        message: &mut Message,
+    ) -> Result<Vec<u8>, Error> {
+        sign_digest(*self, key, request.redundant, &digest(*self, key.runtime.cpu, message)?)
+    }
+}

@@ -1,0 +1,120 @@
+use sphincs_core::Node;
+use sphincs_core::slh_dsa::Context;
+use sphincs_core::sphincs256::{LAYOUT, PublicKey, SecretKey, Sphincs256};
+use sphincs_hashes::{Backend, Blake, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
+
+use super::family::{
+    Facts, Family, Request, Secret, Stateless, TopTree, sign_in_two_passes, sized,
+};
+use super::redundant::confirmed;
+use crate::error::Error;
+use crate::message::Message;
+use crate::runtime::Threads;
+
+/// HORST's 64 level-10 nodes, and 16 of its openings with room to climb.
+const VERIFY_SCRATCH: usize = 64 + 16 * 13;
+
+/// Where `F` and `H` come from.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) enum Choice {
+    ChaCha,
+    Haraka,
+    Keccak,
+    Sha256,
+    Simpira,
+}
+
+impl Choice {
+    pub(super) const ALL: [Self; 5] =
+        [Self::ChaCha, Self::Haraka, Self::Keccak, Self::Sha256, Self::Simpira];
+
+    fn primitive(self, cpu: Cpu) -> Primitive {
+        match self {
+            Self::ChaCha => ChaCha::with_cpu(cpu).into(),
+            Self::Haraka => Haraka::with_cpu(cpu).into(),
+            Self::Keccak => Keccak::with_cpu(cpu).into(),
+            Self::Sha256 => Sha256::with_cpu(cpu).into(),
+            Self::Simpira => Simpira::with_cpu(cpu).into(),
+        }
+    }
+}
+
+impl Family for Choice {
+    fn name(&self) -> String {
+        let names = ["chacha", "haraka", "keccak", "sha256", "simpira"];
+        format!("sphincs-256-{}", names[*self as usize])
+    }
+
+    fn facts(&self) -> Facts {
+        Facts {
+            seed_len: SecretKey::LEN,
+            public_key_len: PublicKey::LEN,
+            signature_len: LAYOUT.signature_len()..=LAYOUT.signature_len(),
+            signatures_log2: 50,
+        }
+    }
+
+    fn passes(&self) -> u64 {
+        2
+    }
+
+    fn backend(&self, cpu: Cpu) -> Backend {
+        self.primitive(cpu).backend()
+    }
+
+    fn public_key(&self, seed: &[u8], root: &Node) -> Vec<u8> {
+        SecretKey::new(sized(seed)).public_key(root).parts().concat()
+    }
+
+    fn verify(
+        &self,
+        cpu: Cpu,
+        public: &[u8],
+        _: Context,
+        message: &mut Message,
+        signature: &[u8],
+    ) -> Result<(), Error> {
+        let hash = self.primitive(cpu);
+        let blake = Blake::with_cpu(cpu);
+        let scheme = Sphincs256::new(&hash, &blake);
+        let key = &PublicKey::new(sized(public));
+        let source = &mut sphincs_core::Slice::new(signature);
+        let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
+        let scratch = &mut [Node::default(); VERIFY_SCRATCH];
+        scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+    }
+}
+
+impl Stateless for Choice {
+    fn top_tree(&self) -> TopTree {
+        TopTree { height: 5, cached_levels: 5, is_stored: false }
+    }
+
+    fn build(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Result<Node, Error> {
+        let hash = self.primitive(cpu);
+        let blake = Blake::with_cpu(cpu);
+        let signer = Sphincs256::new(&hash, &blake).signer(SecretKey::new(sized(seed)));
+        signer.build(self.top_tree().cached_levels, threads).map_err(Error::of)
+    }
+
+    fn sign(
+        &self,
+        key: Secret,
+        request: &Request,
+        message: &mut Message,
+    ) -> Result<Vec<u8>, Error> {
+        let hash = self.primitive(key.runtime.cpu);
+        let blake = Blake::with_cpu(key.runtime.cpu);
+        #[cfg(test)]
+        let blake = super::glitch::Glitching(blake);
+        let signer = Sphincs256::new(&hash, &blake).signer(SecretKey::new(sized(key.seed)));
+        confirmed(request.redundant, &mut || {
+            sign_in_two_passes(
+                signer.signing(key.top),
+                message,
+                key.runtime,
+                LAYOUT.signature_len(),
+            )
+        })
+    }
+}

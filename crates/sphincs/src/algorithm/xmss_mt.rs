@@ -1,0 +1,53 @@
+use sphincs_core::slh_dsa::Context;
+use sphincs_core::xmss_mt::{Params, PublicKey, SecretKey, XmssMt};
+use sphincs_core::{Node, Slice, Workspace};
+use sphincs_hashes::xmss_mt::Sha256;
+use sphincs_hashes::{Backend, Cpu};
+
+use super::family::{Facts, Family, sized};
+use crate::error::Error;
+use crate::message::Message;
+
+impl Family for Params {
+    fn name(&self) -> String {
+        format!("xmssmt-sha2-{}-{}-256", self.height(), self.layers())
+    }
+
+    fn facts(&self) -> Facts {
+        let signature_len = self.signature_len()..=self.signature_len();
+        Facts { seed_len: 96, public_key_len: 68, signature_len, signatures_log2: self.height() }
+    }
+
+    fn is_stateful(&self) -> bool {
+        true
+    }
+
+    fn backend(&self, cpu: Cpu) -> Backend {
+        Sha256::with_cpu(&Node::default(), cpu).backend()
+    }
+
+    fn public_key(&self, seed: &[u8], root: &Node) -> Vec<u8> {
+        SecretKey::new(sized(seed)).public_key(self, root).parts().concat()
+    }
+
+    fn owns(&self, public: &[u8]) -> bool {
+        PublicKey::new(self, sized(public)).is_some()
+    }
+
+    fn verify(
+        &self,
+        cpu: Cpu,
+        public: &[u8],
+        _: Context,
+        message: &mut Message,
+        signature: &[u8],
+    ) -> Result<(), Error> {
+        let key = &PublicKey::new(self, sized(public)).expect("the identifier was checked");
+        let hash = Sha256::with_cpu(key.pub_seed(), cpu);
+        let scheme = XmssMt::new(*self, &hash);
+        let source = &mut Slice::new(signature);
+        let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
+        let scratch = &mut [Node::default(); Workspace::SMALL];
+        scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+    }
+}

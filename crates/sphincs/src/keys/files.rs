@@ -1,0 +1,129 @@
+//! A secret key's files.
+
+use sphincs_core::Node;
+use zeroize::Zeroizing;
+
+use super::signing_key::SigningKey;
+use crate::algorithm::Algorithm;
+use crate::error::Error;
+use crate::keyfile::{Document, KeyKind, encryption, own, standard};
+use crate::runtime::Runtime;
+use crate::secret;
+
+impl SigningKey {
+    /// Reads an unencrypted key file, as leniently as [`VerifyingKey::from_pem`](crate::VerifyingKey::from_pem).
+    pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Self::decode(file.as_ref(), None, &Runtime::default())
+    }
+
+    /// Reads the binary form of an unencrypted key file.
+    pub fn from_der(der: &[u8]) -> Result<Self, Error> {
+        Self::decode(der, None, &Runtime::default())
+    }
+
+    /// Reads a key file in any form: PEM or binary, and encrypted if there is a `passphrase`.
+    ///
+    /// A file that asks for more than 256 MiB of scrypt, or ten million rounds of PBKDF2, is
+    /// refused at once.
+    pub fn decode(
+        file: &[u8],
+        passphrase: Option<&[u8]>,
+        runtime: &Runtime,
+    ) -> Result<Self, Error> {
+        secret::wiping(|| Self::read(file, passphrase, runtime))
+    }
+
+    /// The binary form of the key file: PKCS#8 (RFC 9909) for SLH-DSA, and this project's own
+    /// format for the algorithms that have no standard one.
+    pub fn to_der(&self) -> Zeroizing<Vec<u8>> {
+        secret::wiping(|| self.document().binary)
+    }
+
+    /// The key file.
+    pub fn to_pem(&self) -> Zeroizing<String> {
+        secret::wiping(|| self.document().to_pem())
+    }
+
+    /// The key file, encrypted by PBES2 with scrypt (N = 2^14, r = 8, p = 1) and AES-256-CBC.
+    pub fn to_encrypted_pem(&self, passphrase: &[u8]) -> Result<String, Error> {
+        let encrypted = secret::wiping(|| encryption::encrypt(&self.document(), passphrase))?;
+        Ok(encrypted.to_pem().to_string())
+    }
+
+    fn document(&self) -> Document {
+        standard::secret(self.algorithm(), &self.to_bytes()).unwrap_or_else(|| {
+            let kind = KeyKind::Secret;
+            let checked = &[self.seed(), self.root()];
+            let cache = self.stored_cache().as_flattened();
+            own::write(own::newest_version(kind), kind, self.algorithm(), checked, cache)
+        })
+    }
+
+    /// The lowest level of the top tree's cache, if its file holds that.
+    fn stored_cache(&self) -> &[Node] {
+        match self.algorithm().stateless().map(|family| family.top_tree()) {
+            Ok(tree) if tree.is_stored => {
+                &self.cache().expect("a stored cache is always loaded")[..1 << tree.cached_levels]
+            }
+            _ => &[],
+        }
+    }
+
+    fn read(file: &[u8], passphrase: Option<&[u8]>, runtime: &Runtime) -> Result<Self, Error> {
+        let mut document = Document::parse(file, |kind| kind != KeyKind::Public)?;
+        if document.kind == KeyKind::Encrypted {
+            document = encryption::decrypt(&document, passphrase)?;
+        }
+        match document.kind {
+            KeyKind::Secret if document.own => Self::read_own(&document.binary, runtime),
+            KeyKind::Secret => Self::read_standard(&document.binary, runtime),
+            KeyKind::Stateful => Err(Error::malformed(
+                "this is a stateful secret key, which signs only through a store for its state",
+            )),
+            _ => Err(document.instead_of("the secret one")),
+        }
+    }
+
+    fn read_standard(der: &[u8], runtime: &Runtime) -> Result<Self, Error> {
+        let info = standard::read_secret(der)?;
+        let key = Self::from_bytes(info.algorithm, info.key, runtime)?;
+        if info.public.is_some_and(|public| public != key.verifying_key().as_bytes()) {
+            return Err(Error::damaged("the public key stored with it is another key's"));
+        }
+        Ok(key)
+    }
+
+    fn read_own(binary: &[u8], runtime: &Runtime) -> Result<Self, Error> {
+        let (name, body) = own::read_header(binary, KeyKind::Secret)?;
+        let algorithm = own::algorithm(name)?;
+        algorithm.stateless()?;
+        let len = algorithm.seed_len() + size_of::<Node>();
+        let (checked, stored) = own::read_checked(binary, body, len)?;
+        let (seed, root) = checked.split_last_chunk().expect("the length was checked");
+        let cache = read_cache(algorithm, stored, root, runtime)?;
+        Ok(Self::from_parts(algorithm, seed, *root, cache, runtime))
+    }
+}
+
+/// The top tree's cache, from the `stored` bytes that end a key's file, if they hold one.
+#[cfg_attr(not(feature = "gravity"), expect(unused_variables, reason = "only Gravity stores one"))]
+fn read_cache(
+    algorithm: Algorithm,
+    stored: &[u8],
+    root: &Node,
+    runtime: &Runtime,
+) -> Result<Option<Vec<Node>>, Error> {
+    #[cfg(feature = "gravity")]
+    if let crate::algorithm::Scheme::Gravity(params) = algorithm.0 {
+        if stored.len() == size_of::<Node>() << params.cache_levels() {
+            let tree = crate::algorithm::gravity::tree_over(params, runtime, stored.as_chunks().0)?;
+            if tree.last() == Some(root) {
+                return Ok(Some(tree));
+            }
+        }
+        return Err(Error::damaged(
+            "its cache does not lead to its public key; make the key again from its seed",
+        ));
+    }
+    if stored.is_empty() { Ok(None) } else { Err(Error::damaged("it has bytes after its end")) }
+}

@@ -1,0 +1,22 @@
+//! Owned keys and signatures, of any algorithm.
+
+#[cfg(feature = "gravity")]
+mod batch;
+mod files;
+mod options;
+#[cfg(feature = "gravity")]
+mod padded;
+pub(crate) mod seed;
+mod signature;
+mod signing_key;
+mod verifying_key;
+mod wrong_length;
+
+#[cfg(feature = "gravity")]
+pub use self::batch::{Batch, SignedBatch};
+pub use self::options::Options;
+#[cfg(any(test, feature = "test-hooks"))]
+pub(crate) use self::options::{Interface, Randomness};
+pub use self::signature::Signature;
+pub use self::signing_key::SigningKey;
+pub use self::verifying_key::VerifyingKey;

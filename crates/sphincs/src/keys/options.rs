@@ -1,0 +1,162 @@
+use sphincs_core::Node;
+use sphincs_core::slh_dsa::Context;
+
+use crate::algorithm::{Algorithm, Request};
+use crate::error::Error;
+use crate::message::{Message, Prehash};
+use crate::secret;
+
+/// How a message is signed. A verifier must use the signer's context and pre-hash.
+///
+/// An option that an algorithm lacks is an error, never ignored.
+///
+/// ```
+/// use sphincs::{Options, Prehash};
+///
+/// let options = Options::default().context(b"firmware").prehash(Prehash::Sha2_512);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options<'a> {
+    context: &'a [u8],
+    pub(crate) prehash: Option<Prehash>,
+    pub(crate) randomness: Randomness<'a>,
+    pub(crate) interface: Interface,
+    pub(crate) redundant: bool,
+}
+
+/// Where SLH-DSA's `opt_rand` comes from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) enum Randomness<'a> {
+    #[default]
+    System,
+    None,
+    Given(&'a [u8]),
+}
+
+/// Which of FIPS 205's interfaces is used.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Interface {
+    #[default]
+    External,
+    /// The external one, with any pre-hash: for NIST's test cases.
+    #[cfg(any(test, feature = "test-hooks"))]
+    Lenient,
+    /// For NIST's test cases.
+    #[cfg(any(test, feature = "test-hooks"))]
+    Internal,
+}
+
+impl<'a> Options<'a> {
+    /// Binds the signature to a purpose of up to 255 bytes (SLH-DSA only). The default is empty.
+    #[must_use]
+    pub fn context(self, context: &'a [u8]) -> Self {
+        Self { context, ..self }
+    }
+
+    /// Signs the message's digest under `hash` (SLH-DSA only), which takes one pass over the
+    /// message instead of two.
+    #[must_use]
+    pub fn prehash(self, hash: Prehash) -> Self {
+        Self { prehash: Some(hash), ..self }
+    }
+
+    /// Mixes in no fresh randomness, so that one message always gets one signature. SLH-DSA and
+    /// SPHINCS+ are hedged by default; the other schemes are always deterministic.
+    #[must_use]
+    pub fn deterministic(self) -> Self {
+        Self { randomness: Randomness::None, ..self }
+    }
+
+    /// Computes the signature twice, and fails with [`Fault`](crate::ErrorKind::Fault) unless both
+    /// agree. A stateful key also computes its next state twice. Verifying ignores it.
+    ///
+    /// One glitch in the hardware can otherwise make a one-time key sign a second value, which
+    /// allows forgery, in a signature that still verifies. A message that is read in one pass is
+    /// hashed once: a glitch there spoils the signature, but reveals nothing.
+    #[must_use]
+    pub fn redundant(self) -> Self {
+        Self { redundant: true, ..self }
+    }
+
+    /// Checks that `algorithm` offers these options, as signing and verifying do.
+    pub fn check(&self, algorithm: Algorithm) -> Result<(), Error> {
+        let refuse = |text| Err(Error::input(text));
+        match (algorithm.fips_205_node_len(), self.prehash) {
+            (None, _) if !self.context.is_empty() => {
+                refuse(format!("{algorithm} takes no context; only SLH-DSA does"))
+            }
+            (None, Some(_)) => {
+                refuse(format!("{algorithm} has no pre-hash mode; only SLH-DSA does"))
+            }
+            _ if self.context.len() > 255 => refuse(format!(
+                "the context has {} bytes, and at most 255 are allowed",
+                self.context.len()
+            )),
+            (Some(n), Some(hash))
+                if hash.digest_len() < 2 * n && self.interface == Interface::External =>
+            {
+                refuse(format!(
+                    "{hash} is too short for {algorithm}, which needs a hash of {} bytes or more, such as sha2-512",
+                    2 * n
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// How many times signing with `algorithm` reads a message from a reader.
+    pub fn passes(&self, algorithm: Algorithm) -> u64 {
+        match algorithm.family().passes() {
+            passes if passes == 1 || self.prehash.is_some() => 1,
+            passes if self.redundant => 2 * passes,
+            passes => passes,
+        }
+    }
+
+    /// [`check`](Self::check), and then what precedes the message or digest.
+    pub(super) fn context_for(&self, algorithm: Algorithm) -> Result<Context<'a>, Error> {
+        self.check(algorithm)?;
+        #[cfg(any(test, feature = "test-hooks"))]
+        if self.interface == Interface::Internal {
+            return Ok(Context::NONE);
+        }
+        match self.prehash {
+            _ if algorithm.fips_205_node_len().is_none() => Ok(Context::NONE),
+            None => Context::pure(self.context).map_err(Error::of),
+            Some(hash) => Context::pre_hash(self.context, hash.identifier()).map_err(Error::of),
+        }
+    }
+
+    /// [`check`](Self::check), and then all that the scheme is told, with any fresh randomness.
+    pub(super) fn request_for(&self, algorithm: Algorithm) -> Result<Request<'a>, Error> {
+        let context = self.context_for(algorithm)?;
+        let mut randomness = Node::default();
+        let n = algorithm.slh_set().map_or(0, |set| set.params.node_len());
+        match self.randomness {
+            Randomness::System if n > 0 => secret::random(&mut randomness[..n])?,
+            Randomness::Given(bytes) => {
+                randomness.iter_mut().zip(bytes).for_each(|(to, byte)| *to = *byte)
+            }
+            _ => return Ok(Request { context, randomness: None, redundant: self.redundant }),
+        }
+        Ok(Request { context, randomness: Some(randomness), redundant: self.redundant })
+    }
+
+    /// The digest that the scheme gets in place of `message`, if there is a pre-hash.
+    pub(super) fn prehash_of(&self, message: &mut Message) -> Result<Option<Vec<u8>>, Error> {
+        self.prehash.map(|hash| hash.digest(message)).transpose()
+    }
+
+    /// Fails unless `digest` can be one of the pre-hash.
+    pub(super) fn check_digest(&self, digest: &[u8]) -> Result<(), Error> {
+        match self.prehash {
+            None => Err(Error::input("a digest needs the pre-hash option, which names its hash")),
+            Some(hash) if digest.len() != hash.digest_len() => Err(Error::input(format!(
+                "a {hash} digest has {} bytes, not {}",
+                hash.digest_len(),
+                digest.len()
+            ))),
+            Some(_) => Ok(()),
+        }
+    }
+}

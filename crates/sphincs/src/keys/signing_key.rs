@@ -1,0 +1,280 @@
+use std::fmt;
+use std::io::{Read, Seek};
+use std::sync::{Arc, OnceLock};
+
+use signature::rand_core::TryCryptoRng;
+use sphincs_core::{Node, TreeCache};
+use zeroize::Zeroizing;
+
+use super::options::{Options, Randomness};
+use super::seed;
+use super::signature::Signature;
+use super::verifying_key::VerifyingKey;
+use crate::algorithm::{Algorithm, Request, Secret};
+use crate::error::Error;
+use crate::message::{self, Message};
+use crate::runtime::Runtime;
+use crate::secret;
+
+/// A secret key of a stateless algorithm.
+///
+/// It signs through `&self`, on a stack of 128 KiB, so any number of threads can share it. Clones
+/// share the secret, which is wiped when the last one goes, and the key's top tree, which is built
+/// once and then spares every signature that work.
+#[derive(Clone)]
+pub struct SigningKey {
+    secret: Arc<Shared>,
+    public: VerifyingKey,
+    pub(crate) runtime: Runtime,
+}
+
+/// What a key's clones share.
+struct Shared {
+    seed: Zeroizing<Vec<u8>>,
+    root: Node,
+    cache: OnceLock<Vec<Node>>,
+}
+
+/// Builds a key's top tree, and returns its cache, which ends with the root.
+fn build(algorithm: Algorithm, seed: &[u8], runtime: &Runtime) -> Result<Vec<Node>, Error> {
+    let family = algorithm.stateless()?;
+    let tree = family.top_tree();
+    let mut cache = vec![Node::default(); TreeCache::node_count(tree.cached_levels)];
+    let root = secret::wiping(|| {
+        let threads = runtime.workers(cache.as_flattened_mut());
+        family.build(runtime.cpu, seed, &mut threads.counting(1 << tree.height))
+    })?;
+    // This copy of the root ends in zeros, and a constant-time check knows it to be public.
+    cache.pop();
+    cache.push(root);
+    Ok(cache)
+}
+
+impl SigningKey {
+    /// Makes a key from the operating system's random source.
+    pub fn generate(algorithm: Algorithm) -> Result<Self, Error> {
+        Self::generate_with(algorithm, &Runtime::default())
+    }
+
+    /// [`generate`](Self::generate), for a key that works under `runtime`.
+    pub fn generate_with(algorithm: Algorithm, runtime: &Runtime) -> Result<Self, Error> {
+        Self::from_seed(algorithm, &seed::fresh(algorithm)?, runtime)
+    }
+
+    /// Makes the key of a `seed` of [`Algorithm::seed_len`] random bytes. Never use one seed with
+    /// two algorithms.
+    pub fn from_seed(algorithm: Algorithm, seed: &[u8], runtime: &Runtime) -> Result<Self, Error> {
+        seed::check(algorithm, seed)?;
+        let cache = build(algorithm, seed, runtime)?;
+        Ok(Self::from_parts(algorithm, seed, cache[cache.len() - 1], Some(cache), runtime))
+    }
+
+    pub(crate) fn from_parts(
+        algorithm: Algorithm,
+        seed: &[u8],
+        root: Node,
+        cache: Option<Vec<Node>>,
+        runtime: &Runtime,
+    ) -> Self {
+        let public =
+            VerifyingKey::new(algorithm, algorithm.family().public_key(seed, &root), runtime);
+        let cache = cache.map_or_else(OnceLock::new, OnceLock::from);
+        Self {
+            secret: Arc::new(Shared { seed: seed.to_vec().into(), root, cache }),
+            public,
+            runtime: runtime.clone(),
+        }
+    }
+
+    /// Takes the scheme's own bytes, which do not name their algorithm, and rebuilds the top tree.
+    /// A root among them that does not belong to the seed is an error.
+    pub fn from_bytes(
+        algorithm: Algorithm,
+        bytes: &[u8],
+        runtime: &Runtime,
+    ) -> Result<Self, Error> {
+        let len = algorithm.seed_len() + root_len(algorithm);
+        if bytes.len() != len {
+            return Err(Error::malformed(format!(
+                "a secret key of {algorithm} has {len} bytes, not {}",
+                bytes.len()
+            )));
+        }
+        let (seed, root) = bytes.split_at(algorithm.seed_len());
+        let key = Self::from_seed(algorithm, seed, runtime)?;
+        if key.secret.root.starts_with(root) {
+            Ok(key)
+        } else {
+            Err(Error::of(sphincs_core::Error::DamagedKey))
+        }
+    }
+
+    /// The scheme's own bytes: the seed, followed for SLH-DSA and SPHINCS+ by the root.
+    pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
+        [self.seed(), &self.root()[..root_len(self.algorithm())]].concat().into()
+    }
+
+    /// The key's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.public.algorithm()
+    }
+
+    /// The public key.
+    pub fn verifying_key(&self) -> VerifyingKey {
+        self.public.clone()
+    }
+
+    /// The same key, working under `runtime`.
+    #[must_use]
+    pub fn with_runtime(self, runtime: &Runtime) -> Self {
+        Self { public: self.public.with_runtime(runtime), runtime: runtime.clone(), ..self }
+    }
+
+    /// Signs `message`.
+    pub fn sign_with(&self, message: &[u8], options: &Options) -> Result<Signature, Error> {
+        self.sign_message(self.loaded()?, Message::Bytes(message), options)
+    }
+
+    /// Signs the rest of `message`, in constant memory.
+    ///
+    /// Gravity-SPHINCS and pre-hash signing read it once. The others read it twice, and fail with
+    /// [`MessageChanged`](crate::ErrorKind::MessageChanged) unless both passes saw the same bytes.
+    /// [`Options::redundant`] makes that four times.
+    pub fn sign_reader(
+        &self,
+        message: impl Read + Seek,
+        options: &Options,
+    ) -> Result<Signature, Error> {
+        self.sign_message(
+            self.loaded()?,
+            Message::Pieces(&mut message::rewinding(message)),
+            options,
+        )
+    }
+
+    /// Makes a pre-hash signature from the `digest` of a message, whose hash `options` names, so
+    /// that a remote signer need not see the message.
+    ///
+    /// ```
+    /// # #[cfg(feature = "slh-dsa")] {
+    /// # use sphincs::*;
+    /// # use sha2::{Digest, Sha256};
+    /// # let key = SigningKey::generate("slh-dsa-sha2-128f".parse()?)?;
+    /// let options = Options::default().prehash(Prehash::Sha2_256);
+    /// let signature = key.sign_digest(&Sha256::digest(b"message"), &options)?;
+    /// key.verifying_key().verify_with(b"message", &signature, &options)?;
+    /// # }
+    /// # Ok::<(), sphincs::Error>(())
+    /// ```
+    pub fn sign_digest(&self, digest: &[u8], options: &Options) -> Result<Signature, Error> {
+        let request = &options.request_for(self.algorithm())?;
+        options.check_digest(digest)?;
+        self.sign_request(self.loaded()?, request, &mut Message::Bytes(digest))
+    }
+
+    /// Signs with nothing kept from before but a stored cache: the work that other libraries do.
+    pub(crate) fn sign_uncached(
+        &self,
+        message: &[u8],
+        options: &Options,
+    ) -> Result<Signature, Error> {
+        let mut key = self.loaded()?;
+        if !self.algorithm().stateless()?.top_tree().is_stored {
+            key.top = TreeCache::of_root(self.root());
+        }
+        self.sign_message(key, Message::Bytes(message), options)
+    }
+
+    fn sign_message(
+        &self,
+        key: Secret,
+        mut message: Message,
+        options: &Options,
+    ) -> Result<Signature, Error> {
+        let request = &options.request_for(self.algorithm())?;
+        match options.prehash_of(&mut message)? {
+            Some(digest) => self.sign_request(key, request, &mut Message::Bytes(&digest)),
+            None => self.sign_request(key, request, &mut message),
+        }
+    }
+
+    fn sign_request(
+        &self,
+        key: Secret,
+        request: &Request,
+        message: &mut Message,
+    ) -> Result<Signature, Error> {
+        let algorithm = self.algorithm();
+        let family = algorithm.stateless()?;
+        secret::wiping(|| family.sign(key, request, message)).map(Signature::from)
+    }
+
+    pub(crate) fn seed(&self) -> &[u8] {
+        &self.secret.seed
+    }
+
+    pub(crate) fn root(&self) -> &Node {
+        &self.secret.root
+    }
+
+    /// The cache of the top tree, which is built on first use.
+    pub(crate) fn cache(&self) -> Result<&[Node], Error> {
+        if let Some(cache) = self.secret.cache.get() {
+            return Ok(cache);
+        }
+        // Built outside the cell: a thread of the pool that waited in it could be the one that the
+        // builder waits for.
+        let cache = build(self.algorithm(), self.seed(), &self.runtime)?;
+        if cache.last() != Some(self.root()) {
+            return Err(Error::of(sphincs_core::Error::DamagedKey));
+        }
+        Ok(self.secret.cache.get_or_init(|| cache))
+    }
+
+    /// The key with its top tree.
+    pub(super) fn loaded(&self) -> Result<Secret<'_>, Error> {
+        let top = TreeCache::new(self.cache()?).map_err(Error::of)?;
+        Ok(Secret { seed: self.seed(), top, runtime: &self.runtime })
+    }
+}
+
+/// Bytes of the root that a raw secret key holds.
+fn root_len(algorithm: Algorithm) -> usize {
+    algorithm.slh_set().map_or(0, |set| set.params.node_len())
+}
+
+impl signature::Signer<Signature> for SigningKey {
+    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature> {
+        Ok(self.sign_with(message, &Options::default())?)
+    }
+}
+
+/// Hedges with the caller's generator instead of the operating system's.
+impl signature::RandomizedSigner<Signature> for SigningKey {
+    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &[u8],
+    ) -> signature::Result<Signature> {
+        let (bytes, mut options) =
+            (&mut Node::default()[..root_len(self.algorithm())], Options::default());
+        rng.try_fill_bytes(bytes)
+            .map_err(|error| signature::Error::from_source(error.to_string()))?;
+        options.randomness = Randomness::Given(bytes);
+        Ok(self.sign_with(message, &options)?)
+    }
+}
+
+impl signature::Keypair for SigningKey {
+    type VerifyingKey = VerifyingKey;
+
+    fn verifying_key(&self) -> VerifyingKey {
+        self.public.clone()
+    }
+}
+
+impl fmt::Debug for SigningKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("SigningKey").field("public", &self.public).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,233 @@
+use std::fmt;
+use std::io::Read;
+
+use sha2::{Digest, Sha256};
+use sphincs_hashes::Cpu;
+
+use super::options::Options;
+use super::signature::Signature;
+use super::wrong_length;
+use crate::algorithm::Algorithm;
+use crate::error::Error;
+use crate::keyfile::{Document, KeyKind, own, standard};
+use crate::message::{self, Message};
+use crate::runtime::Runtime;
+use crate::secret;
+
+/// A public key, of any algorithm.
+#[derive(Clone)]
+pub struct VerifyingKey {
+    algorithm: Algorithm,
+    bytes: Vec<u8>,
+    pub(crate) cpu: Cpu,
+}
+
+impl VerifyingKey {
+    pub(crate) fn new(algorithm: Algorithm, bytes: Vec<u8>, runtime: &Runtime) -> Self {
+        Self { algorithm, bytes, cpu: runtime.cpu }
+    }
+
+    /// Takes the scheme's own bytes, which do not name their algorithm.
+    pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
+        let len = algorithm.public_key_len();
+        if bytes.len() != len {
+            return Err(Error::malformed(format!(
+                "a public key of {algorithm} has {len} bytes, not {}",
+                bytes.len()
+            )));
+        }
+        if !algorithm.family().owns(bytes) {
+            return Err(Error::malformed(format!(
+                "the public key's identifier is not that of {algorithm}"
+            )));
+        }
+        Ok(Self::new(algorithm, bytes.to_vec(), &Runtime::default()))
+    }
+
+    /// Reads a public key file, which names its algorithm. It takes PEM as people really save it
+    /// (rewrapped, indented, in UTF-16, among other text), and the binary form too.
+    pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Self::from_der(file.as_ref())
+    }
+
+    /// Reads the binary form of a public key file.
+    pub fn from_der(der: &[u8]) -> Result<Self, Error> {
+        let document = secret::wiping(|| Document::parse(der, |kind| kind == KeyKind::Public))?;
+        if document.kind != KeyKind::Public {
+            return Err(document.instead_of("the public one"));
+        }
+        if document.own {
+            let (name, bytes) = own::read_header(&document.binary, KeyKind::Public)?;
+            return Self::from_bytes(own::algorithm(name)?, bytes);
+        }
+        let (algorithm, bytes) = standard::read_public(&document.binary)?;
+        Self::from_bytes(algorithm, bytes)
+    }
+
+    fn document(&self) -> Document {
+        standard::public(self.algorithm, &self.bytes).unwrap_or_else(|| {
+            let kind = KeyKind::Public;
+            own::write(own::newest_version(kind), kind, self.algorithm, &[&self.bytes], &[])
+        })
+    }
+
+    /// The scheme's own bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The binary form of the key file: SubjectPublicKeyInfo (RFC 9909) for SLH-DSA, and this
+    /// project's own format for the algorithms that have no standard one.
+    pub fn to_der(&self) -> Vec<u8> {
+        self.document().binary.to_vec()
+    }
+
+    /// The key file.
+    pub fn to_pem(&self) -> String {
+        self.document().to_pem().to_string()
+    }
+
+    /// The SHA-256 of [`to_der`](Self::to_der).
+    pub fn fingerprint(&self) -> [u8; 32] {
+        Sha256::digest(self.to_der()).into()
+    }
+
+    /// The key's algorithm.
+    pub fn algorithm(&self) -> Algorithm {
+        self.algorithm
+    }
+
+    /// The same key, on the back end of `runtime`.
+    #[must_use]
+    pub fn with_runtime(self, runtime: &Runtime) -> Self {
+        Self { cpu: runtime.cpu, ..self }
+    }
+
+    /// Checks a signature of `message`.
+    pub fn verify_with(
+        &self,
+        message: &[u8],
+        signature: &Signature,
+        options: &Options,
+    ) -> Result<(), Error> {
+        self.verify_message(Message::Bytes(message), signature, options)
+    }
+
+    /// Checks a signature of the rest of `message`, in one pass and constant memory. One of the
+    /// wrong length is refused before anything is read.
+    pub fn verify_reader(
+        &self,
+        message: impl Read,
+        signature: &Signature,
+        options: &Options,
+    ) -> Result<(), Error> {
+        self.verify_message(Message::Pieces(&mut message::once(message)), signature, options)
+    }
+
+    /// Checks a pre-hash signature against the `digest` of its message, whose hash `options` names.
+    pub fn verify_digest(
+        &self,
+        digest: &[u8],
+        signature: &Signature,
+        options: &Options,
+    ) -> Result<(), Error> {
+        let context = options.context_for(self.algorithm)?;
+        options.check_digest(digest)?;
+        let signature = signature.as_bytes();
+        wrong_length::check(self.algorithm, signature.len())?;
+        let digest = &mut Message::Bytes(digest);
+        self.algorithm.family().verify(self.cpu, &self.bytes, context, digest, signature)
+    }
+
+    /// Checks each message against its signature, and gives a result for each. SLH-DSA and
+    /// SPHINCS+ signatures are checked side by side, which is faster than one after another.
+    ///
+    /// ```
+    /// # #[cfg(feature = "slh-dsa")] {
+    /// # use sphincs::*;
+    /// # let key = SigningKey::generate("slh-dsa-sha2-128f".parse()?)?;
+    /// let signature = key.try_sign(b"one")?;
+    /// let signed = [(&b"one"[..], &signature), (&b"two"[..], &signature)];
+    /// let results = key.verifying_key().verify_many(&signed, &Options::default());
+    /// assert!(results[0].is_ok() && results[1].is_err());
+    /// # }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn verify_many(
+        &self,
+        signed: &[(&[u8], &Signature)],
+        options: &Options,
+    ) -> Vec<Result<(), Error>> {
+        let Ok(context) = options.context_for(self.algorithm) else {
+            return signed.iter().map(|_| options.check(self.algorithm)).collect();
+        };
+        let mut results = Vec::with_capacity(signed.len());
+        let mut digests = Vec::new();
+        for &(message, signature) in signed {
+            let length = wrong_length::check(self.algorithm, signature.as_bytes().len());
+            let digest = length.and_then(|()| options.prehash_of(&mut Message::Bytes(message)));
+            results.push(digest.map(|digest| digests.extend(digest)));
+        }
+        let mut digests = digests.iter();
+        let mut pairs = Vec::with_capacity(signed.len());
+        for (&(message, signature), _) in signed.iter().zip(&results).filter(|pair| pair.1.is_ok())
+        {
+            pairs.push((digests.next().map_or(message, Vec::as_slice), signature.as_bytes()));
+        }
+        let verdicts = self.algorithm.family().verify_many(self.cpu, &self.bytes, context, &pairs);
+        let well_formed = results.iter_mut().filter(|result| result.is_ok());
+        assert_eq!(verdicts.len(), pairs.len(), "each pair has a verdict");
+        well_formed.zip(verdicts).for_each(|(result, verdict)| *result = verdict);
+        results
+    }
+
+    fn verify_message(
+        &self,
+        mut message: Message,
+        signature: &Signature,
+        options: &Options,
+    ) -> Result<(), Error> {
+        let context = options.context_for(self.algorithm)?;
+        let signature = signature.as_bytes();
+        wrong_length::check(self.algorithm, signature.len())?;
+        let verify = |message: &mut Message| {
+            self.algorithm.family().verify(self.cpu, &self.bytes, context, message, signature)
+        };
+        match options.prehash_of(&mut message)? {
+            Some(digest) => verify(&mut Message::Bytes(&digest)),
+            None => verify(&mut message),
+        }
+    }
+}
+
+impl signature::Verifier<Signature> for VerifyingKey {
+    fn verify(&self, message: &[u8], signature: &Signature) -> signature::Result<()> {
+        Ok(self.verify_with(message, signature, &Options::default())?)
+    }
+}
+
+impl PartialEq for VerifyingKey {
+    fn eq(&self, other: &Self) -> bool {
+        (self.algorithm, &self.bytes) == (other.algorithm, &other.bytes)
+    }
+}
+
+impl Eq for VerifyingKey {}
+
+impl std::hash::Hash for VerifyingKey {
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        (self.algorithm, &self.bytes).hash(state);
+    }
+}
+
+impl fmt::Debug for VerifyingKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let fingerprint: String =
+            self.fingerprint().iter().map(|byte| format!("{byte:02x}")).collect();
+        f.debug_struct("VerifyingKey")
+            .field("algorithm", &self.algorithm)
+            .field("fingerprint", &fingerprint)
+            .finish()
+    }
+}

@@ -1,0 +1,73 @@
+//! Messages in memory, and from readers.
+
+use std::io::{self, Read, Seek, SeekFrom};
+
+use sphincs_core::{Digesting, MessageHash};
+
+use crate::error::Error;
+use crate::stream::Absorb;
+
+/// A message, which is pushed into a scheme's hash.
+pub(crate) enum Message<'a> {
+    Bytes(&'a [u8]),
+    /// Hands over the whole message each time that it is called, and may differ each time.
+    Pieces(&'a mut dyn FnMut(Absorb) -> Result<(), Error>),
+}
+
+impl Message<'_> {
+    pub(crate) fn feed(&mut self, absorb: Absorb) -> Result<(), Error> {
+        match self {
+            Self::Bytes(bytes) => absorb(bytes),
+            Self::Pieces(play) => play(absorb)?,
+        }
+        Ok(())
+    }
+
+    /// Its digest, in one pass.
+    #[allow(dead_code, reason = "every family uses it, but there may be none")]
+    pub(crate) fn digest<M: MessageHash, D>(
+        &mut self,
+        mut digesting: Digesting<M, D>,
+    ) -> Result<D, Error> {
+        self.feed(&mut |piece| digesting.update(piece))?;
+        Ok(digesting.finish())
+    }
+}
+
+/// Large enough to make system calls cheap, and small enough to stay in the L2 cache.
+const MAX_BUFFER_LEN: usize = 64 * 1024;
+
+fn play(reader: &mut dyn Read, absorb: Absorb) -> io::Result<()> {
+    // It starts small, because clearing it would cost more than hashing a short message.
+    let mut buffer = vec![0; 512];
+    loop {
+        match reader.read(&mut buffer) {
+            Ok(0) => return Ok(()),
+            Ok(len) => {
+                absorb(&buffer[..len]);
+                if len == buffer.len() {
+                    buffer.resize(MAX_BUFFER_LEN, 0);
+                }
+            }
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+/// The rest of `reader`, for a single pass.
+pub(crate) fn once(mut reader: impl Read) -> impl FnMut(Absorb) -> Result<(), Error> {
+    move |absorb| Ok(play(&mut reader, absorb)?)
+}
+
+/// The rest of `reader`, which goes back only for a second pass.
+pub(crate) fn rewinding(mut reader: impl Read + Seek) -> impl FnMut(Absorb) -> Result<(), Error> {
+    let mut start = None;
+    move |absorb| {
+        match start.take() {
+            None => start = Some(reader.stream_position()),
+            Some(position) => start = Some(Ok(reader.seek(SeekFrom::Start(position?))?)),
+        }
+        Ok(play(&mut reader, absorb)?)
+    }
+}

@@ -1,0 +1,164 @@
+//! The threads that work on one key or signature, and the memory that they use.
+
+use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+
+#[cfg(feature = "rayon")]
+use sphincs_core::{Job, Take};
+use sphincs_core::{Node, Sink, Workers, Workspace};
+
+use super::settings::Runtime;
+use crate::secret;
+
+/// Working memory that is wiped afterwards, together with the stack on which kernels have spilled.
+pub(crate) struct Scratch(pub(crate) Vec<Node>);
+
+impl Scratch {
+    pub(crate) fn new() -> Self {
+        Self(vec![Node::default(); Workspace::FAST])
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        self.0.fill(Node::default());
+        zeroize::optimization_barrier(self.0.as_slice());
+        secret::wipe_stack();
+    }
+}
+
+/// The buffer that all threads write to, and their progress.
+struct Output<'a> {
+    bytes: Mutex<&'a mut [u8]>,
+    len: usize,
+    runtime: &'a Runtime,
+    done: AtomicU64,
+    total: Option<u64>,
+}
+
+/// One thread's way to it.
+impl Sink for &Output<'_> {
+    fn put(&mut self, offset: usize, bytes: &[u8]) {
+        self.bytes.lock().unwrap_or_else(PoisonError::into_inner).put(offset, bytes);
+    }
+
+    fn fits(&self, len: usize) -> bool {
+        len == self.len
+    }
+
+    fn progress(&mut self, leaves: usize) {
+        if let (Some(total), Some(report)) = (self.total, &self.runtime.progress) {
+            report((self.done.fetch_add(leaves as u64, Relaxed) + leaves as u64).min(total), total);
+        }
+    }
+}
+
+/// While the caller works alone, it needs no lock.
+impl Sink for Output<'_> {
+    fn put(&mut self, offset: usize, bytes: &[u8]) {
+        self.bytes.get_mut().unwrap_or_else(PoisonError::into_inner).put(offset, bytes);
+    }
+
+    fn fits(&self, len: usize) -> bool {
+        len == self.len
+    }
+
+    fn progress(&mut self, leaves: usize) {
+        Sink::progress(&mut &*self, leaves);
+    }
+}
+
+/// The threads of a [`Runtime`], as the [`Workers`] of a scheme of `sphincs-core`. Their memory is
+/// wiped when this is dropped.
+pub struct Threads<'a> {
+    scratch: Scratch,
+    output: Output<'a>,
+}
+
+impl Runtime {
+    /// This runtime's threads, for a scheme of `sphincs-core` that runs over a hash of your own.
+    /// They write its signature or cache to `output`, which has exactly that length.
+    pub fn workers<'a>(&'a self, output: &'a mut [u8]) -> Threads<'a> {
+        let len = output.len();
+        let bytes = Mutex::new(output);
+        let output = Output { bytes, len, runtime: self, done: AtomicU64::new(0), total: None };
+        Threads { scratch: Scratch::new(), output }
+    }
+}
+
+impl Threads<'_> {
+    /// Reports progress towards that many `leaves`.
+    pub(crate) fn counting(mut self, leaves: u64) -> Self {
+        self.output.total = Some(leaves);
+        self
+    }
+
+    /// Runs jobs on the caller's thread and `helpers` others. The caller works too, so nothing waits
+    /// for a thread to wake, and takes results between its jobs, so little is left for it to do alone.
+    #[cfg(feature = "rayon")]
+    fn share(
+        &mut self,
+        helpers: usize,
+        count: usize,
+        job: &(dyn Fn(usize, &mut Workspace) -> Node + Sync),
+        take: &mut Take,
+    ) {
+        use std::sync::OnceLock;
+        use std::sync::atomic::AtomicUsize;
+
+        let output = &self.output;
+        let results = vec![OnceLock::new(); count];
+        let next = AtomicUsize::new(0);
+        let do_one = |workspace: &mut Workspace| {
+            let i = next.fetch_add(1, Relaxed);
+            results.get(i).is_some_and(|result| result.set(job(i, workspace)).is_ok())
+        };
+        let mut taken = 0;
+        let mut take_ready = |workspace: &mut Workspace| {
+            while let Some(&node) = results.get(taken).and_then(OnceLock::get) {
+                take(taken, node, workspace);
+                taken += 1;
+            }
+        };
+        let help = || {
+            let mut scratch = Scratch::new();
+            let workspace = &mut Workspace { scratch: &mut scratch.0, sink: &mut &*output };
+            while do_one(workspace) {}
+        };
+        let workspace = &mut Workspace { scratch: &mut self.scratch.0, sink: &mut &*output };
+        super::pool::with_help(helpers, help, || {
+            while do_one(workspace) {
+                take_ready(workspace);
+            }
+        });
+        take_ready(workspace);
+    }
+}
+
+impl<S: Sync> Workers<S> for Threads<'_> {
+    fn workspace(&mut self) -> Workspace<'_> {
+        Workspace { scratch: &mut self.scratch.0, sink: &mut self.output }
+    }
+
+    fn wanted_jobs(&self) -> usize {
+        match self.output.runtime.threads {
+            1 => 1,
+            threads => 16 * threads,
+        }
+    }
+
+    #[cfg(feature = "rayon")]
+    fn map(&mut self, shared: &S, count: usize, job: &Job<S>, take: &mut Take) {
+        match self.output.runtime.threads.min(count) {
+            0 | 1 => Workers::<S>::workspace(self).map(shared, count, job, take),
+            threads => self.share(threads - 1, count, &|i, space| job(shared, i, space), take),
+        }
+    }
+}
+
+impl fmt::Debug for Threads<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Threads").field("runtime", self.output.runtime).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,99 @@
+//! Times an algorithm on this machine.
+
+use std::time::{Duration, Instant};
+
+use crate::algorithm::Algorithm;
+use crate::error::Error;
+use crate::keys::{Options, Signature, SigningKey, VerifyingKey};
+use crate::runtime::Runtime;
+
+/// An algorithm's median times over varying 32-byte messages.
+///
+/// For a stateful algorithm both signing times are the mean of 1,024 signatures in a row, with the
+/// state in memory.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Speed {
+    /// Key generation.
+    pub keygen: Duration,
+    /// Signing with nothing kept between signatures, as other libraries do.
+    pub sign: Duration,
+    /// Signing with a loaded key's top tree, as [`SigningKey`] does.
+    pub sign_cached: Duration,
+    /// Verifying.
+    pub verify: Duration,
+}
+
+impl Speed {
+    /// Measures `algorithm` under `runtime`, with keys that are thrown away. It takes two seconds,
+    /// or as long as one of each operation if that is more.
+    pub fn measure(algorithm: Algorithm, runtime: &Runtime) -> Result<Self, Error> {
+        #[cfg(feature = "xmss-mt")]
+        if algorithm.is_stateful() {
+            return stateful(algorithm, runtime);
+        }
+        stateless(algorithm, runtime)
+    }
+}
+
+/// Calls `operation` with 0, 1, 2 and so on for `millis`, and returns its median time.
+fn median(
+    millis: u64,
+    operation: &mut dyn FnMut(usize) -> Result<(), Error>,
+) -> Result<Duration, Error> {
+    let began = Instant::now();
+    let mut times = Vec::new();
+    while times.is_empty() || began.elapsed() < Duration::from_millis(millis) {
+        let start = Instant::now();
+        operation(times.len())?;
+        times.push(start.elapsed());
+    }
+    let middle = times.len() / 2;
+    Ok(*times.select_nth_unstable(middle).1)
+}
+
+fn message(number: usize) -> [u8; 32] {
+    std::array::from_fn(|i| (number as u64).to_le_bytes()[i % 8])
+}
+
+fn time_keygen<K>(mut generate: impl FnMut() -> Result<K, Error>) -> Result<(K, Duration), Error> {
+    let mut key = None;
+    let time = median(400, &mut |_| generate().map(|made| key = Some(made)))?;
+    Ok((key.expect("an operation is timed at least once"), time))
+}
+
+fn time_verify(key: &VerifyingKey, signatures: &[Signature]) -> Result<Duration, Error> {
+    median(300, &mut |i| {
+        let i = i % signatures.len();
+        key.verify_with(&message(i), &signatures[i], &Options::default())
+    })
+}
+
+fn stateless(algorithm: Algorithm, runtime: &Runtime) -> Result<Speed, Error> {
+    let (key, keygen) = time_keygen(|| SigningKey::generate_with(algorithm, runtime))?;
+    let options = &Options::default();
+    let mut signatures = Vec::new();
+    let sign = median(700, &mut |i| {
+        let signature = key.sign_uncached(&message(i), options)?;
+        signatures.extend((i < 16).then_some(signature));
+        Ok(())
+    })?;
+    let sign_cached = median(600, &mut |i| key.sign_with(&message(i), options).map(drop))?;
+    Ok(Speed { keygen, sign, sign_cached, verify: time_verify(&key.verifying_key(), &signatures)? })
+}
+
+#[cfg(feature = "xmss-mt")]
+fn stateful(algorithm: Algorithm, runtime: &Runtime) -> Result<Speed, Error> {
+    use crate::stateful::state::State;
+
+    const COUNT: u32 = 1024;
+    // This key signs nothing that leaves the function.
+    let seed = vec![1; algorithm.seed_len()];
+    let (mut state, keygen) = time_keygen(|| State::new(algorithm, &seed, 0, runtime))?;
+    let start = Instant::now();
+    let signatures = (0..COUNT as usize).map(|i| state.sign(&message(i), runtime));
+    let signatures: Vec<_> = signatures.collect::<Result<_, _>>()?;
+    let sign = start.elapsed() / COUNT;
+    let verify = time_verify(&state.verifying_key(runtime), &signatures)?;
+    Ok(Speed { keygen, sign, sign_cached: sign, verify })
+}

@@ -1,0 +1,54 @@
+use core::convert::Infallible;
+use core::fmt;
+
+/// Why streaming stopped. `E` is the error of the caller's closures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error<E = Infallible> {
+    /// The message, sink or source failed.
+    Io(E),
+    /// The two passes over the message differed. Nothing was sent.
+    MessageChanged,
+    /// The signature is not valid, or its source ended early or late.
+    InvalidSignature,
+    /// The signer's top tree did not lead to its public key, so a fault has occurred. Discard what
+    /// was sent.
+    Fault,
+    /// A key, seed, context or buffer has the wrong length.
+    WrongLength,
+    /// The stream to reassemble is cut short.
+    MissingPiece,
+    /// The stream to reassemble has a piece twice.
+    RepeatedPiece,
+    /// The stream to reassemble has a piece that belongs nowhere.
+    StrayPiece,
+}
+
+impl<E> Error<E> {
+    /// A scheme's error.
+    pub(super) fn of(error: sphincs_core::Error) -> Self {
+        match error {
+            sphincs_core::Error::InvalidSignature => Self::InvalidSignature,
+            sphincs_core::Error::MessageChanged => Self::MessageChanged,
+            sphincs_core::Error::DamagedKey => Self::Fault,
+            _ => Self::WrongLength,
+        }
+    }
+}
+
+impl<E: fmt::Display> fmt::Display for Error<E> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Io(error) => return error.fmt(f),
+            Self::MessageChanged => "the message changed while it was being signed",
+            Self::InvalidSignature => "the signature does not match this message and key",
+            Self::Fault => "signing did not lead to the public key",
+            Self::WrongLength => "a key, seed, context or buffer has the wrong length",
+            Self::MissingPiece => "the stream is missing a piece",
+            Self::RepeatedPiece => "the stream repeats a piece",
+            Self::StrayPiece => "the stream has a stray piece",
+        })
+    }
+}
+
+impl<E: fmt::Debug + fmt::Display> core::error::Error for Error<E> {}

@@ -65,13 +65,19 @@ impl GravityHash for Haraka {
     }
 
     fn keystream(&self, key: &Node, first: u32, nodes: &mut [Node]) {
-        let cipher = Aes256Enc::new(key.into());
+        let cipher = cipher(key);
         let blocks = nodes.as_flattened_mut().as_chunks_mut().0;
         for (counter, block) in (2 * u128::from(first)..).zip(blocks.iter_mut()) {
             *block = counter.to_be_bytes();
         }
         cipher.encrypt_blocks(aes::Block::cast_slice_from_core_mut(blocks));
     }
+}
+
+// Inlined, its key schedule takes half a second to compile.
+#[inline(never)]
+fn cipher(key: &Node) -> Aes256Enc {
+    Aes256Enc::new(key.into())
 }
 
 struct F;

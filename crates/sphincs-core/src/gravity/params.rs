@@ -2,7 +2,7 @@ use core::ops::RangeInclusive;
 
 use crate::parts::BitOrder;
 use crate::parts::hypertree::Shape;
-use crate::parts::octopus::{self, MAX_LEAVES};
+use crate::parts::octopus::HEIGHT;
 use crate::parts::winternitz::Winternitz;
 
 const SUBTREE_HEIGHT: u32 = 5;
@@ -56,12 +56,13 @@ impl Params {
     /// The fewest and the most nodes in an octopus: for neighbouring leaves, and for leaves that
     /// are spread evenly.
     pub fn octopus_range(&self) -> RangeInclusive<usize> {
-        let count = |leaf: fn(u16) -> u16| {
-            let mut leaves: [u16; MAX_LEAVES] = core::array::from_fn(|i| leaf(i as u16));
-            leaves[..self.revealed].sort_unstable();
-            octopus::node_count(&leaves[..self.revealed])
+        // Each known node needs its sibling, unless that is known too.
+        let count = |known: fn(usize, u32) -> usize| {
+            let known = |level| known(self.revealed, level);
+            (0..HEIGHT).map(|level| 2 * known(level + 1) - known(level)).sum()
         };
-        count(|i| i)..=count(u16::reverse_bits)
+        let fewest = count(|leaves, level| leaves.div_ceil(1 << level));
+        fewest..=count(|leaves, level| leaves.min(1 << (HEIGHT - level)))
     }
 
     /// Bits in the number of a few-time key.

@@ -2,6 +2,7 @@ use core::ops::Range;
 
 use sphincs_core::{Addresses, Node};
 
+use super::irregular;
 use super::run::Run;
 use crate::cpu::proof::Proof;
 use crate::lanes::piece::halves;
@@ -12,8 +13,7 @@ const MAX_WIDTH: usize = 16;
 
 /// Walks through a run, one call per lane at a time, and moves nodes into and out of the lanes.
 ///
-/// Lanes beyond the run's end repeat its last call's inputs, and their results are dropped. Full
-/// groups are moved by inlined code, and the others by one copy for each lane type.
+/// Lanes beyond the run's end repeat its last call's inputs, and their results are dropped.
 pub struct Group<'a, B: Block> {
     proof: B::Proof,
     at: Addresses<'a>,
@@ -36,13 +36,31 @@ struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    /// Input `row` of the call in `lane`.
+    /// Where input `row` of the call in `lane` is.
     #[cfg_attr(optimized, inline(always))]
-    fn get(self, lane: usize, row: usize) -> &'a Node {
+    fn position(self, lane: usize, row: usize) -> usize {
         let call = if lane == 0 { self.first } else { self.last.min(self.first + lane) };
         let column = call & ((1 << self.column_bits) - 1);
-        &self.table[(call - column) * self.arity + column + (row << self.column_bits)]
+        (call - column) * self.arity + column + (row << self.column_bits)
     }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn get(self, lane: usize, row: usize) -> &'a Node {
+        &self.table[self.position(lane, row)]
+    }
+
+    /// The last 8 bytes of such an input of 24, and the first 8 of the next.
+    #[cfg_attr(optimized, inline(always))]
+    fn straddling(self, lane: usize, row: usize) -> Piece {
+        let mut piece = halves(self.get(lane, row))[1];
+        piece[8..].copy_from_slice(&self.get(lane, row + 1)[..8]);
+        piece
+    }
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn joined<B>([a, b]: [B; 2], [c, d]: [B; 2]) -> [B; 4] {
+    [a, b, c, d]
 }
 
 impl<'a, B: Block> Group<'a, B> {
@@ -132,43 +150,63 @@ impl<'a, B: Block> Group<'a, B> {
         Inputs { table: self.table, first: self.first, last: self.end - 1, column_bits, arity }
     }
 
-    /// Input `row` of any group.
-    #[cfg_attr(optimized, inline(always))]
-    fn row(&self, arity: usize, row: usize) -> [B; 2] {
-        let Self { proof, .. } = *self;
-        let inputs = self.inputs(arity);
-        proof.enter(inlined!(|| Self::gather(proof, inlined!(|lane| inputs.get(lane, row)))))
-    }
-
     /// The input of calls that read one row.
     #[cfg_attr(optimized, inline(always))]
     pub fn node(&self) -> [B; 2] {
+        let Self { proof, .. } = *self;
         if const { B::WIDTH > 1 } && self.next > self.end {
-            return self.row(1, 0);
+            let nodes = &self.table[self.first..self.end];
+            return irregular::read(
+                proof,
+                inlined!(|| {
+                    let last = nodes.len().checked_sub(1).expect("a group has a call");
+                    Self::gather(proof, inlined!(|lane| &nodes[last.min(lane)]))
+                }),
+            );
         }
-        Self::load::<1>(self.proof, &self.table[self.first..])
+        Self::load::<1>(proof, &self.table[self.first..])
     }
 
     /// The inputs of calls that read two rows.
     #[cfg_attr(optimized, inline(always))]
     pub fn pair(&self) -> [B; 4] {
+        let Self { proof, .. } = *self;
         let [left, right] = self.at.pair(self.first);
-        let columns = right - left;
-        let is_full = self.next <= self.end;
-        let [[a, b], [c, d]] = if const { B::WIDTH > 1 } && is_full && columns == 1 {
+        let is_column = right == left + 1;
+        if const { B::WIDTH == 1 } || self.is_within_a_row() {
+            joined(
+                Self::load::<1>(proof, &self.table[left..]),
+                Self::load::<1>(proof, &self.table[right..]),
+            )
+        } else if is_column && self.next <= self.end {
             let nodes = &self.table[left..][..2 * B::WIDTH];
-            [Self::load::<2>(self.proof, nodes), Self::load::<2>(self.proof, &nodes[1..])]
-        } else if const { B::WIDTH > 1 }
-            && !(is_full && self.at.column(self.first) + B::WIDTH <= columns)
-        {
-            [self.row(2, 0), self.row(2, 1)]
+            joined(Self::load::<2>(proof, nodes), Self::load::<2>(proof, &nodes[1..]))
+        } else if is_column {
+            let pairs: &[[Node; 2]] = self.table[left..2 * self.end].as_chunks().0;
+            irregular::read(
+                proof,
+                inlined!(|| {
+                    let last = pairs.len().checked_sub(1).expect("a group has a call");
+                    let lefts = Self::gather(proof, inlined!(|lane| &pairs[last.min(lane)][0]));
+                    joined(lefts, Self::gather(proof, inlined!(|lane| &pairs[last.min(lane)][1])))
+                }),
+            )
         } else {
-            [
-                Self::load::<1>(self.proof, &self.table[left..]),
-                Self::load::<1>(self.proof, &self.table[right..]),
-            ]
-        };
-        [a, b, c, d]
+            let inputs = self.inputs(2);
+            irregular::read(
+                proof,
+                inlined!(|| {
+                    let lefts = Self::gather(proof, inlined!(|lane| inputs.get(lane, 0)));
+                    joined(lefts, Self::gather(proof, inlined!(|lane| inputs.get(lane, 1))))
+                }),
+            )
+        }
+    }
+
+    /// Whether the group is full, and its calls are neighbours in one row.
+    #[cfg_attr(optimized, inline(always))]
+    fn is_within_a_row(&self) -> bool {
+        self.next <= self.end && self.at.column(self.first) + B::WIDTH <= 1 << self.at.column_bits()
     }
 
     /// Piece `number` of the inputs when they are cut to `node_len` bytes and joined. It must begin
@@ -182,22 +220,31 @@ impl<'a, B: Block> Group<'a, B> {
         };
         let Self { proof, .. } = *self;
         let inputs = self.inputs(self.arity);
-        if offset + 16 <= node_len || row + 1 == self.arity {
-            let offset = offset.min(16);
+        let is_whole = offset + 16 <= node_len || row + 1 == self.arity;
+        let offset = offset.min(16);
+        if const { B::WIDTH > 1 } && is_whole && self.is_within_a_row() {
+            let nodes = &self.table[inputs.position(0, row)..][..B::WIDTH];
             return proof.inline(inlined!(|| {
-                B::gather(proof, inlined!(|lane| inputs.get(lane, row)[offset..].as_chunks().0[0]))
+                B::gather(proof, inlined!(|lane| nodes[lane][offset..].as_chunks().0[0]))
             }));
         }
-        proof.inline(inlined!(|| {
-            B::gather(
+        let [piece] = if is_whole {
+            irregular::read(
                 proof,
-                inlined!(|lane| {
-                    let mut piece = halves(inputs.get(lane, row))[1];
-                    piece[8..].copy_from_slice(&inputs.get(lane, row + 1)[..8]);
-                    piece
+                inlined!(|| {
+                    [B::gather(
+                        proof,
+                        inlined!(|lane| inputs.get(lane, row)[offset..].as_chunks().0[0]),
+                    )]
                 }),
             )
-        }))
+        } else {
+            irregular::read(
+                proof,
+                inlined!(|| { [B::gather(proof, inlined!(|lane| inputs.straddling(lane, row)))] }),
+            )
+        };
+        piece
     }
 
     /// Writes lane `i` to node `STRIDE * i`, if there is one.
@@ -225,7 +272,10 @@ impl<'a, B: Block> Group<'a, B> {
     pub fn put<const N: usize>(&mut self, pieces: [B; N]) {
         if const { B::WIDTH > 1 } && self.next > self.end {
             let nodes = &mut self.table[self.first..self.end];
-            return self.proof.enter(inlined!(|| Self::scatter::<N, 1>(pieces, nodes)));
+            return irregular::write(
+                pieces,
+                inlined!(|pieces| Self::scatter::<N, 1>(pieces, nodes)),
+            );
         }
         Self::store::<N, 1>(pieces, &mut self.table[self.first..]);
     }
@@ -246,7 +296,7 @@ impl<'a, B: Block> Group<'a, B> {
             let mut rows = [[Node::default(); MAX_WIDTH]; 2];
             Self::store::<2, 1>([a, b], &mut rows[0]);
             Self::store::<2, 1>([c, d], &mut rows[1]);
-            spread(&rows, &self.at, self.first..self.next.min(self.end), self.table);
+            spread(&rows, self.at, self.first..self.next.min(self.end), self.table);
         } else {
             Self::store::<2, 1>([a, b], &mut self.table[left..]);
             if let Some(rights) = self.table.get_mut(right..right + B::WIDTH) {
@@ -258,7 +308,7 @@ impl<'a, B: Block> Group<'a, B> {
 
 /// Copies two `rows` of results to the places of their `calls`, as far as the table goes.
 #[inline(never)]
-fn spread(rows: &[[Node; MAX_WIDTH]; 2], at: &Addresses, calls: Range<usize>, table: &mut [Node]) {
+fn spread(rows: &[[Node; MAX_WIDTH]; 2], at: Addresses, calls: Range<usize>, table: &mut [Node]) {
     for (lane, call) in calls.enumerate() {
         for (row, position) in rows.iter().zip(at.pair(call)) {
             if let Some(node) = table.get_mut(position) {

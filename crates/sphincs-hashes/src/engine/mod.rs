@@ -5,6 +5,7 @@
 
 mod addresses;
 mod group;
+mod irregular;
 mod run;
 mod select;
 mod short_hash;

@@ -72,7 +72,12 @@ impl<D: ?Sized> Engine<D> {
     #[inline]
     pub fn run(&self, data: &D, mut run: Run) {
         let count = run.calls.end;
-        let leftovers = if count < self.wide.width { count } else { count % self.wide.width };
+        // A division costs as much as a few AES rounds, and most of a verifier's runs are short.
+        let leftovers = match count.checked_sub(self.wide.width) {
+            None => count,
+            Some(rest) if rest < self.wide.width => rest,
+            Some(rest) => rest % self.wide.width,
+        };
         let split = if leftovers <= self.max_leftovers { count - leftovers } else { count };
         if split > 0 {
             run.calls = 0..split;

@@ -66,6 +66,10 @@ fn round<W: Words>(v: &mut [W; 16], block: &[W; 16], number: usize) {
     });
 }
 
+const fn rounds<W: Words>() -> usize {
+    if W::BITS == 32 { 14 } else { 16 }
+}
+
 /// The initial state.
 #[cfg_attr(optimized, inline(always))]
 pub fn initial<W: Words>(proof: W::Proof) -> [W; 8] {
@@ -84,11 +88,13 @@ pub fn compress<W: Words>(state: &mut [W; 8], block: &[W; 16], counter: u128) {
         v[i] = state[i];
         v[i + 8] = constant::<W>(proof, i) ^ W::splat(proof, counter);
     });
-    if const { W::BITS == 64 && cfg!(target_pointer_width = "64") } {
-        unroll!(number in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] { round(&mut v, block, number); });
+    if const { W::WIDTH == 1 && cfg!(target_pointer_width = "64") } {
+        unroll!(number in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] below (rounds::<W>()) {
+            round(&mut v, block, number);
+        });
     } else {
-        // BLAKE-256 is rarely called, and small devices would rather keep their flash and stack.
-        for number in 0..if W::BITS == 32 { 14 } else { 16 } {
+        // Vectors are rarely called, and small devices would rather keep their flash and stack.
+        for number in 0..rounds::<W>() {
             round(&mut v, block, number);
         }
     }

@@ -85,9 +85,9 @@ pub struct SoftAes<const N: usize>([Piece; N]);
 
 impl<const N: usize> SoftAes<N> {
     #[inline]
-    fn combine(mut self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
-        for (byte, &other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
-            *byte = combine(*byte, other);
+    fn combine(mut self, other: Self, combine: impl Fn(u128, u128) -> u128) -> Self {
+        for (piece, &other) in self.0.iter_mut().zip(&other.0) {
+            *piece = combine(u128::from_le_bytes(*piece), u128::from_le_bytes(other)).to_le_bytes();
         }
         self
     }
@@ -109,8 +109,9 @@ impl<const N: usize> SoftAes<N> {
 impl<const N: usize> BitXor for SoftAes<N> {
     type Output = Self;
 
+    #[inline(never)]
     fn bitxor(self, other: Self) -> Self {
-        self.combine(other, u8::bitxor)
+        self.combine(other, u128::bitxor)
     }
 }
 
@@ -118,7 +119,7 @@ impl<const N: usize> BitAnd for SoftAes<N> {
     type Output = Self;
 
     fn bitand(self, other: Self) -> Self {
-        self.combine(other, u8::bitand)
+        self.combine(other, u128::bitand)
     }
 }
 
@@ -145,7 +146,7 @@ impl<const N: usize> Block for SoftAes<N> {
     }
 
     fn add_bytes(self, other: Self) -> Self {
-        self.combine(other, u8::wrapping_add)
+        self.combine(other, u128::wrapping_add)
     }
 }
 
@@ -164,6 +165,7 @@ impl<const N: usize> Aes for SoftAes<N> {
         self
     }
 
+    #[inline(never)]
     fn last_round(self, key: Self) -> Self {
         let mut mixed = self.round(Self::zero(Portable));
         mixed.0.iter_mut().for_each(|piece| hazmat::inv_mix_columns(piece.into()));

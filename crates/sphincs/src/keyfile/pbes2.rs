@@ -153,11 +153,14 @@ pub(super) fn check_memory(cost: &scrypt::Params) -> io::Result<()> {
     })
 }
 
+// Inlined side by side, the ciphers' key schedules take seconds to compile.
+#[inline(never)]
 fn cbc<C: BlockCipherDecrypt + KeyInit>(key: &[u8], iv: &[u8], data: &mut [u8]) -> Option<usize> {
     let cipher = cbc::Decryptor::<C>::new_from_slices(key, iv).ok()?;
     cipher.decrypt_padded::<Pkcs7>(data).ok().map(<[u8]>::len)
 }
 
+#[inline(never)]
 fn gcm<C>(key: &[u8], nonce: [u8; 12], data: &mut [u8]) -> Option<usize>
 where
     C: BlockCipherEncrypt<BlockSize = U16> + KeyInit,

@@ -54,6 +54,16 @@ impl AesCall for Chain {
     }
 }
 
+/// Two nodes, cut to `n` bytes and joined. What follows their end is unspecified.
+#[cfg_attr(optimized, inline(always))]
+fn cut<B: Aes>([a, b, c, d]: [B; 4], n: usize) -> [B; 4] {
+    match n {
+        16 => [a, c, c, c],
+        24 => [a, b.zip(c, 64)[0], c.zip(c, 64)[1].zip(d, 64)[0], d],
+        _ => [a, b, c, d],
+    }
+}
+
 /// `H` and `T_len`.
 pub(super) struct Compress;
 
@@ -67,6 +77,7 @@ impl AesCall for Compress {
         let constants = &seeded.constants;
         let pad_end = group.splat(byte_at(15, PAD_END));
         while group.advance() {
+            let pair = if group.arity() == 2 { Some(cut(group.pair(), seeded.n)) } else { None };
             let mut state = absorb(constants, [group.zero(); 4], addresses.of(&group));
             // The mask is the sponge's output for the address alone.
             let mut mask = state;
@@ -79,7 +90,10 @@ impl AesCall for Compress {
                 let mut block = [group.zero(); 2];
                 unroll!(i in [0 1] {
                     if 16 * (2 * number + i) < len {
-                        block[i] = group.piece(seeded.n, 2 * number + i);
+                        block[i] = match &pair {
+                            Some(pair) => pair[2 * number + i],
+                            None => group.piece(seeded.n, 2 * number + i),
+                        };
                         if seeded.robust {
                             block[i] = block[i] ^ mask[i];
                         }

@@ -6,7 +6,7 @@
 use core::ops::Range;
 
 use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
-use sphincs_core::xmss_mt::{Params, SecretKey, XmssHash, XmssMt};
+use sphincs_core::xmss_mt::{Digest, Params, SecretKey, Signer, XmssHash, XmssMt};
 use sphincs_core::{
     Address, Addresses, Error, Lanes, MessageHash, Node, ShortHash, Sink, Workspace,
 };
@@ -93,6 +93,13 @@ pub fn generate(cache: &mut [Node], scratch: &mut [Node]) -> Result<Node, Error>
     XmssMt::new(SET, &Hash::default()).signer(SecretKey::new(&SEED)).build(0, workspace)
 }
 
+// Out of line, so that the device does not hold the message's hash while it signs.
+#[inline(never)]
+fn digest(signer: &Signer<Hash>, index: u64, message: &[u8]) -> Digest {
+    // This digest leaves out the root.
+    signer.digesting(&Node::default(), index).finish_with(message)
+}
+
 /// Signs at `index`, and moves `cache` on.
 pub fn sign(
     cache: &mut [Node],
@@ -104,9 +111,7 @@ pub fn sign(
     let hash = Hash::default();
     let scheme = XmssMt::new(SET, &hash);
     let signer = scheme.signer(SecretKey::new(&SEED));
-    // This digest leaves out the root.
-    let digest = &signer.digesting(&Node::default(), index).finish_with(message);
-    signer.sign(digest, cache, &mut Workspace { scratch, sink })?;
+    signer.sign(&digest(&signer, index, message), cache, &mut Workspace { scratch, sink })?;
     signer.advance(index, cache, scratch)
 }
 

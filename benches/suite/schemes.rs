@@ -21,7 +21,8 @@ fn verify(
     [name, backend]: [&str; 2],
     signed: impl FnOnce() -> (VerifyingKey, Vec<Signature>),
 ) {
-    let (signed, options) = (LazyCell::new(signed), &Options::default());
+    let signed = LazyCell::new(signed);
+    let options = &Options::default();
     let messages: Vec<_> = (0..VARIETY).map(|i| [i]).collect();
     let pairs = || messages.iter().map(|message| &message[..]).zip(&signed.1);
     bench(criterion, ["verify", name, backend], VARIETY.into(), |b| {
@@ -41,7 +42,8 @@ fn verify(
 }
 
 fn stateless(criterion: &mut Criterion, algorithm: Algorithm, runtime: &Runtime) {
-    let (name, backend) = (&algorithm.to_string(), &algorithm.backend(runtime).to_string());
+    let name = &algorithm.to_string();
+    let backend = &algorithm.backend(runtime).to_string();
     let generate = || SigningKey::generate_with(algorithm, runtime).unwrap();
     let key = LazyCell::new(generate);
     let sign =
@@ -60,7 +62,8 @@ fn stateless(criterion: &mut Criterion, algorithm: Algorithm, runtime: &Runtime)
 const WALK: usize = 1024;
 
 fn stateful(criterion: &mut Criterion, algorithm: Algorithm, runtime: &Runtime) {
-    let (name, backend) = (&algorithm.to_string(), &algorithm.backend(runtime).to_string());
+    let name = &algorithm.to_string();
+    let backend = &algorithm.backend(runtime).to_string();
     let generate = || XmssState::new(algorithm, &[1; 96], 0, runtime).unwrap();
     let walk = |state: &mut XmssState, count| {
         Vec::from_iter((0..count).map(|i| state.sign(&[i as u8], runtime).unwrap()))
@@ -99,7 +102,8 @@ fn xmss_over_chacha(criterion: &mut Criterion) {
         );
     });
     bench(criterion, ["verify", name, &backend], 1, |b| {
-        let ((root, mut cache), mut scratch) = (generate(), scratch());
+        let (root, mut cache) = generate();
+        let mut scratch = scratch();
         let signature = walk(&mut cache, 1);
         b.iter(|| xmss_chacha::verify(&root, b"m", &signature, &mut scratch).unwrap());
     });

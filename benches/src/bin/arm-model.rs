@@ -123,7 +123,8 @@ fn faults(name: &str, backend: &str, short: &[&str], long: &[&str]) -> Vec<&'sta
 fn main() {
     let probe = std::env::args().nth(1).expect("name the statically linked probe");
     let (code, mark) = disassemble(&probe);
-    let (mut rows, mut all_faults) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
+    let mut all_faults = Vec::new();
     for (core, emulated) in CORES {
         // The option for one instruction to a block has changed its name; the variables cover both.
         let qemu = format!(

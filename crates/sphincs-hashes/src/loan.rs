@@ -1,7 +1,7 @@
 //! Lends borrowed work to other threads, and takes it back without waiting for those that have not
 //! begun. A pool's own scope would wait for them all.
 //!
-//! It is no hash, but this is the crate that may use `unsafe`.
+//! It is no hash: the `sphincs` crate needs it for its threads, and may not use `unsafe` itself.
 
 #![allow(unsafe_code)]
 

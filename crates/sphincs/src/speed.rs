@@ -48,8 +48,8 @@ fn median(
         operation(times.len())?;
         times.push(start.elapsed());
     }
-    let middle = times.len() / 2;
-    Ok(*times.select_nth_unstable(middle).1)
+    times.sort_unstable();
+    Ok(times[times.len() / 2])
 }
 
 fn message(number: usize) -> [u8; 32] {

@@ -23,7 +23,8 @@ pub fn cpu_name() -> String {
 pub fn clock() -> f64 {
     const ROUNDS: u32 = 5_000_000;
     let once = |_| {
-        let (start, step) = (Instant::now(), black_box(3u64));
+        let start = Instant::now();
+        let step = black_box(3u64);
         black_box((0..ROUNDS).fold(step, |value, _| value.rotate_left(7).wrapping_add(step)));
         2.0 * f64::from(ROUNDS) / start.elapsed().as_secs_f64()
     };

@@ -17,7 +17,8 @@ use crate::results::Results;
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 fn fill(page: &Path, name: &str, text: &str) -> Result {
-    let (mark, old) = (format!("<!-- {name} -->\n"), fs::read_to_string(page)?);
+    let mark = format!("<!-- {name} -->\n");
+    let old = fs::read_to_string(page)?;
     let [before, _, after] = old.splitn(3, &mark).collect::<Vec<_>>()[..] else {
         return Err(format!("{} lacks a pair of {mark}", page.display()).into());
     };
@@ -29,8 +30,9 @@ fn main() -> Result {
     else {
         return Err("usage: report CRITERION_FOLDER DOCS_FOLDER".into());
     };
-    let (results, cpu, clock) =
-        (&Results::read(criterion)?, &machine::cpu_name(), machine::clock());
+    let results = &Results::read(criterion)?;
+    let cpu = &machine::cpu_name();
+    let clock = machine::clock();
     let folder = &docs.join("charts");
     fs::create_dir_all(folder)?;
     figures::primitives(results, folder, cpu, clock)?;
@@ -38,8 +40,8 @@ fn main() -> Result {
     figures::peers(results, folder, cpu)?;
     figures::size_and_time(results, folder, cpu)?;
 
-    let (page, is_round_2) =
-        (&docs.join("performance.md"), |name: &str| name.starts_with("sphincs-plus"));
+    let page = &docs.join("performance.md");
+    let is_round_2 = |name: &str| name.starts_with("sphincs-plus");
     fill(page, "cpu", &format!("The CPU is {cpu}, measured at {:.2} GHz.\n", clock / 1e9))?;
     fill(page, "primitives", &tables::primitives(results, clock))?;
     fill(page, "schemes", &tables::schemes(results, |name| !is_round_2(name)))?;

@@ -45,7 +45,8 @@ pub struct Results(pub Vec<Entry>);
 
 fn read_entry(folder: &Path) -> Option<Entry> {
     let read = |name| serde_json::from_slice::<Value>(&fs::read(folder.join(name)).ok()?).ok();
-    let (benchmark, sample) = (read("benchmark.json")?, read("sample.json")?);
+    let benchmark = read("benchmark.json")?;
+    let sample = read("sample.json")?;
     let text = |field| benchmark[field].as_str().map(String::from);
     let samples = sample["times"].as_array()?.iter().zip(sample["iters"].as_array()?);
     let nanos = samples

@@ -36,7 +36,8 @@ fn json(algorithm: Algorithm, runtime: &Runtime) -> String {
 
 /// The algorithm's row. Of the six round-2 names that share a parameter set, one stands for all.
 fn row(algorithm: Algorithm, runtime: &Runtime) -> Option<Vec<String>> {
-    let (mut name, mut backend) = (algorithm.to_string(), algorithm.backend(runtime).to_string());
+    let mut name = algorithm.to_string();
+    let mut backend = algorithm.backend(runtime).to_string();
     if let Some(rest) = name.strip_prefix("sphincs-plus-") {
         let set = rest.strip_prefix("shake256-")?.strip_suffix("-robust")?;
         (name, backend) = (format!("sphincs-plus-HASH-{set}-MODE"), "by HASH".into());

@@ -26,7 +26,8 @@ pub struct Inspect {
 
 pub fn run(args: &Inspect, global: &Global) -> Result {
     input::check_streams(args.passphrase.file.iter().chain([&args.file]))?;
-    let (runtime, file) = (global.threaded_runtime()?, KeyFile::read(&args.file)?);
+    let runtime = global.threaded_runtime()?;
+    let file = KeyFile::read(&args.file)?;
 
     // Each fact's JSON name and value, and its wording for people.
     let mut facts: Vec<(&str, Value, String)> = Vec::new();

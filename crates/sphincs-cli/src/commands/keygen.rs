@@ -51,7 +51,8 @@ pub struct Keygen {
 impl Keygen {
     /// Refuses what it can before the key, which may take minutes, is made.
     fn check(&self, public_path: &Path) -> Result {
-        let (algorithm, piped) = (self.algorithm, streams::is_stdout(&self.output));
+        let algorithm = self.algorithm;
+        let piped = streams::is_stdout(&self.output);
         let refusals = [
             (
                 self.passphrase.is_given() && !self.encrypt,
@@ -152,7 +153,8 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
         .iter()
         .for_each(|warning| notes::note(&format!("Warning: {warning}.")));
     if !global.quiet && !streams::is_stdout(&args.output) {
-        let (key, public) = (notes::shell_word(&args.output), notes::shell_word(public_path));
+        let key = notes::shell_word(&args.output);
+        let public = notes::shell_word(public_path);
         notes::note(&format!(
             "Made a key of {}. Keep {key} secret, and share {public}.\n\
              To sign:    sphincs sign -k {key} FILE\n\

@@ -60,7 +60,8 @@ pub fn run(args: &Speed, global: &Global) -> Result {
     for algorithm in algorithms {
         let times = Times::measure(algorithm, runtime)?;
         let times = [times.keygen, times.sign, times.sign_cached, times.verify];
-        let (name, backend) = (algorithm.to_string(), algorithm.backend(runtime).to_string());
+        let name = algorithm.to_string();
+        let backend = algorithm.backend(runtime).to_string();
         if args.json {
             let [keygen, sign, cached, verify] =
                 times.map(|time| (time.as_secs_f64() * 1e8).round() / 100.0);

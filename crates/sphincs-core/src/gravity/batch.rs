@@ -59,7 +59,7 @@ impl<H: GravityHash + ?Sized> Leaves<Gravity<'_, H>> for &[Node] {
         scheme.hash
     }
 
-    fn fill(&self, _: &Gravity<H>, batch: Batch, _: &impl Collect, workspace: &mut Workspace) {
+    fn fill(&self, _: &Gravity<H>, batch: Batch, _: &dyn Collect, workspace: &mut Workspace) {
         let leaves = &self[batch.first as usize..][..1 << batch.bits];
         workspace.scratch[..leaves.len()].copy_from_slice(leaves);
     }

@@ -11,5 +11,5 @@ mod signer;
 
 pub use self::batch::BatchTree;
 pub use self::params::Params;
-pub use self::scheme::{Digest, Gravity, GravityHash, PublicKey, VERIFY_SCRATCH};
+pub use self::scheme::{Digest, Gravity, GravityHash, PublicKey};
 pub use self::signer::{Prepared, SecretKey, Signer};

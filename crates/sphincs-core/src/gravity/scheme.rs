@@ -1,6 +1,6 @@
 use super::params::Params;
 use crate::error::Error;
-use crate::flow::{Digesting, Slice, Source};
+use crate::flow::{Digesting, Slice};
 use crate::hash::{Address, Addresses, MessageHash, Node, ShortHash};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::octopus::{self, MAX_LEAVES};
@@ -114,7 +114,7 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
         Digesting::new(self.hash.h_msg(), Digest(Node::default()), |digest| &mut digest.0)
     }
 
-    /// Checks a `signature` of `digest`, with [`VERIFY_SCRATCH`](super::VERIFY_SCRATCH) nodes.
+    /// Checks a `signature` of `digest`.
     pub fn verify(
         &self,
         key: &PublicKey,
@@ -122,19 +122,20 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
         signature: &[u8],
         scratch: &mut [Node],
     ) -> Result<(), Error> {
-        Error::check_len(scratch.len() >= VERIFY_SCRATCH)?;
-        let source = &mut Slice::new(signature);
-        let mut randomizer = Node::default();
-        source.read(&mut randomizer);
-        let selection = self.select(randomizer, digest);
+        Error::check_len(scratch.len() >= self.shape.winternitz.min_scratch())?;
+        let (randomizer, rest) = signature.split_first_chunk().ok_or(Error::InvalidSignature)?;
+        let selection = self.select(*randomizer, digest);
         if signature.len() != selection.signature_len {
             return Err(Error::InvalidSignature);
         }
-        let node =
-            porst::pk_from_sig(self.hash, selection.key, selection.leaves(), source, scratch);
-        self.hypertree().verify(selection.key, node, key.0, source, scratch)
+        let (porst, layers) = rest.split_at(rest.len() - self.shape.signature_len());
+        let node = porst::pk_from_sig(
+            self.hash,
+            selection.key,
+            selection.leaves(),
+            porst.as_chunks().0,
+            scratch,
+        );
+        self.hypertree().verify(selection.key, node, key.0, &mut Slice::new(layers), scratch)
     }
 }
-
-/// The scratch nodes that verifying needs: room for any secrets and their octopus.
-pub const VERIFY_SCRATCH: usize = MAX_LEAVES + 352;

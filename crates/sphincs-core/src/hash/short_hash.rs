@@ -30,7 +30,8 @@ pub trait ShortHash {
 
     /// Eight independent calls of [`f`](Self::f).
     fn f_x8(&self, at: &[Address; 8], nodes: &[Self::Node; 8]) -> [Self::Node; 8] {
-        let (at, nodes) = (at.as_chunks().0, nodes.as_chunks().0);
+        let at = at.as_chunks().0;
+        let nodes = nodes.as_chunks().0;
         let halves = [self.f_x4(&at[0], &nodes[0]), self.f_x4(&at[1], &nodes[1])];
         array::from_fn(|i| halves[i / 4][i % 4])
     }

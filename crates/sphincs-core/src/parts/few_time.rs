@@ -20,7 +20,7 @@ impl<K: Secrets> Leaves<K> for HashedSecrets {
         key.hypertree().hash
     }
 
-    fn fill(&self, key: &K, batch: Batch, collect: &impl Collect, workspace: &mut Workspace) {
+    fn fill(&self, key: &K, batch: Batch, collect: &dyn Collect, workspace: &mut Workspace) {
         let nodes = &mut workspace.scratch[..1 << batch.bits];
         let at = |kind| Addresses::grid(batch.at.to(kind, 0, batch.first), 0);
         key.prf(&at(Kind::FewTimeSecret), nodes);

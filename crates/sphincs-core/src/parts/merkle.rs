@@ -8,7 +8,7 @@
 
 use core::borrow::Borrow;
 
-use crate::flow::{Sink, Workers, Workspace};
+use crate::flow::{Job, Sink, Workers, Workspace};
 use crate::hash::{Address, Addresses, Node, ShortHash};
 
 /// A tree is shared between threads in at most `2^MAX_SPLIT` subtrees.
@@ -46,8 +46,8 @@ impl Collect for () {
 
 /// The `2^bits` neighbouring leaves from position `first` on, in the tree at `at`.
 #[derive(Clone, Copy)]
-pub(crate) struct Batch {
-    pub at: Address,
+pub(crate) struct Batch<'a> {
+    pub at: &'a Address,
     pub first: u32,
     pub bits: u32,
 }
@@ -68,7 +68,7 @@ pub(crate) trait Leaves<K>: Sync {
     }
 
     /// Puts the leaves of `batch` at the front of the scratch memory.
-    fn fill(&self, key: &K, batch: Batch, collect: &impl Collect, workspace: &mut Workspace);
+    fn fill(&self, key: &K, batch: Batch, collect: &dyn Collect, workspace: &mut Workspace);
 }
 
 /// Joins neighbours of `level`, from position `first` on, into the first half of `nodes`.
@@ -79,7 +79,12 @@ pub(crate) fn join<H: ShortHash<Node = Node> + ?Sized>(
     first: u32,
     nodes: &mut [Node],
 ) {
-    hash.h_level(&Addresses::grid(tree.to(tree.kind, level, first / 2), 0), nodes);
+    hash.h_level(&parents(tree, level, first), nodes);
+}
+
+#[inline]
+fn parents(tree: Address, level: u32, first: u32) -> Addresses<'static> {
+    Addresses::grid(tree.to(tree.kind, level, first / 2), 0)
 }
 
 /// Where a node is in its tree.
@@ -114,31 +119,16 @@ impl<L, C: Collect> Tree<L, C> {
     where
         L: Leaves<K>,
     {
-        let height = top.level;
-        let fits = |bits: &u32| {
-            (L::room(key) << bits) + (height - bits) as usize <= workspace.scratch.len()
+        let fill = &|batch: Batch, workspace: &mut Workspace| {
+            self.leaves.fill(key, batch, &self.collect, workspace)
         };
-        let bits = (1..=height.min(10)).rev().find(fits).unwrap_or(0);
-        let (scratch, pending) = workspace.scratch.split_at_mut(L::room(key) << bits);
-        let pending = &mut pending[..(height - bits) as usize];
-        let workspace = &mut Workspace { scratch, sink: workspace.sink };
-
-        let mut root = Node::default();
-        for number in 0..1 << (height - bits) {
-            let first = (top.index << height) + (number << bits);
-            self.leaves.fill(key, Batch { at: self.at, first, bits }, &self.collect, workspace);
-            workspace.sink.progress(1 << bits);
-            for level in 0..=bits {
-                let nodes = &mut workspace.scratch[..1 << (bits - level)];
-                self.collect.nodes(&Row { level, first: first >> level, nodes }, workspace.sink);
-                if level < bits {
-                    join(L::hash(key), self.at, level, first >> level, nodes);
-                }
-            }
-            let position = Position { level: bits, index: first >> bits };
-            root = self.merge(key, pending, position, workspace.scratch[0], workspace.sink);
-        }
-        root
+        let h_level = &|at: &Addresses, table: &mut [Node]| L::hash(key).h_level(at, table);
+        Levels { at: &self.at, h_level, collect: &self.collect }.treehash(
+            top,
+            L::room(key),
+            fill,
+            workspace,
+        )
     }
 
     /// One step of treehash: joins `node` with the left siblings that wait for it, and returns
@@ -148,12 +138,70 @@ impl<L, C: Collect> Tree<L, C> {
         key: &K,
         pending: &mut [Node],
         position: Position,
-        mut node: Node,
+        node: Node,
         sink: &mut dyn Sink,
     ) -> Node
     where
         L: Leaves<K>,
     {
+        let h_level = &|at: &Addresses, table: &mut [Node]| L::hash(key).h_level(at, table);
+        Levels { at: &self.at, h_level, collect: &self.collect }
+            .merge(pending, position, node, sink)
+    }
+}
+
+/// A tree's inner nodes. Behind these references, treehash is compiled once for all hashes.
+struct Levels<'a> {
+    at: &'a Address,
+    h_level: &'a dyn Fn(&Addresses, &mut [Node]),
+    collect: &'a dyn Collect,
+}
+
+impl Levels<'_> {
+    fn join(&self, level: u32, first: u32, nodes: &mut [Node]) {
+        (self.h_level)(&parents(*self.at, level, first), nodes);
+    }
+
+    fn treehash(
+        &self,
+        top: Position,
+        room: usize,
+        fill: &dyn Fn(Batch, &mut Workspace),
+        workspace: &mut Workspace,
+    ) -> Node {
+        let height = top.level;
+        let fits =
+            |bits: &u32| (room << bits) + (height - bits) as usize <= workspace.scratch.len();
+        let bits = (1..=height.min(10)).rev().find(fits).unwrap_or(0);
+        let (scratch, pending) = workspace.scratch.split_at_mut(room << bits);
+        let pending = &mut pending[..(height - bits) as usize];
+        let workspace = &mut Workspace { scratch, sink: workspace.sink };
+
+        let mut root = Node::default();
+        for number in 0..1 << (height - bits) {
+            let first = (top.index << height) + (number << bits);
+            fill(Batch { at: self.at, first, bits }, workspace);
+            workspace.sink.progress(1 << bits);
+            for level in 0..=bits {
+                let nodes = &mut workspace.scratch[..1 << (bits - level)];
+                self.collect.nodes(&Row { level, first: first >> level, nodes }, workspace.sink);
+                if level < bits {
+                    self.join(level, first >> level, nodes);
+                }
+            }
+            let position = Position { level: bits, index: first >> bits };
+            root = self.merge(pending, position, workspace.scratch[0], workspace.sink);
+        }
+        root
+    }
+
+    fn merge(
+        &self,
+        pending: &mut [Node],
+        position: Position,
+        mut node: Node,
+        sink: &mut dyn Sink,
+    ) -> Node {
         let Position { mut level, mut index } = position;
         for left in pending {
             if index.is_multiple_of(2) {
@@ -161,7 +209,7 @@ impl<L, C: Collect> Tree<L, C> {
                 break;
             }
             let mut pair = [*left, node];
-            join(L::hash(key), self.at, level, index - 1, &mut pair);
+            self.join(level, index - 1, &mut pair);
             node = pair[0];
             level += 1;
             index /= 2;
@@ -185,29 +233,9 @@ pub(crate) fn build_all<K, L: Leaves<K>, C: Collect, T: Borrow<Tree<L, C>>>(
     let height = tree(0).borrow().root.level;
     let wanted = workers.wanted_jobs().div_ceil(count).next_power_of_two().ilog2();
     let split = wanted.min(height.saturating_sub(L::GRAIN)).min(MAX_SPLIT);
-    if split > 0 {
-        return build_in_pieces(key, workers, count, split, &tree, &mut take);
-    }
-    let whole = |key: &K, i, workspace: &mut Workspace| {
-        let tree = tree(i);
-        tree.borrow().treehash(key, tree.borrow().root, workspace)
-    };
-    workers.map(key, count, &whole, &mut take);
-}
-
-/// [`build_all`], with each tree cut into `2^split` jobs. Kept out of line so that a device, which
-/// has one thread, does not pay for this frame.
-#[inline(never)]
-fn build_in_pieces<K, L: Leaves<K>, C: Collect, T: Borrow<Tree<L, C>>>(
-    key: &K,
-    workers: &mut dyn Workers<K>,
-    count: usize,
-    split: u32,
-    tree: &(dyn Fn(usize) -> T + Sync),
-    take: &mut dyn FnMut(usize, Node, &mut Workspace),
-) {
     let last = (1 << split) - 1;
-    let piece = |root: Position, job: usize| Position {
+    // Each tree is cut into `2^split` jobs.
+    let piece = move |root: Position, job: usize| Position {
         level: root.level - split,
         index: (root.index << split) + (job & last) as u32,
     };
@@ -215,13 +243,32 @@ fn build_in_pieces<K, L: Leaves<K>, C: Collect, T: Borrow<Tree<L, C>>>(
         let tree = tree(job >> split);
         tree.borrow().treehash(key, piece(tree.borrow().root, job), workspace)
     };
-    let pending = &mut [Node::default(); MAX_SPLIT as usize][..split as usize];
-    workers.map(key, count << split, &build, &mut |job, node, workspace| {
+    if split == 0 {
+        return workers.map(key, count, &build, &mut take);
+    }
+    map_with_stack(key, workers, count << split, &build, &mut |job, node, pending, workspace| {
         let tree = tree(job >> split);
         let tree = tree.borrow();
+        let pending = &mut pending[..split as usize];
         let node = tree.merge(key, pending, piece(tree.root, job), node, workspace.sink);
         if job & last == last {
             take(job >> split, node, workspace);
         }
     });
+}
+
+/// Like a [`Take`](crate::Take), with a treehash stack that lasts from one result to the next.
+type Merge<'a> = dyn FnMut(usize, Node, &mut [Node], &mut Workspace) + 'a;
+
+/// Kept out of line so that a device, which has one thread, does not pay for this frame.
+#[inline(never)]
+fn map_with_stack<K>(
+    key: &K,
+    workers: &mut dyn Workers<K>,
+    count: usize,
+    job: &Job<K>,
+    merge: &mut Merge,
+) {
+    let pending = &mut [Node::default(); MAX_SPLIT as usize];
+    workers.map(key, count, job, &mut |i, node, workspace| merge(i, node, pending, workspace));
 }

@@ -5,7 +5,7 @@ use super::few_time;
 use super::merkle::{Collect, Position, Row};
 use super::octopus::{self, HEIGHT, Plan};
 use super::secret_trees::Secrets;
-use crate::flow::{Sink, Source, Workers};
+use crate::flow::{Sink, Workers};
 use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
 
 struct Signature<'a> {
@@ -36,17 +36,17 @@ pub(crate) fn sign<K: Secrets>(
     few_time::tree(at, Position { level: HEIGHT, index: 0 }, signature).build(key, workers)
 }
 
-/// Reads a signature, which `scratch` has room for, and returns the root that it leads to.
+/// The root that a `signature` of the right length leads to.
 pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
     at: Address,
     leaves: &[u16],
-    source: &mut dyn Source,
+    signature: &[Node],
     scratch: &mut [Node],
 ) -> Node {
-    let signature = &mut scratch[..leaves.len() + octopus::node_count(leaves)];
-    source.read_nodes(32, signature);
-    let (nodes, octopus) = signature.split_at_mut(leaves.len());
+    let (secrets, octopus) = signature.split_at(leaves.len());
+    let nodes = &mut scratch[..leaves.len()];
+    nodes.copy_from_slice(secrets);
     hash.f_chains(&Addresses::grid(at.to(Kind::FewTimeLeaf, 0, 0), 0), 0..1, nodes);
     octopus::climb(hash, at.to(Kind::FewTimeTree, 0, 0), leaves, nodes, octopus)
 }

@@ -33,10 +33,10 @@ impl<K: Secrets> Leaves<K> for OneTimeKeys {
         key.hypertree().shape.winternitz.chains()
     }
 
-    fn fill(&self, key: &K, batch: Batch, _: &impl Collect, workspace: &mut Workspace) {
+    fn fill(&self, key: &K, batch: Batch, _: &dyn Collect, workspace: &mut Workspace) {
         let Hypertree { shape, hash, compress } = key.hypertree();
         let table = &mut workspace.scratch[..shape.winternitz.chains() << batch.bits];
-        let first = Address { key: batch.first, ..batch.at };
+        let first = Address { key: batch.first, ..*batch.at };
         let at = |kind| Addresses::grid(first.to(kind, 0, 0), batch.bits);
         key.prf(&at(Kind::ChainSecret), table);
         hash.f_chains(&at(Kind::Chain), 0..shape.winternitz.chain_len(), table);

@@ -113,6 +113,7 @@ pub trait Aes: Block {
     fn round(self, key: Self) -> Self;
 
     /// A round without MixColumns.
+    #[cfg_attr(not(feature = "gravity"), allow(dead_code, reason = "only AES itself has one"))]
     fn last_round(self, key: Self) -> Self;
 
     /// Two rounds.

@@ -106,6 +106,7 @@ pub trait AesVector: Vector {
     const REGISTERS: usize = 16;
 
     fn round(self, key: Self) -> Self;
+    #[cfg_attr(not(feature = "gravity"), allow(dead_code, reason = "only AES itself has one"))]
     fn last_round(self, key: Self) -> Self;
 
     /// `self`, computed no later than here.

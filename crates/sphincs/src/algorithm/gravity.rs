@@ -1,6 +1,6 @@
-use sphincs_core::Node;
-use sphincs_core::gravity::{Digest, Gravity, Params, PublicKey, SecretKey, VERIFY_SCRATCH};
+use sphincs_core::gravity::{Digest, Gravity, Params, PublicKey, SecretKey};
 use sphincs_core::slh_dsa::Context;
+use sphincs_core::{Node, Workspace};
 use sphincs_hashes::gravity::Haraka;
 use sphincs_hashes::{Backend, Cpu};
 
@@ -81,7 +81,7 @@ impl Family for Params {
         let hash = Haraka::with_cpu(cpu);
         let scheme = Gravity::new(*self, &hash);
         let digest = message.digest(scheme.digesting())?;
-        let scratch = &mut [Node::default(); VERIFY_SCRATCH];
+        let scratch = &mut [Node::default(); Workspace::SMALL];
         scheme.verify(&PublicKey(sized(public)), &digest, signature, scratch).map_err(Error::of)
     }
 }

@@ -16,6 +16,7 @@ mod standing;
 mod xmss_mt;
 
 pub use self::catalog::Algorithm;
+#[cfg(any(feature = "gravity", feature = "xmss-mt"))]
 pub(crate) use self::catalog::Scheme;
 pub(crate) use self::family::{Request, Secret};
 #[cfg(feature = "xmss-mt")]

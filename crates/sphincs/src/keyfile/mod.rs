@@ -1,6 +1,7 @@
 //! Key files: standard ones for SLH-DSA and our own for the rest, as PEM or binary. This module
 //! knows their bytes, and nothing about keys.
 
+mod aes_modes;
 mod document;
 pub(crate) mod encryption;
 mod file;

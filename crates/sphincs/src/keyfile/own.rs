@@ -38,8 +38,8 @@ pub(crate) fn write(
     checked: &[&[u8]],
     unchecked: &[u8],
 ) -> Document {
-    let (name, letter) =
-        (algorithm.to_string(), KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0));
+    let name = algorithm.to_string();
+    let letter = KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0);
     let header = [MAGIC, &[version, letter, name.len() as u8], name.as_bytes()].concat();
     // Allocated once, so that growing leaves no copy of a secret behind.
     let len =

@@ -4,11 +4,6 @@
 use std::hint::black_box;
 use std::io;
 
-use aes::cipher::block_padding::Pkcs7;
-use aes::cipher::consts::{U12, U16};
-use aes::cipher::{BlockCipherDecrypt, BlockCipherEncrypt, BlockModeDecrypt, KeyInit, KeyIvInit};
-use aes_gcm::AesGcm;
-use aes_gcm::aead::AeadInOut;
 use pbkdf2::pbkdf2_hmac;
 use pkcs8::der::asn1::{AnyRef, OctetStringRef};
 use pkcs8::der::{self, Decode, Reader};
@@ -17,6 +12,7 @@ use pkcs8::pkcs5::scrypt;
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
 use zeroize::Zeroizing;
 
+use super::aes_modes::{cbc, gcm};
 use crate::error::Error;
 use crate::secret;
 
@@ -153,24 +149,6 @@ pub(super) fn check_memory(cost: &scrypt::Params) -> io::Result<()> {
     })
 }
 
-// Inlined side by side, the ciphers' key schedules take seconds to compile.
-#[inline(never)]
-fn cbc<C: BlockCipherDecrypt + KeyInit>(key: &[u8], iv: &[u8], data: &mut [u8]) -> Option<usize> {
-    let cipher = cbc::Decryptor::<C>::new_from_slices(key, iv).ok()?;
-    cipher.decrypt_padded::<Pkcs7>(data).ok().map(<[u8]>::len)
-}
-
-#[inline(never)]
-fn gcm<C>(key: &[u8], nonce: [u8; 12], data: &mut [u8]) -> Option<usize>
-where
-    C: BlockCipherEncrypt<BlockSize = U16> + KeyInit,
-{
-    let (text, tag) = data.split_last_chunk_mut::<16>()?;
-    let cipher = AesGcm::<C, U12>::new_from_slice(key).ok()?;
-    cipher.decrypt_inout_detached(&nonce.into(), &[], text.into(), &(*tag).into()).ok()?;
-    Some(text.len())
-}
-
 impl<'a> Encrypted<'a> {
     pub(super) fn parse(der: &'a [u8]) -> Result<Self, Refusal> {
         let (scheme, data) = envelope(der)?;
@@ -211,9 +189,9 @@ impl<'a> Encrypted<'a> {
             }
         }
         let len = match self.cipher {
-            EncryptionScheme::Aes128Cbc { iv } => cbc::<aes::Aes128Dec>(&key, &iv, &mut data),
-            EncryptionScheme::Aes192Cbc { iv } => cbc::<aes::Aes192Dec>(&key, &iv, &mut data),
-            EncryptionScheme::Aes256Cbc { iv } => cbc::<aes::Aes256Dec>(&key, &iv, &mut data),
+            EncryptionScheme::Aes128Cbc { iv } => cbc::<aes::Aes128Dec>(&key, iv, &mut data),
+            EncryptionScheme::Aes192Cbc { iv } => cbc::<aes::Aes192Dec>(&key, iv, &mut data),
+            EncryptionScheme::Aes256Cbc { iv } => cbc::<aes::Aes256Dec>(&key, iv, &mut data),
             EncryptionScheme::Aes128Gcm { nonce } => gcm::<aes::Aes128Enc>(&key, nonce, &mut data),
             EncryptionScheme::Aes256Gcm { nonce } => gcm::<aes::Aes256Enc>(&key, nonce, &mut data),
             other => return Err(Refusal::Unsupported(other.oid()).into()),

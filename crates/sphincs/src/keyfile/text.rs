@@ -3,7 +3,7 @@
 //! Arithmetic first reduces the text to its *layout*, in which all base64 digits look alike. Only
 //! the layout steers a branch or an index.
 
-use std::io;
+use std::io::{self, BufRead};
 use std::ops::Range;
 
 use zeroize::Zeroizing;
@@ -70,8 +70,9 @@ impl<'a> Text<'a> {
     }
 
     fn next(&self, punctuation: u8, range: Range<usize>) -> Option<usize> {
-        let start = range.start;
-        memchr::memchr(punctuation, &self.layout[range]).map(|found| start + found)
+        // The standard library's search, which takes a word at a time.
+        let passed = (&self.layout[range.clone()]).skip_until(punctuation).ok()?;
+        Some(range.start + passed.checked_sub(1)?).filter(|&last| self.layout[last] == punctuation)
     }
 
     /// The positions in `range` that are not skipped.

@@ -19,7 +19,8 @@ fn offsets(params: Params) -> (usize, usize) {
 impl Signature {
     /// A Gravity-SPHINCS signature in its authors' padded form.
     pub fn to_padded(&self, algorithm: Algorithm) -> Result<Vec<u8>, Error> {
-        let (params, compact) = (gravity_params(algorithm, "padded form")?, self.as_bytes());
+        let params = gravity_params(algorithm, "padded form")?;
+        let compact = self.as_bytes();
         let count =
             params.octopus_range().find(|&count| params.signature_len(count) == compact.len());
         let count = count.ok_or_else(|| {

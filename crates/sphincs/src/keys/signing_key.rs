@@ -256,8 +256,8 @@ impl signature::RandomizedSigner<Signature> for SigningKey {
         rng: &mut R,
         message: &[u8],
     ) -> signature::Result<Signature> {
-        let (bytes, mut options) =
-            (&mut Node::default()[..root_len(self.algorithm())], Options::default());
+        let bytes = &mut Node::default()[..root_len(self.algorithm())];
+        let mut options = Options::default();
         rng.try_fill_bytes(bytes)
             .map_err(|error| signature::Error::from_source(error.to_string()))?;
         options.randomness = Randomness::Given(bytes);

@@ -35,11 +35,14 @@ struct Prices {
 
 /// The seconds per call of the quickest of several runs, which is the least disturbed one.
 fn price(calls: usize, run: &mut dyn FnMut()) -> f64 {
-    let (began, mut best, mut runs) = (Instant::now(), Duration::MAX, 0);
+    let began = Instant::now();
+    let mut best = Duration::MAX;
+    let mut runs = 0;
     while runs < 5 || began.elapsed() < Duration::from_millis(4) {
         let start = Instant::now();
         run();
-        (best, runs) = (best.min(start.elapsed()), runs + 1);
+        best = best.min(start.elapsed());
+        runs += 1;
     }
     best.as_secs_f64() / calls as f64
 }

@@ -90,7 +90,8 @@ impl ParameterSet {
 
     fn parse_list(list: &str) -> Result<Self, Error> {
         const LETTERS: [&str; 7] = ["n", "h", "d", "a", "k", "w", "q"];
-        let (mut suite, mut given) = (HashSuite::default(), [None; 7]);
+        let mut suite = HashSuite::default();
+        let mut given = [None; 7];
         let items = list.split(',').map(str::trim).filter(|item| !item.is_empty());
         for (number, item) in (1..).zip(items) {
             // The item is not repeated: base64 has an `=` too.

@@ -96,7 +96,8 @@ impl<'h> Sphincs256<'h> {
     /// let signer = scheme.signer(&secret_key);
     /// let message = |absorb: Absorb| Ok::<_, std::io::Error>(absorb(b"message"));
     ///
-    /// let (mut stream, mut signature) = (Vec::new(), [0; Sphincs256::SIGNATURE_LEN]);
+    /// let mut stream = Vec::new();
+    /// let mut signature = [0; Sphincs256::SIGNATURE_LEN];
     /// signer.sign(message, |bytes| Ok(stream.extend_from_slice(bytes)))?;
     /// Sphincs256::reassemble(&stream, &mut signature)?;
     ///

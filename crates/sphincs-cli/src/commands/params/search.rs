@@ -127,7 +127,8 @@ pub fn run(args: &SearchArgs, quiet: bool) -> Result {
         console::table("<>>>>", &[header].into_iter().chain(rows).collect::<Vec<_>>())?;
     }
     if !quiet {
-        let (matches, best) = (grouped(outcome.matches() as u64), outcome.front().len());
+        let matches = grouped(outcome.matches() as u64);
+        let best = outcome.front().len();
         notes::note(&format!(
             "Sets within the limits: {matches}. Usable and on the front: {best}."
         ));

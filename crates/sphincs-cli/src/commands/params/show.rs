@@ -7,7 +7,9 @@ use crate::console::{self, duration, grouped};
 use crate::failure::Result;
 
 pub fn run(set: &ParameterSet, as_json: bool, runtime: &Runtime) -> Result {
-    let (times, usable, mut object) = (set.predict(runtime), set.algorithm(), describe(set));
+    let times = set.predict(runtime);
+    let usable = set.algorithm();
+    let mut object = describe(set);
     let standing = usable.as_ref().map_or_else(
         |refusal| format!("refused: {refusal}"),
         |algorithm| algorithm.standing().to_string(),

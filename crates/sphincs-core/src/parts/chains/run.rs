@@ -15,11 +15,13 @@ pub(in crate::parts) enum Part {
     Back(u8),
 }
 
+/// A hash's `f_chains`. Behind this reference, the schedules are compiled only once.
+pub(super) type FChains<'a> = &'a dyn Fn(&Addresses, Range<u32>, &mut [Node]);
+
 /// A table of chains, with a column for each key.
 pub(super) struct Chains<'a> {
     pub lanes: Lanes,
-    /// The hash's `f_chains`. Behind this reference, the schedules are compiled only once.
-    pub f_chains: &'a dyn Fn(&Addresses, Range<u32>, &mut [Node]),
+    pub f_chains: FChains<'a>,
     /// Their number is a power of two.
     pub keys: &'a [Address],
     pub digits: &'a [u8],

@@ -3,7 +3,7 @@
 
 use core::ops::Range;
 
-use super::run::{Chains, MAX_LANES, Part};
+use super::run::{Chains, FChains, MAX_LANES, Part};
 use crate::hash::{Address, Addresses, Node};
 
 /// The most chains that are sorted together.
@@ -35,7 +35,7 @@ fn counting_sort(digits: &[u8], order: &mut [u16]) {
 
 /// The chains in one vector's lanes, longest first.
 struct Vector<'a> {
-    f_chains: &'a dyn Fn(&Addresses, Range<u32>, &mut [Node]),
+    f_chains: FChains<'a>,
     nodes: [Node; MAX_LANES],
     /// An `F` that does not read them gets only the first.
     at: [Address; MAX_LANES],

@@ -16,10 +16,12 @@ pub(crate) fn fors_bits(h: u32, a: u32, signatures_log2: u32, bits: &mut [f64]) 
     if signatures_log2 > h + MAX_LOAD {
         return bits.fill(0.0);
     }
-    let (signatures, chance) = (exp2(signatures_log2.into()), exp2(-f64::from(h)));
+    let signatures = exp2(signatures_log2.into());
+    let chance = exp2(-f64::from(h));
     let mean = signatures * chance;
     let last = (2.0 * mean + 40.0 * sqrt(mean) + 400.0).min(signatures);
-    let (odds, leaf_missed) = (log(chance) - log1p(-chance), log1p(-exp2(-f64::from(a))));
+    let odds = log(chance) - log1p(-chance);
+    let leaf_missed = log1p(-exp2(-f64::from(a)));
 
     let sums = bits;
     sums.fill(f64::NEG_INFINITY);
@@ -29,7 +31,8 @@ pub(crate) fn fors_bits(h: u32, a: u32, signatures_log2: u32, bits: &mut [f64]) 
         let covered = log(-expm1(uses * leaf_missed));
         for (trees, sum) in (1..).zip(sums.iter_mut()) {
             let term = likelihood + f64::from(trees) * covered;
-            let (low, high) = (term.min(*sum), term.max(*sum));
+            let low = term.min(*sum);
+            let high = term.max(*sum);
             // A term that is e^40 times smaller is lost in rounding anyway.
             *sum = if high - low > 40.0 { high } else { high + log1p(exp(low - high)) };
         }

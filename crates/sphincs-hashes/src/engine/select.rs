@@ -56,7 +56,11 @@ pub trait AesCall {
 #[cfg_attr(optimized, inline(always))]
 fn enter<B: Block>(run: &mut Run, call: impl FnOnce(Group<B>)) {
     let proof = B::Proof::detect().expect("an engine is chosen only if the CPU suits it");
-    proof.enter(inlined!(|| call(Group::new(proof, run))));
+    // By value, the closure is two references. Passed in registers, they stay known not to alias.
+    proof.enter(
+        #[inline(always)]
+        move || call(Group::new(proof, run)),
+    );
 }
 
 const fn routine<B: Block, D: ?Sized>(run: fn(&D, &mut Run)) -> Routine<D> {

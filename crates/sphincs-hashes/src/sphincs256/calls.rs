@@ -108,29 +108,36 @@ impl<B: Aes> Bare<B> for Simpira {
     }
 }
 
-/// A node under mask number `i`. Bare calls have no masks.
+/// What bare calls have instead of masks.
+pub(super) const NO_MASKS: &[Node] = &[[0; 32]];
+
 #[cfg_attr(optimized, inline(always))]
-fn masked<B: Block>(node: [B; 2], masks: &[Node], i: usize) -> [B; 2] {
-    B::xor_nodes(node, B::splat_node(node[0].proof(), masks.get(i).unwrap_or(&[0; 32])))
+fn masked<B: Block>(node: [B; 2], mask: &Node) -> [B; 2] {
+    B::xor_nodes(node, B::splat_node(node[0].proof(), mask))
 }
 
+/// Each of the run's steps is a call for every mask.
 #[cfg_attr(optimized, inline(always))]
 fn chains<B: Block, P: Bare<B>>(masks: &[Node], mut group: Group<B>) {
     while group.advance() {
         let mut node = group.node();
-        for step in 0..group.steps().len() {
-            node = P::f(masked(node, masks, step));
+        for _ in group.steps() {
+            for mask in masks {
+                node = P::f(masked(node, mask));
+            }
         }
         group.put(node);
     }
 }
 
+/// Left inputs take the first mask, and right ones the last.
 #[cfg_attr(optimized, inline(always))]
 fn level<B: Block, P: Bare<B>>(masks: &[Node], mut group: Group<B>) {
+    let [left, right] = [&masks[0], &masks[masks.len() - 1]];
     while group.advance() {
         let [a, b, c, d] = group.pair();
-        let [a, b] = masked([a, b], masks, 0);
-        let [c, d] = masked([c, d], masks, 1);
+        let [a, b] = masked([a, b], left);
+        let [c, d] = masked([c, d], right);
         group.put(P::h([a, b, c, d]));
     }
 }

@@ -7,15 +7,17 @@ macro_rules! primitive {
     ($name:ident) => {
         impl $name {
             fn data(&self) -> &[sphincs_core::Node] {
-                &[]
+                calls::NO_MASKS
             }
         }
 
         short_hash! { $name,
+            #[inline]
             fn f_chains_masked(&self, at: &Addresses, _: u32, masks: &[Node], nodes: &mut [Node]) {
-                self.engines.f.run(masks, Run::chains(at, 0..masks.len() as u32, nodes));
+                self.engines.f.run(masks, Run::nodes(at, nodes));
             }
 
+            #[inline]
             fn h_level_masked(&self, at: &Addresses, masks: &[Node; 2], table: &mut [Node]) {
                 self.engines.h.run(masks, Run::pairs(at, table.len() / 2, table));
             }

@@ -43,19 +43,33 @@ fn sum(start: &[__m128i; 2], working: &[__m128i; 2]) -> [__m128i; 2] {
     ]
 }
 
-/// Four rounds, on the oldest words of the schedule `w`. They are first replaced if `EXTEND`.
+/// `value`, which the compiler must not use before it has `earlier`. Left alone, it may compute a
+/// schedule far ahead of its rounds, and then spill it.
+#[inline]
+#[target_feature(enable = "sse4.1")]
+fn after(earlier: __m128i, mut value: __m128i) -> __m128i {
+    // SAFETY: the assembly is empty.
+    unsafe {
+        core::arch::asm!(
+            "/* {} {} */", in(xmm_reg) earlier, inout(xmm_reg) value,
+            options(pure, nomem, nostack, preserves_flags),
+        );
+    }
+    value
+}
+
+/// Rounds `4 * QUAD` and the three after it, with their words of the schedule `w`.
 #[inline]
 #[target_feature(enable = "sse4.1,sha")]
-fn rounds<const EXTEND: bool>(state: &mut [__m128i; 2], w: &mut [__m128i; 4], constants: &__m128i) {
-    let mut words = w[0];
-    if EXTEND {
-        let early = _mm_sha256msg1_epu32(w[0], w[1]);
-        let middle = _mm_alignr_epi8::<4>(w[3], w[2]);
-        words = _mm_sha256msg2_epu32(_mm_add_epi32(early, middle), w[3]);
+fn rounds<const QUAD: usize>(state: &mut [__m128i; 2], w: &mut [__m128i; 4], constants: &__m128i) {
+    if QUAD >= 4 {
+        let early = _mm_sha256msg1_epu32(w[QUAD % 4], w[(QUAD + 1) % 4]);
+        let middle = _mm_alignr_epi8::<4>(w[(QUAD + 3) % 4], w[(QUAD + 2) % 4]);
+        let sum = after(state[0], _mm_add_epi32(early, middle));
+        w[QUAD % 4] = _mm_sha256msg2_epu32(sum, w[(QUAD + 3) % 4]);
     }
-    *w = [w[1], w[2], w[3], words];
     let [abef, cdgh] = state;
-    let input = _mm_add_epi32(words, *constants);
+    let input = _mm_add_epi32(w[QUAD % 4], *constants);
     *cdgh = _mm_sha256rnds2_epu32(*cdgh, *abef, input);
     *abef = _mm_sha256rnds2_epu32(*abef, *cdgh, _mm_shuffle_epi32::<0x0e>(input));
 }
@@ -80,7 +94,7 @@ fn compress_pair<const N: usize>(
         unroll!(const QUAD in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
             let constants = Xmm::splat(any.proof(), CONSTANTS[QUAD]).0;
             unroll!(i in [0 1] below (N) {
-                rounds::<{ matches!(QUAD, 4..) }>(&mut working[i], &mut schedule[i], &constants);
+                rounds::<QUAD>(&mut working[i], &mut schedule[i], &constants);
             });
         });
         unroll!(i in [0 1] below (N) {

@@ -60,7 +60,7 @@ fn any_scratch_memory_gives_the_same_bytes_or_is_refused() {
         let mut key = generate(&seed(), ample).unwrap();
         let signature = key.sign(b"m", ample).unwrap();
         let mut outcomes = [0; 2];
-        for len in 0..=90 {
+        for len in (0..=90).chain([100 * Workspace::FAST]) {
             let verdict = key.verify(b"m", &signature, &mut scratch(len));
             assert!(matches!(verdict, Ok(()) | Err(Error::WrongLength)), "{name} with {len}");
             outcomes[usize::from(verdict.is_ok())] += 1;

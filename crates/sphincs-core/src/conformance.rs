@@ -49,7 +49,7 @@ impl core::error::Error for Mismatch {}
 /// Compares every batched method of `hash` with [`f`](ShortHash::f) and [`h`](ShortHash::h), and
 /// tests what [`lanes`](ShortHash::lanes) claims. Every lane gets a node and an address of its own.
 ///
-/// The inputs are the same each time. It takes some 30,000 calls, and says nothing about security.
+/// The inputs are the same each time. It takes some 40,000 calls, and says nothing about security.
 pub fn check<H: ShortHash + ?Sized>(hash: &H) -> Result<(), Mismatch> {
     let checker = &mut Checker { hash, random: 1 };
     for kind in KINDS {

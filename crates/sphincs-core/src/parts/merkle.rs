@@ -59,6 +59,9 @@ pub(crate) trait Leaves<K>: Sync {
     /// The height of the smallest subtree that is worth a thread's while.
     const GRAIN: u32;
 
+    /// A batch has at most two to this power leaves.
+    const MAX_BITS: u32 = 10;
+
     /// The hash of the tree's inner nodes.
     fn hash(key: &K) -> &Self::Hash;
 
@@ -123,12 +126,12 @@ impl<L, C: Collect> Tree<L, C> {
             self.leaves.fill(key, batch, &self.collect, workspace)
         };
         let h_level = &|at: &Addresses, table: &mut [Node]| L::hash(key).h_level(at, table);
-        Levels { at: &self.at, h_level, collect: &self.collect }.treehash(
-            top,
-            L::room(key),
-            fill,
-            workspace,
-        )
+        let fits = |bits: &u32| {
+            (L::room(key) << bits) + (top.level - bits) as usize <= workspace.scratch.len()
+        };
+        let bits = (1..=top.level.min(L::MAX_BITS)).rev().find(fits).unwrap_or(0);
+        let levels = Levels { at: &self.at, h_level, collect: &self.collect };
+        levels.treehash(top, bits, L::room(key) << bits, fill, workspace)
     }
 
     /// One step of treehash: joins `node` with the left siblings that wait for it, and returns
@@ -162,18 +165,17 @@ impl Levels<'_> {
         (self.h_level)(&parents(*self.at, level, first), nodes);
     }
 
+    /// Takes `2^bits` leaves at a time, which need `room` scratch nodes.
     fn treehash(
         &self,
         top: Position,
+        bits: u32,
         room: usize,
         fill: &dyn Fn(Batch, &mut Workspace),
         workspace: &mut Workspace,
     ) -> Node {
         let height = top.level;
-        let fits =
-            |bits: &u32| (room << bits) + (height - bits) as usize <= workspace.scratch.len();
-        let bits = (1..=height.min(10)).rev().find(fits).unwrap_or(0);
-        let (scratch, pending) = workspace.scratch.split_at_mut(room << bits);
+        let (scratch, pending) = workspace.scratch.split_at_mut(room);
         let pending = &mut pending[..(height - bits) as usize];
         let workspace = &mut Workspace { scratch, sink: workspace.sink };
 

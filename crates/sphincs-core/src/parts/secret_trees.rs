@@ -24,6 +24,8 @@ pub(crate) struct OneTimeKeys;
 impl<K: Secrets> Leaves<K> for OneTimeKeys {
     type Hash = K::Hash;
     const GRAIN: u32 = 3;
+    /// Sixteen keys fill the widest vectors, and a `PRF` need take no more columns.
+    const MAX_BITS: u32 = 4;
 
     fn hash(key: &K) -> &K::Hash {
         key.hypertree().hash

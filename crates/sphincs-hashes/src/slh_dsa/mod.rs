@@ -6,6 +6,7 @@
 #[cfg(feature = "sphincs-plus")]
 mod haraka;
 mod input;
+mod prf;
 mod seed;
 mod sha2;
 mod shake;

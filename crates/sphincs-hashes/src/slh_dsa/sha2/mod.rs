@@ -4,16 +4,15 @@ mod calls;
 mod message;
 
 use sphincs_core::slh_dsa::{Revision, SlhDsaHash};
-use sphincs_core::{Addresses, Error, Node, ShortHash};
+use sphincs_core::{Addresses, Error, Node};
 
 use self::calls::{Chain, Compress, Seeded};
 pub use self::message::{Sha2HMsg, Sha2PrfMsg};
+use super::prf::Prf;
+#[cfg(feature = "sphincs-plus")]
+use super::seed::Mode;
 use super::seed::{Seed, Variant};
-#[cfg(feature = "sphincs-plus")]
-use super::{input, seed::Mode};
 use crate::cpu::Cpu;
-#[cfg(feature = "sphincs-plus")]
-use crate::engine::Engine;
 use crate::engine::{Engines, Run, short_hash};
 use crate::kernels::sha2::state;
 
@@ -23,8 +22,7 @@ use crate::kernels::sha2::state;
 pub struct Sha2 {
     seeded: Seeded,
     engines: Engines<Seeded>,
-    #[cfg(feature = "sphincs-plus")]
-    round_2_prf: Option<&'static Engine<Seed>>,
+    prf: Prf,
 }
 
 impl Sha2 {
@@ -61,8 +59,11 @@ impl Sha2 {
         Ok(Self {
             seeded: Seeded { variant, seed, state_256, state_512 },
             engines: Engines::new(f, h),
-            #[cfg(feature = "sphincs-plus")]
-            round_2_prf: (variant != Variant::Fips205).then(|| cpu.sha256::<calls::Prf, 4>()),
+            prf: match variant {
+                Variant::Fips205 => Prf::Fips205,
+                #[cfg(feature = "sphincs-plus")]
+                Variant::Round2(_) => Prf::Round2(cpu.sha256::<calls::Prf, 4>()),
+            },
         })
     }
 
@@ -91,13 +92,7 @@ impl SlhDsaHash for Sha2 {
     }
 
     fn prf(&self, key: &Seed, at: &Addresses, table: &mut [Node]) {
-        #[cfg(feature = "sphincs-plus")]
-        if let Some(prf) = self.round_2_prf {
-            return prf.run(key, Run::nodes(&input::round_2_secrets(at), table));
-        }
-        // In FIPS 205 it is `F` of the seed, under addresses of its own.
-        table.fill(key.node);
-        self.f_chains(at, 0..1, table);
+        self.prf.fill(self, key, at, table);
     }
 
     fn t_len(&self, at: &Addresses, table: &mut [Node]) {

@@ -4,15 +4,14 @@ mod calls;
 
 use shake::{ExtendableOutput, Shake256, Update};
 use sphincs_core::slh_dsa::{Revision, SlhDsaHash};
-use sphincs_core::{Addresses, Error, MessageHash, Node, ShortHash};
+use sphincs_core::{Addresses, Error, MessageHash, Node};
 
 use self::calls::{Chain, Compress, Seeded};
+use super::prf::Prf;
+#[cfg(feature = "sphincs-plus")]
+use super::seed::Mode;
 use super::seed::{Seed, Variant};
-#[cfg(feature = "sphincs-plus")]
-use super::{input, seed::Mode};
 use crate::cpu::Cpu;
-#[cfg(feature = "sphincs-plus")]
-use crate::engine::Engine;
 use crate::engine::{Engines, Run, short_hash};
 
 /// The functions of the SHAKE sets, which are all SHAKE256.
@@ -20,8 +19,7 @@ use crate::engine::{Engines, Run, short_hash};
 pub struct Shake {
     seeded: Seeded,
     engines: Engines<Seeded>,
-    #[cfg(feature = "sphincs-plus")]
-    round_2_prf: Option<&'static Engine<Seed>>,
+    prf: Prf,
 }
 
 impl Shake {
@@ -58,8 +56,11 @@ impl Shake {
         Ok(Self {
             seeded: Seeded { variant, seed },
             engines: Engines { is_slow: true, ..Engines::new(f, cpu.words64::<Compress>()) },
-            #[cfg(feature = "sphincs-plus")]
-            round_2_prf: (variant != Variant::Fips205).then(|| cpu.words64::<calls::Prf>()),
+            prf: match variant {
+                Variant::Fips205 => Prf::Fips205,
+                #[cfg(feature = "sphincs-plus")]
+                Variant::Round2(_) => Prf::Round2(cpu.words64::<calls::Prf>()),
+            },
         })
     }
 
@@ -88,13 +89,7 @@ impl SlhDsaHash for Shake {
     }
 
     fn prf(&self, key: &Seed, at: &Addresses, table: &mut [Node]) {
-        #[cfg(feature = "sphincs-plus")]
-        if let Some(prf) = self.round_2_prf {
-            return prf.run(key, Run::nodes(&input::round_2_secrets(at), table));
-        }
-        // In FIPS 205 it is `F` of the seed, under addresses of its own.
-        table.fill(key.node);
-        self.f_chains(at, 0..1, table);
+        self.prf.fill(self, key, at, table);
     }
 
     fn t_len(&self, at: &Addresses, table: &mut [Node]) {

@@ -59,6 +59,11 @@ impl<D: ?Sized> Engines<D> {
         steps.for_each(|step| self.f.run(data, Run::chains(at, step..step + 1, nodes)));
     }
 
+    #[inline]
+    pub fn h_level(&self, data: &D, at: &Addresses, table: &mut [Node]) {
+        self.h.run(data, Run::pairs(at, table.len() / 2, table));
+    }
+
     #[inline(never)]
     pub fn f_group(&self, data: &D, at: &[Address], nodes: &mut [Node]) {
         runs(at, |at, calls| self.f.run(data, Run::nodes(at, &mut nodes[calls])));
@@ -161,8 +166,7 @@ macro_rules! short_hash {
                 }
 
                 fn h_level(&self, at: &Addresses, table: &mut [Node]) {
-                    let run = crate::engine::Run::pairs(at, table.len() / 2, table);
-                    self.engines.h.run(self.data(), run);
+                    self.engines.h_level(self.data(), at, table);
                 }
 
                 #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]

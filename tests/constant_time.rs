@@ -79,6 +79,12 @@ fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
         let algorithm = if name == "gravity" { hidden::small_gravity() } else { name.parse()? };
         let key = SigningKey::from_seed(algorithm, &seed(algorithm), runtime)?;
         check(&key.verifying_key(), key.sign_reader(Cursor::new(MESSAGE), &Options::default())?)?;
+        // The first signature fills the cache, and the second reads it.
+        let key = key.with_cache(1 << 16);
+        for _ in 0..2 {
+            let options = &Options::default().deterministic().redundant();
+            check(&key.verifying_key(), key.sign_with(MESSAGE, options)?)?;
+        }
         println!("{name} on {}", algorithm.backend(runtime));
     }
     Ok(())

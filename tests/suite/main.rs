@@ -3,6 +3,7 @@
 mod acvp;
 mod api;
 mod backends;
+mod cache;
 mod core_schemes;
 mod custom_sets;
 mod file_store;
@@ -13,6 +14,7 @@ mod key_files;
 mod model;
 mod parameter_search;
 mod parsers;
+mod second_pass;
 mod slh_dsa;
 mod sphincs256;
 mod stateful;

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fs::File;
 use std::hint::black_box;
+use std::io::Cursor;
 use std::os::unix::fs::FileExt;
 use std::thread;
 
@@ -87,6 +88,10 @@ fn a_stateless_key_leaves_neither_its_seed_nor_its_aes_key() {
 
         let key = wiped(secret, || SigningKey::from_seed(algorithm, seed, runtime).unwrap());
         wiped(secret, || key.sign_with(b"m", &Options::default()).unwrap());
+        wiped(secret, || {
+            let key = key.clone().with_cache(1 << 20).with_runtime(&Runtime::default().threads(2));
+            key.sign_reader(Cursor::new(vec![0; 2 << 20]), &Options::default()).unwrap()
+        });
         wiped(secret, || {
             key.batch().and_then(|mut batch| batch.push(&b"m"[..]).and(batch.sign())).ok()
         });

@@ -9,12 +9,12 @@ use crate::failure::{Failure, Result};
 use crate::signals;
 
 /// Ample for signing, and little where address space is limited and there are many cores.
-const STACK_SIZE: usize = 256 * 1024;
+pub const STACK_SIZE: usize = 256 * 1024;
 
 #[derive(Args)]
 #[command(next_help_heading = "Options of every command")]
 pub struct Global {
-    /// Threads for key generation and signing [default: all cores]
+    /// Threads for key generation, signing and checking many files [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = thread_count)]
     threads: Option<usize>,
 
@@ -47,6 +47,11 @@ impl Global {
         })
     }
 
+    /// How many threads were chosen.
+    pub fn threads(&self) -> usize {
+        self.threads.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
+    }
+
     /// The chosen back end and threads, of which this one is the first. Starts the others; if it
     /// cannot, and none were asked for, this one works alone.
     pub fn threaded_runtime(&self) -> Result<Runtime> {
@@ -56,8 +61,7 @@ impl Global {
     /// [`threaded_runtime`](Self::threaded_runtime), and how many threads it has.
     pub fn runtime_and_threads(&self) -> Result<(Runtime, usize)> {
         let runtime = self.runtime()?;
-        let cores = || thread::available_parallelism().map_or(1, usize::from);
-        let threads = self.threads.unwrap_or_else(cores);
+        let threads = self.threads();
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(threads)
             .stack_size(STACK_SIZE)

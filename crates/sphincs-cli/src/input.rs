@@ -80,6 +80,13 @@ pub fn read_bounded(path: &Path) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
     }
 }
 
+/// The contents of the public file `path`, if they can be read and still have `len` bytes.
+pub fn read_whole(path: &Path, len: u64) -> Option<Vec<u8>> {
+    let mut contents = Vec::with_capacity(len as usize + 1);
+    streams::open(path).ok()?.take(len + 1).read_to_end(&mut contents).ok()?;
+    (contents.len() as u64 == len).then_some(contents)
+}
+
 /// The contents of `path`, which should be `what`.
 pub fn read(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     let too_large = || Failure::new(format!("this is over 16 MiB, too large to be {what}"));

@@ -5,6 +5,7 @@ mod cli;
 mod commands;
 mod console;
 mod failure;
+mod in_order;
 mod input;
 mod key_pair;
 mod keys;

@@ -63,6 +63,17 @@ pub fn is_regular(file: &File) -> bool {
     file.metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
+/// The length of the input `path`, if reading it ahead of its turn takes little time, and nothing
+/// from anyone else. A longer file waits, and gets a progress bar.
+pub fn small_len(path: &Path) -> Option<u64> {
+    const MAX_LEN: u64 = 16 << 20;
+    if is_standard(path) || descriptor(path).is_some() {
+        return None;
+    }
+    let facts = fs::metadata(path).ok()?;
+    (facts.is_file() && facts.len() <= MAX_LEN).then_some(facts.len())
+}
+
 /// The device and number of the pipe or socket that the input `path` is, if it is one.
 #[cfg(unix)]
 pub fn pipe(path: &Path) -> Option<[u64; 2]> {

@@ -2,7 +2,7 @@
 
 use core::{array, fmt};
 
-use crate::hash::{Address, Addresses, Kind, ShortHash, xor_into};
+use crate::hash::{Address, Addresses, Kind, Schedule, ShortHash, of_call, xor_into};
 
 const KINDS: [Kind; 8] = [
     Kind::Chain,
@@ -46,22 +46,29 @@ impl fmt::Display for Mismatch {
 
 impl core::error::Error for Mismatch {}
 
-/// Compares every batched method of `hash` with [`f`](ShortHash::f) and [`h`](ShortHash::h), and
-/// tests what [`lanes`](ShortHash::lanes) claims. Every lane gets a node and an address of its own.
+/// Compares every batched method of `hash` with [`f`](ShortHash::f) and [`h`](ShortHash::h).
+/// Every lane gets a node and an address of its own.
 ///
-/// The inputs are the same each time. It takes some 40,000 calls, and says nothing about security.
+/// The inputs are the same each time. It takes some 60,000 calls, and says nothing about security.
 pub fn check<H: ShortHash + ?Sized>(hash: &H) -> Result<(), Mismatch> {
     let checker = &mut Checker { hash, random: 1 };
     for kind in KINDS {
         checker.groups(Some(kind))?;
         checker.groups(None)?;
-        checker.lanes(kind)?;
         for (column_bits, calls) in RUNS {
             let first = checker.address(Some(kind));
             checker.runs(&Addresses::grid(first, column_bits), calls)?;
             let listed: [_; MAX_CALLS] = array::from_fn(|_| checker.address(Some(kind)));
             checker.runs(&Addresses::listed(&listed[..calls]), calls)?;
+            if column_bits > 0 {
+                checker.runs(&Addresses::columns(&listed[..1 << column_bits]), calls)?;
+            }
         }
+    }
+    for (column_bits, calls) in RUNS {
+        let listed: [_; 16] = array::from_fn(|_| checker.address(Some(Kind::Chain)));
+        let listed = listed.map(|at| Address { step: 0, ..at });
+        checker.uneven(&Addresses::columns(&listed[..1 << column_bits]), calls)?;
     }
     Ok(())
 }
@@ -128,14 +135,32 @@ impl<H: ShortHash + ?Sized> Checker<'_, H> {
         compare("h_x4", &hash.h_x4(four, &pairs), |i| at[i], |i| hash.h(at[i], &pairs[i]))
     }
 
-    fn lanes(&mut self, kind: Kind) -> Result<(), Mismatch> {
-        if self.hash.lanes().reads_address {
-            return Ok(());
-        }
-        let at = self.address(Some(kind));
-        let elsewhere = Address { step: at.step, ..self.address(Some(kind)) };
-        let [node] = self.nodes();
-        compare("lanes", &[self.hash.f(elsewhere, &node)], |_| at, |_| self.hash.f(at, &node))
+    /// Chains of up to 4 turns, which take 1 to 3 steps each.
+    fn uneven(&mut self, at: &Addresses, calls: usize) -> Result<(), Mismatch> {
+        let hash = self.hash;
+        let input = self.nodes::<MAX_CALLS>();
+        let masks = [self.nodes::<15>(), self.nodes()];
+        let firsts: [_; MAX_CALLS] = array::from_fn(|_| self.number() as u8 % 4);
+        let turns: [_; MAX_CALLS] = array::from_fn(|_| self.number() as u8 % 5);
+        let steps = 1 + calls as u8 % 3;
+        let schedule = &mut Schedule::new(hash.width().clamp(1, Schedule::MAX_WIDTH));
+        schedule.plan(&firsts[..calls], &turns[..calls], steps);
+        let end = |i: usize, masks: &[&[H::Node]]| {
+            (firsts[i]..firsts[i] + turns[i] * steps).fold(input[i], |node, step| {
+                let mask = of_call(masks, i).map(|masks| &masks[usize::from(step)]);
+                let node = mask.map_or(node, |mask| masked(node, mask));
+                hash.f(Address { step: step.into(), ..at.get(i) }, &node)
+            })
+        };
+
+        let mut table = input;
+        hash.f_uneven(at, schedule, &mut table[..calls]);
+        compare("f_uneven", &table[..calls], |i| at.get(i), |i| end(i, &[]))?;
+
+        let masks = &[&masks[0][..], &masks[1]][..1 + at.column_bits().min(1) as usize];
+        table = input;
+        hash.f_uneven_masked(at, schedule, masks, &mut table[..calls]);
+        compare("f_uneven_masked", &table[..calls], |i| at.get(i), |i| end(i, masks))
     }
 
     fn runs(&mut self, at: &Addresses, calls: usize) -> Result<(), Mismatch> {
@@ -176,8 +201,8 @@ mod tests {
     use core::ops::Range;
 
     use super::*;
+    use crate::hash::Node;
     use crate::hash::toy::{Toy, mix};
-    use crate::hash::{Lanes, Node};
 
     /// A hash in which the named method has a plausible slip.
     struct Flawed(&'static str);
@@ -206,8 +231,20 @@ mod tests {
             array::from_fn(|i| self.h(at[if self.0 == "h_x4" { i ^ 1 } else { i }], &pairs[i]))
         }
 
-        fn lanes(&self) -> Lanes {
-            Lanes { reads_address: self.0 != "lanes", ..Lanes::new(8) }
+        fn f_uneven(&self, at: &Addresses, schedule: &Schedule, nodes: &mut [Node]) {
+            let one_key = &Addresses::grid(at.first(), at.column_bits());
+            Toy(8).f_uneven(if self.0 == "f_uneven" { one_key } else { at }, schedule, nodes);
+        }
+
+        fn f_uneven_masked(
+            &self,
+            at: &Addresses,
+            plan: &Schedule,
+            masks: &[&[Node]],
+            nodes: &mut [Node],
+        ) {
+            let masks = if self.0 == "f_uneven_masked" { &masks[..1] } else { masks };
+            Toy(8).f_uneven_masked(at, plan, masks, nodes);
         }
 
         fn f_chains(&self, at: &Addresses, steps: Range<u32>, nodes: &mut [Node]) {
@@ -239,7 +276,7 @@ mod tests {
 
     #[test]
     fn a_slip_in_any_method_is_found_and_named() {
-        let groups = ["f_x4", "f_x8", "h_x4", "lanes"];
+        let groups = ["f_x4", "f_x8", "h_x4", "f_uneven", "f_uneven_masked"];
         let runs = ["f_chains", "h_level", "f_chains_masked", "h_level_masked"];
         for method in groups.into_iter().chain(runs) {
             assert_eq!(check(&Flawed(method)).map_err(|found| found.method), Err(method));

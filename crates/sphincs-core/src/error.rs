@@ -15,6 +15,8 @@ pub enum Error {
     WrongLength,
     /// The parameters break this rule.
     Params(&'static str),
+    /// A tree that was kept in memory does not lead to its own root. Discard what was written.
+    Fault,
 }
 
 impl Error {
@@ -38,6 +40,7 @@ impl fmt::Display for Error {
             Self::MessageChanged => "the message changed while it was being signed",
             Self::DamagedKey => "the secret key does not lead to its public root",
             Self::WrongLength => "a key, seed, context or buffer has the wrong length",
+            Self::Fault => "a tree that was kept in memory is damaged",
             Self::Params(rule) => return write!(f, "malformed parameter set: {rule}"),
         })
     }

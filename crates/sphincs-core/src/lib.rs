@@ -18,7 +18,9 @@ pub mod xmss_mt;
 
 pub use error::Error;
 pub use flow::{Digesting, Discard, Job, Sink, Slice, Source, Take, Workers, Workspace};
-pub use hash::{Address, Addresses, Kind, Lanes, MessageHash, Node, ShortHash};
+pub use hash::{Address, Addresses, Kind, MessageHash, Node, Schedule, Seeds, ShortHash, Task};
+pub use parts::claim::Claim;
 pub use parts::layout::Layout;
 pub use parts::tree_cache::TreeCache;
+pub use parts::tree_store::TreeStore;
 pub use two_pass::{FirstPass, Prepared, SecondPass, Signing, TwoPass};

@@ -8,6 +8,7 @@ use crate::error::Error;
 use crate::flow::{Digesting, Workers};
 use crate::hash::MessageHash;
 use crate::parts::tree_cache::TreeCache;
+use crate::parts::tree_store::TreeStore;
 
 /// A signer that reads its message twice: SLH-DSA's or SPHINCS-256's. It cannot be implemented
 /// elsewhere.
@@ -41,6 +42,7 @@ pub trait Steps: Sized {
         top: TreeCache,
         header: &Self::Header,
         digest: &Self::Digest,
+        store: Option<&mut dyn TreeStore>,
         workers: &mut dyn Workers<Self>,
     ) -> Result<(), Error>;
 }
@@ -55,11 +57,16 @@ pub struct Signing<'a, S: TwoPass> {
 impl<'a, S: TwoPass> Signing<'a, S> {
     /// Signs a `message` in memory, as [`Prepared::sign`] does.
     pub fn sign(self, message: &[u8], workers: &mut dyn Workers<S>) -> Result<(), Error> {
+        self.prepare(message).sign(workers)
+    }
+
+    /// Makes both passes over a `message` in memory.
+    pub fn prepare(self, message: &[u8]) -> Prepared<'a, S> {
         let mut prf_msg = self.signer.prf_msg(self.options);
         prf_msg.update(message);
         let header = self.signer.header(prf_msg);
         let digest = self.signer.h_msg(self.top, self.options, &header).finish_with(message);
-        self.signer.sign_digest(self.top, &header, &digest, workers)
+        Prepared { signer: self.signer, top: self.top, header, digest }
     }
 
     /// Starts on a message that arrives in pieces, twice.
@@ -103,6 +110,20 @@ impl<'a, S: TwoPass> SecondPass<'a, S> {
         self.h_msg.update(piece);
     }
 
+    /// Lends the two hashes that [`update`](Self::update) feeds, to be run side by side: the keyed
+    /// one, and one that holds no secret.
+    ///
+    /// Both must get the very same bytes, from one reading. Otherwise [`finish`](Self::finish)
+    /// checks nothing.
+    pub fn hashes(&mut self) -> (impl FnMut(&[u8]), impl FnMut(&[u8]) + Send)
+    where
+        S: TwoPass<HMsg: Send, Digest: Send>,
+    {
+        let prf_msg = &mut self.again.prf_msg;
+        let h_msg = &mut self.h_msg;
+        (|piece: &[u8]| prf_msg.update(piece), |piece: &[u8]| h_msg.update(piece))
+    }
+
     /// Ends the message. Fails unless it was the same as in the first pass: whoever could change it
     /// between them could in time forge.
     pub fn finish(self) -> Result<Prepared<'a, S>, Error> {
@@ -124,8 +145,18 @@ pub struct Prepared<'a, S: TwoPass> {
 
 impl<S: TwoPass> Prepared<'_, S> {
     /// Writes the signature to the workers' sink. Fails afterwards, with [`Error::DamagedKey`], if
-    /// the secrets do not lead to the key's top tree.
+    /// the secrets do not lead to the key's top tree, or with [`Error::Fault`] if its cache is
+    /// damaged.
     pub fn sign(&self, workers: &mut dyn Workers<S>) -> Result<(), Error> {
-        self.signer.sign_digest(self.top, &self.header, &self.digest, workers)
+        self.sign_with(None, workers)
+    }
+
+    /// [`sign`](Self::sign), with the lower trees in a `store` of this key's, if there is one.
+    pub fn sign_with(
+        &self,
+        store: Option<&mut dyn TreeStore>,
+        workers: &mut dyn Workers<S>,
+    ) -> Result<(), Error> {
+        self.signer.sign_digest(self.top, &self.header, &self.digest, store, workers)
     }
 }

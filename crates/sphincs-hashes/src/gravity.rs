@@ -6,7 +6,7 @@ use sphincs_core::gravity::GravityHash;
 use sphincs_core::{Address, Addresses, Kind, Node};
 
 use crate::cpu::Cpu;
-use crate::engine::{AesCall, Encode, Encoder, Engine, Engines, Group, Run, short_hash};
+use crate::engine::{AesCall, Chains, Encode, Encoder, Engine, Engines, Group, Run, short_hash};
 use crate::kernels::{aes256, haraka};
 use crate::lanes::{Aes, Piece};
 pub use crate::sha256_message::Sha256Message;
@@ -29,8 +29,8 @@ impl Haraka {
     /// On the best back end of `cpu`.
     #[inline(never)]
     pub fn with_cpu(cpu: Cpu) -> Self {
-        let engines = Engines::new(cpu.aes::<F, 5>(), cpu.aes::<H, 2>());
-        Self { engines: Engines { reads_address: false, ..engines }, prf: cpu.aes::<Prf, 4>() }
+        let engines = Engines { f: cpu.aes::<F, 5>(), h: cpu.aes::<H, 2>() };
+        Self { engines, prf: cpu.aes::<Prf, 4>() }
     }
 
     fn data(&self) -> &() {
@@ -86,13 +86,14 @@ impl AesCall for F {
     type Data = ();
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Aes>((): &(), mut group: Group<B>) {
-        while group.advance() {
-            let mut node = group.node();
-            for _ in group.steps() {
+    fn call<B: Aes>((): &(), group: Group<B>) {
+        let mut chains = Chains::new(group);
+        while chains.advance() {
+            let mut node = chains.node();
+            for _ in chains.steps() {
                 node = haraka::hash256::<B, ROUNDS>(node, &haraka::CONSTANTS);
             }
-            group.put(node);
+            chains.put(node);
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The hash of XMSS^MT.
 
+use core::slice;
+
 use sha2::Digest;
 use sphincs_core::xmss_mt::XmssHash;
 use sphincs_core::{Address, Addresses, Kind, Node};
@@ -7,7 +9,10 @@ use zeroize::Zeroizing;
 
 use crate::cpu::Cpu;
 use crate::cpu::proof::Proof;
-use crate::engine::{Encode, Encoder, Engine, Engines, Group, Run, Sha2Call, short_hash};
+use crate::engine::{
+    ChainEncoder, Chains, Encode, EncodeChain, Encoder, Engine, Engines, Group, Run, Sha2Call,
+    short_hash,
+};
 use crate::kernels::sha2::Sha2;
 use crate::kernels::sha2::state::{self, INITIAL_256, State};
 use crate::lanes::Piece;
@@ -37,11 +42,11 @@ fn keyed_state(domain: Domain, key: &Node) -> State {
 /// The SHA-256 functions of RFC 8391, section 5.1, with the secrets of NIST SP 800-208.
 #[derive(Clone)]
 pub struct Sha256 {
-    engines: Engines<State>,
+    engines: Engines<Node>,
     prf: &'static Engine<PrfKey>,
     pub_seed: Node,
     /// The state from which the keys and masks of `F` and `H` are derived.
-    seeded: State,
+    seeded: Node,
 }
 
 impl Sha256 {
@@ -55,19 +60,23 @@ impl Sha256 {
     pub fn with_cpu(pub_seed: &Node, cpu: Cpu) -> Self {
         Self {
             // These calls hold keys and masks besides the state, so four at a time would spill.
-            engines: Engines::new(cpu.sha256::<F, 2>(), cpu.sha256::<H, 2>()),
+            engines: Engines { f: cpu.sha256::<F, 2>(), h: cpu.sha256::<H, 2>() },
             prf: cpu.sha256::<Prf, 4>(),
             pub_seed: *pub_seed,
-            seeded: keyed_state(Domain::Prf, pub_seed),
+            seeded: keyed_state(Domain::Prf, pub_seed).as_flattened().as_chunks().0[0],
         }
     }
 
-    fn data(&self) -> &State {
+    fn data(&self) -> &Node {
         &self.seeded
     }
 }
 
-short_hash!(Sha256);
+short_hash! { Sha256,
+    fn seed(&self) -> Option<&[Node]> {
+        Some(slice::from_ref(&self.seeded))
+    }
+}
 
 /// A key's seeds, absorbed. The secret one is wiped when this is dropped.
 pub struct PrfKey {
@@ -178,26 +187,33 @@ impl Encode for Adrs {
     }
 }
 
+impl EncodeChain for Adrs {
+    const INDEX: usize = 4;
+    const STEP: usize = 8;
+}
+
 struct F;
 
 impl Sha2Call for F {
-    type Data = State;
+    type Data = Node;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Sha2>(seeded: &State, mut group: Group<B>) {
-        let addresses = Encoder::new(Adrs, &group);
+    fn call<B: Sha2>(own: &Node, group: Group<B>) {
         let proof = group.proof();
-        while group.advance() {
-            let mut address = addresses.of(&group);
-            let mut node = swapped(group.node());
-            for _ in group.steps() {
-                let key = compressed(start(proof, seeded), derivation(address, 0));
-                let mask = compressed(start(proof, seeded), derivation(address, 1));
+        let mut chains = Chains::new(group);
+        let addresses = ChainEncoder::new(Adrs, &chains);
+        while chains.advance() {
+            let seeded = chains.seed(slice::from_ref(own));
+            let first = addresses.of(&chains);
+            let mut node = swapped(chains.node());
+            for step in chains.steps() {
+                let address = addresses.later(first, step);
+                let key = compressed(seeded, derivation(address, 0));
+                let mask = compressed(seeded, derivation(address, 1));
                 let state = compressed(start(proof, &INITIAL_256), first_block(Domain::F, key));
                 node = compressed(state, last_block(B::xor_nodes(node, mask)));
-                address[1] = address[1].add_bytes(group.splat(words([0, 0, 1, 0])));
             }
-            group.put(swapped(node));
+            chains.put(swapped(node));
         }
     }
 }
@@ -205,18 +221,19 @@ impl Sha2Call for F {
 struct H;
 
 impl Sha2Call for H {
-    type Data = State;
+    type Data = Node;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Sha2>(seeded: &State, mut group: Group<B>) {
+    fn call<B: Sha2>(own: &Node, mut group: Group<B>) {
         let addresses = Encoder::new(Adrs, &group);
         let proof = group.proof();
         while group.advance() {
             let address = addresses.of(&group);
+            let seeded = group.seed(slice::from_ref(own), 0);
             let [a, b, c, d] = group.pair();
             let mut derived = [address; 3];
             for (which, derived) in (0..).zip(&mut derived) {
-                *derived = compressed_shared(start(proof, seeded), derivation(address, which));
+                *derived = compressed_shared(seeded, derivation(address, which));
             }
             let [key, left, right] = derived;
             let state = compressed_shared(start(proof, &INITIAL_256), first_block(Domain::H, key));

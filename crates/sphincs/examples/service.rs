@@ -18,7 +18,7 @@ fn handle(key: &SigningKey, request: &str) -> Result<usize, sphincs::Error> {
 }
 
 fn serve(pem: &[u8]) -> Result<(), Box<dyn Error>> {
-    let key = &SigningKey::from_pem(pem)?;
+    let key = &SigningKey::from_pem(pem)?.with_cache(16 << 20);
     thread::scope(|scope| {
         let spawn = |request| {
             thread::Builder::new()

@@ -1,10 +1,10 @@
-//! Signs with a hash that flips one bit.
+//! Signs with a hash that flips one bit, and with one flipped in a cached tree.
 
 use crate::algorithm::Algorithm;
 use crate::algorithm::glitch::{GLITCH, RUNS};
 use crate::error::{Error, ErrorKind};
 use crate::hidden;
-use crate::keys::{Options, SigningKey};
+use crate::keys::{Options, Signature, SigningKey};
 use crate::runtime::Runtime;
 use crate::stateful::FileStore;
 
@@ -44,11 +44,15 @@ fn key(algorithm: Algorithm) -> SigningKey {
     SigningKey::from_seed(algorithm, &seed, &Runtime::default()).unwrap()
 }
 
-#[test]
-fn a_glitch_that_verifying_would_miss_releases_no_signature() {
+fn key_of_each_family() -> impl Iterator<Item = SigningKey> {
     let names = ["slh-dsa-sha2-128f", "sphincs-plus-haraka-128f-simple", "sphincs-256-haraka"];
     let algorithms = names.map(|name| name.parse().unwrap()).into_iter();
-    for key in algorithms.chain([hidden::small_gravity()]).map(key) {
+    algorithms.chain([hidden::small_gravity()]).map(key)
+}
+
+#[test]
+fn a_glitch_that_verifying_would_miss_releases_no_signature() {
+    for key in key_of_each_family() {
         let faulty = glitches(|options| key.sign_with(b"m", options));
         let public = key.verifying_key();
         let verifies = |signature| public.verify_with(b"m", signature, &Options::default()).is_ok();
@@ -87,4 +91,127 @@ fn a_glitch_while_a_stateful_key_advances_stores_and_releases_nothing() {
     let public = state.verifying_key(&Runtime::default());
     let verifies = |signature| public.verify_with(b"m", signature, &Options::default()).is_ok();
     assert!(!faulty.is_empty() && faulty.iter().all(|(signature, _)| verifies(signature)));
+}
+
+/// Signs one message deterministically, and so always through the same trees.
+fn sign(key: &SigningKey, redundant: bool) -> Result<Signature, ErrorKind> {
+    let plain = Options::default().deterministic();
+    let options = if redundant { plain.redundant() } else { plain };
+    key.sign_with(b"m", &options).map_err(|error| error.kind())
+}
+
+fn cached_trees(key: &SigningKey) -> Vec<(u64, Vec<u8>)> {
+    key.cache.as_ref().unwrap().trees()
+}
+
+#[test]
+fn a_flipped_bit_in_a_cached_tree_is_a_fault_or_is_not_used() {
+    for key in key_of_each_family() {
+        let sound = sign(&key, false);
+        let key = key.with_cache(1 << 20);
+        let cache = key.cache.as_ref().unwrap();
+        assert_eq!(sign(&key, true), sound);
+        let trees = cached_trees(&key);
+        let (number, tree) = trees.last().unwrap();
+        let n = key.algorithm().slh_set().map_or(32, |set| set.params.node_len());
+        let nodes = tree.len() / n;
+        for redundant in [false, true] {
+            let mut faults = 0;
+            for node in 0..nodes {
+                let bit = 8 * n * node + (8 * n - 1 - 29 * node % (8 * n));
+                cache.flip(*number, bit);
+                let signature = sign(&key, redundant);
+                if signature == sound {
+                    cache.flip(*number, bit);
+                } else {
+                    assert_eq!(signature, Err(ErrorKind::Fault));
+                    assert_eq!(sign(&key, true), sound);
+                    faults += 1;
+                }
+                assert!(cached_trees(&key) == trees);
+            }
+            // The root, and a sibling in each level beneath it.
+            assert_eq!(faults, 1 + nodes.ilog2(), "{}", key.algorithm());
+        }
+    }
+}
+
+#[test]
+fn a_flipped_bit_in_the_top_tree_is_a_fault_or_is_not_used() {
+    for key in key_of_each_family() {
+        let sound = sign(&key, false);
+        let top = key.top().unwrap();
+        for budget in [0, 1 << 20] {
+            let is_fault = |&node: &usize| {
+                let mut top = top.to_vec();
+                top[node][node % 16] ^= 4;
+                let (algorithm, root) = (key.algorithm(), *key.root());
+                let key =
+                    SigningKey::from_parts(algorithm, key.seed(), root, Some(top), &key.runtime);
+                let key = key.with_cache(budget);
+                let signature = sign(&key, false);
+                let has_kept = key.cache.is_some() && !cached_trees(&key).is_empty();
+                assert!(signature == sound || (signature == Err(ErrorKind::Fault) && !has_kept));
+                signature.is_err()
+            };
+            // The root, a sibling in each level beneath it, and the node where the path starts.
+            assert_eq!((0..top.len()).filter(is_fault).count() as u32, 2 + top.len().ilog2());
+        }
+    }
+}
+
+#[test]
+fn a_redundant_signature_keeps_and_trusts_only_trees_that_were_built_twice() {
+    for key in key_of_each_family() {
+        let (sound, runs) = with_glitch(None, || sign(&key, false));
+        let fresh = || key.clone().with_cache(1 << 20);
+        let key = fresh();
+        assert_eq!(with_glitch(None, || sign(&key, true)), (sound.clone(), 2 * runs));
+        let trees = cached_trees(&key);
+
+        for run in 0..2 * runs {
+            let key = fresh();
+            assert!(with_glitch(Some(run), || sign(&key, true)).0.is_err());
+            assert!(cached_trees(&key).is_empty());
+        }
+
+        let mut poisoned = 0;
+        for run in 0..runs {
+            let key = fresh();
+            let is_released = with_glitch(Some(run), || sign(&key, false)).0.is_ok();
+            assert_eq!(cached_trees(&key).is_empty(), !is_released);
+            poisoned += usize::from(is_released && cached_trees(&key) != trees);
+            assert_eq!(with_glitch(None, || sign(&key, true)), (sound.clone(), 2 * runs));
+            assert!(cached_trees(&key) == trees);
+        }
+        assert!(poisoned > 0);
+    }
+}
+
+#[test]
+fn a_cached_tree_is_not_built_again_and_is_checked_against_its_real_leaf() {
+    // Its trees take two runs each, and a leaf one.
+    let key = key("sphincs-256-haraka".parse().unwrap());
+    let (sound, runs) = with_glitch(None, || sign(&key, false));
+    let key = key.with_cache(usize::MAX);
+    assert_eq!(sign(&key.clone(), true), sound);
+    let cached_runs = runs - cached_trees(&key).len();
+    // No budget reaches the 2^55 trees of the lowest layer, and the top one is not counted.
+    assert_eq!(cached_trees(&key).len(), 10);
+    assert_eq!(with_glitch(None, || sign(&key, false)), (sound.clone(), cached_runs));
+    assert_eq!(with_glitch(None, || sign(&key, true)), (sound.clone(), 2 * cached_runs));
+
+    let is_fault = |&run: &usize| {
+        assert_eq!(sign(&key, false), sound);
+        with_glitch(Some(run), || sign(&key, false)).0 == Err(ErrorKind::Fault)
+    };
+    assert_eq!((0..cached_runs).filter(is_fault).count(), 10);
+}
+
+#[test]
+fn sixteen_mebibytes_keep_the_default_algorithms_second_layer_at_its_real_length() {
+    let key = key(Algorithm::default()).with_cache(16 << 20);
+    sign(&key, false).unwrap();
+    let (number, tree) = &cached_trees(&key)[0];
+    assert!(*number < 512 && tree.len() == 1023 * 16);
 }

@@ -1,18 +1,22 @@
 use std::io::{self, IsTerminal};
+use std::iter;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::{ErrorKind, FileStore, Options, Signature, SigningKey};
+use sphincs::{Algorithm, ErrorKind, FileStore, Options, Signature, SigningKey};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::keys::{Key, KeyFile};
-use crate::message::{self, Message, Reading};
+use crate::message::{self, Message, Reading, Seal};
 use crate::output::{self, Destination, Inputs};
 use crate::passphrase::Passphrase;
 use crate::progress::Progress;
 use crate::sign_options::SignOptions;
-use crate::{console, input, notes, streams};
+use crate::{console, in_order, input, notes, streams};
+
+/// One thread writes the signatures, and could not keep up with more. Each holds a file open.
+const MAX_SIGNERS: usize = 64;
 
 /// Sign each FILE, writing FILE.sig
 #[derive(Args)]
@@ -61,9 +65,18 @@ impl Sign {
     }
 }
 
+type Attempt = std::result::Result<Signature, sphincs::Error>;
+
+/// What came of signing a file that could be opened.
+struct Signed<'a> {
+    seal: Seal<'a>,
+    signature: Result<Signature>,
+}
+
 struct Job<'a> {
     args: &'a Sign,
     files: &'a [&'a PathBuf],
+    algorithm: Algorithm,
     inputs: Inputs,
     /// The file beside a stateful key that signers of its first format lock.
     lock: Option<PathBuf>,
@@ -104,27 +117,58 @@ impl Job<'_> {
         }
     }
 
-    fn sign(&self, key: &mut Key, file: &Path) -> Result {
-        let destination = self.destination(file)?;
+    /// Opens `file` for `sign`, and names whichever file is at fault if that fails.
+    fn read<'f>(
+        &self,
+        file: &'f Path,
+        quiet: bool,
+        sign: impl FnOnce(&mut Message, &Options) -> Result<Attempt>,
+    ) -> Result<Signed<'f>> {
         let options = &self.args.options();
-        let passes = options.passes(key.public().algorithm());
-        let mut message = Message::open(file, passes, self.quiet)?;
-        let signed = match key {
-            Key::Stateless(key) => key.sign_reader(&mut message, options),
-            Key::Stateful(key) => {
-                destination.probe()?;
-                key.sign_reader_with(&mut message, options)
-            }
-            Key::Public(_) => unreachable!("a public key was refused"),
-        };
-        message.seal.check()?;
-        let at_fault = match signed.as_ref().map_err(sphincs::Error::kind) {
+        let mut message = Message::open(file, options.passes(self.algorithm), quiet)?;
+        let attempt = sign(&mut message, options)?;
+        let at_fault = match attempt.as_ref().map_err(sphincs::Error::kind) {
             Err(ErrorKind::MessageChanged | ErrorKind::Fault) => file,
             Err(ErrorKind::Io) if message.reading == Reading::Failed => file,
             _ => &self.args.key,
         };
-        drop(message);
-        self.deliver(file, &destination, &signed.about(at_fault)?)
+        Ok(Signed { seal: message.seal, signature: attempt.about(at_fault) })
+    }
+
+    /// Gives `file` its signature, which may have been made `ahead` of its turn.
+    fn sign(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result {
+        let destination = self.destination(file)?;
+        // A file may change until its turn, and is then signed anew.
+        let signed = match ahead {
+            Some(signed) if signed.seal.check().is_ok() => signed,
+            _ => self.read(file, self.quiet, |message, options| match key {
+                Key::Stateless(key) => Ok(key.sign_reader(message, options)),
+                Key::Stateful(key) => {
+                    destination.probe()?;
+                    Ok(key.sign_reader_with(message, options))
+                }
+                Key::Public(_) => unreachable!("a public key was refused"),
+            })?,
+        };
+        signed.seal.check()?;
+        self.deliver(file, &destination, &signed.signature?)
+    }
+
+    /// Signs small files ahead on `threads` others, each of which works `alone`. All that can be seen
+    /// from outside happens on this thread, in the order of the files.
+    fn sign_across(&self, key: &mut Key, alone: &SigningKey, threads: usize) -> Result {
+        // The first builds the key's top tree, once and with a progress bar.
+        let first = self.sign(key, self.files[0], None);
+        let rest = &self.files[1..];
+        let sign =
+            |message: &mut Message, options: &Options| Ok(alone.sign_reader(message, options));
+        let ahead = |i: usize| {
+            streams::small_len(rest[i]).and_then(|_| self.read(rest[i], true, sign).ok())
+        };
+        in_order::map(0..rest.len(), threads.min(MAX_SIGNERS), ahead, |signed| {
+            let rest = rest.iter().zip(signed).map(|(file, ahead)| self.sign(key, file, ahead));
+            keep_going(iter::once(first).chain(rest))
+        })
     }
 
     fn sign_batch(&self, key: &SigningKey) -> Result {
@@ -163,8 +207,8 @@ pub fn run(args: &Sign, global: &Global) -> Result {
     }
     let inputs = || files.iter().copied().chain([&args.key]).chain(&args.passphrase.file);
     input::check_streams(inputs())?;
-    let runtime =
-        Progress::new("Loading the key".into(), global.quiet).watch(global.threaded_runtime()?);
+    let (runtime, threads) = global.runtime_and_threads()?;
+    let runtime = Progress::new("Loading the key".into(), global.quiet).watch(runtime);
     let mut key = KeyFile::read(&args.key)?.open(&args.passphrase, &runtime)?;
     let lock = match key {
         Key::Public(_) => {
@@ -174,15 +218,21 @@ pub fn run(args: &Sign, global: &Global) -> Result {
         Key::Stateless(_) => None,
         Key::Stateful(_) => Some(FileStore::new(&args.key).lock_path().about(&args.key)?),
     };
-    args.options().check(key.public().algorithm())?;
+    let algorithm = key.public().algorithm();
+    args.options().check(algorithm)?;
 
-    let job = Job { args, files, inputs: Inputs::new(inputs()), lock, quiet: global.quiet };
+    let inputs = Inputs::new(inputs());
+    let job = Job { args, files, algorithm, inputs, lock, quiet: global.quiet };
     match &key {
         Key::Stateless(key) if args.batch => job.sign_batch(key),
         _ if args.batch => Err(Failure::new(format!(
-            "{} has no batch signatures; only Gravity-SPHINCS does",
-            key.public().algorithm()
+            "{algorithm} has no batch signatures; only Gravity-SPHINCS does"
         ))),
-        _ => keep_going(files.iter().map(|file| job.sign(&mut key, file))),
+        // With fewer files, threads would idle that can help inside each signature.
+        Key::Stateless(shared) if threads > 1 && files.len() > 2 * threads.min(MAX_SIGNERS) => {
+            let alone = shared.clone().with_runtime(&global.runtime()?);
+            job.sign_across(&mut key, &alone, threads)
+        }
+        _ => keep_going(files.iter().map(|file| job.sign(&mut key, file, None))),
     }
 }

@@ -7,7 +7,13 @@ use crate::args::Global;
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::message::{Message, Reading};
 use crate::sign_options::SignOptions;
-use crate::{console, input, keys, notes, streams};
+use crate::{console, in_order, input, keys, notes, streams};
+
+/// The files that one thread holds and checks side by side, which fill the widest lanes.
+const GROUP_LEN: usize = 16;
+
+/// A longer file is not held, as hashing it takes longer than checking its signature.
+const MAX_HELD_LEN: u64 = 256 << 10;
 
 /// Check each FILE against FILE.sig
 #[derive(Args)]
@@ -65,8 +71,36 @@ impl Verify {
         }
     }
 
+    fn signature_of(&self, file: &Path) -> PathBuf {
+        self.signature.clone().unwrap_or_else(|| input::suffixed(file, ".sig"))
+    }
+
+    /// Which of `files` are small and valid. The others are left for their turn, which says what is
+    /// wrong with them.
+    fn verify_ahead(&self, key: &VerifyingKey, files: &[&PathBuf]) -> Vec<bool> {
+        let mut valid = vec![false; files.len()];
+        let mut held = Vec::new();
+        for (i, file) in files.iter().enumerate() {
+            let path = &self.signature_of(file);
+            let Some(len) = streams::small_len(file).zip(streams::small_len(path)) else {
+                continue;
+            };
+            if self.batch || self.padded || len.0.max(len.1) > MAX_HELD_LEN {
+                valid[i] = self.verify(key, file, true).is_ok();
+            } else if let Some(message) = input::read_whole(file, len.0)
+                && let Some(signature) = input::read_whole(path, len.1)
+            {
+                held.push((i, message, Signature::from(input::binary(signature.into()))));
+            }
+        }
+        let signed = held.iter().map(|(_, message, signature)| (key, &message[..], signature));
+        let verdicts = sphincs::verify_all(&Vec::from_iter(signed), &self.options.options());
+        held.iter().zip(verdicts).for_each(|((i, ..), verdict)| valid[*i] = verdict.is_ok());
+        valid
+    }
+
     fn verify(&self, key: &VerifyingKey, file: &Path, quiet: bool) -> Result {
-        let path = &self.signature.clone().unwrap_or_else(|| input::suffixed(file, ".sig"));
+        let path = &self.signature_of(file);
         let mut message = Message::open(file, 1, quiet)?;
         let too_large =
             || Failure::invalid_signature("this is over 16 MiB, too large to be a signature");
@@ -109,8 +143,8 @@ pub fn run(args: &Verify, global: &Global) -> Result {
     let key = keys::read_public(&args.public_key, args.algorithm)?.with_runtime(&global.runtime()?);
     args.options.options().check(key.algorithm())?;
 
-    keep_going(files.iter().flat_map(|file| {
-        let verdict = args.verify(&key, file, global.quiet);
+    let in_turn = |(file, is_valid): (&&PathBuf, bool)| {
+        let verdict = if is_valid { Ok(()) } else { args.verify(&key, file, global.quiet) };
         let word = if verdict.is_ok() { "OK" } else { "FAILED" };
         let shown = if global.quiet {
             Ok(())
@@ -118,5 +152,14 @@ pub fn run(args: &Verify, global: &Global) -> Result {
             console::line(&format!("{}: {word}", notes::name(file)))
         };
         [verdict, shown]
-    }))
+    };
+    if let [file] = &files[..] {
+        return keep_going(in_turn((file, false)).into_iter());
+    }
+    let threads = global.threads().min(files.len());
+    let groups = files.chunks(files.len().div_ceil(threads.max(1)).clamp(1, GROUP_LEN));
+    let ahead = |group| args.verify_ahead(&key, group);
+    in_order::map(groups, threads, ahead, |valid| {
+        keep_going(files.iter().zip(valid.flatten()).flat_map(in_turn))
+    })
 }

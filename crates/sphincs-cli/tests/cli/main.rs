@@ -7,6 +7,7 @@ mod interrupted;
 mod keys;
 mod large;
 mod listings;
+mod many;
 mod openssl;
 mod passphrases;
 mod races;

@@ -110,9 +110,14 @@ impl<H: GravityHash + ?Sized> Gravity<'_, H> {
         let siblings = prefix[HEADER_LEN..].as_chunks().0;
         let at = &mut [Address { index, ..Address::default() }];
         let mut pair = [digest.0; 2];
-        auth_path::climb(self.hash, at, &mut pair, BatchTree::height(count), |_, level, node| {
-            *node = siblings[level as usize]
-        });
+        auth_path::climb(
+            self.hash,
+            at,
+            &[],
+            &mut pair,
+            BatchTree::height(count),
+            |_, level, node| *node = siblings[level as usize],
+        );
         self.verify(key, &self.bind(count, &pair[0]), shared, scratch)
     }
 }

@@ -2,6 +2,7 @@ use super::params::Params;
 use crate::error::Error;
 use crate::flow::{Digesting, Slice};
 use crate::hash::{Address, Addresses, MessageHash, Node, ShortHash};
+use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::octopus::{self, MAX_LEAVES};
 use crate::parts::{ltree, porst};
@@ -122,6 +123,19 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
         signature: &[u8],
         scratch: &mut [Node],
     ) -> Result<(), Error> {
+        let Claim { bottom, node, mut rest, .. } = self.claim(key, digest, signature, scratch)?;
+        self.hypertree().verify(bottom, node, key.0, &mut rest, scratch)
+    }
+
+    /// Like [`verify`](Self::verify), but leaves the hypertree to
+    /// [`verify_claims`](Self::verify_claims).
+    pub fn claim<'s>(
+        &self,
+        key: &PublicKey,
+        digest: &Digest,
+        signature: &'s [u8],
+        scratch: &mut [Node],
+    ) -> Result<Claim<'s>, Error> {
         Error::check_len(scratch.len() >= self.shape.winternitz.min_scratch())?;
         let (randomizer, rest) = signature.split_first_chunk().ok_or(Error::InvalidSignature)?;
         let selection = self.select(*randomizer, digest);
@@ -136,6 +150,22 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
             porst.as_chunks().0,
             scratch,
         );
-        self.hypertree().verify(selection.key, node, key.0, &mut Slice::new(layers), scratch)
+        Ok(Claim {
+            seed: None,
+            bottom: selection.key,
+            node,
+            root: *key.0,
+            rest: Slice::new(layers),
+        })
+    }
+
+    /// Finishes `claims` of any keys side by side. `verdict` learns in order which of them hold.
+    pub fn verify_claims(
+        &self,
+        claims: &[Claim],
+        scratch: &mut [Node],
+        mut verdict: impl FnMut(Result<(), Error>),
+    ) -> Result<(), Error> {
+        claim::verify_all(&self.hypertree(), claims, scratch, &mut verdict)
     }
 }

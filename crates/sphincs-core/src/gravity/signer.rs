@@ -4,8 +4,9 @@ use crate::flow::Workers;
 use crate::hash::{Addresses, Node, declassify};
 use crate::parts::hypertree::Hypertree;
 use crate::parts::porst;
-use crate::parts::secret_trees::{self, Secrets};
+use crate::parts::secret_trees::{self, Route, Secrets};
 use crate::parts::tree_cache::TreeCache;
+use crate::parts::tree_store::TreeStore;
 
 /// A view of a secret key: the seed and the salt.
 #[derive(Clone, Copy)]
@@ -65,10 +66,20 @@ impl<'k, H: GravityHash + ?Sized> Prepared<'_, Signer<'k, H>> {
     }
 
     /// Writes the signature to the workers' sink. Fails afterwards, with [`Error::DamagedKey`], if
-    /// the secrets do not lead to `top`.
+    /// the secrets do not lead to `top`, or with [`Error::Fault`] if that is damaged.
     pub fn sign(
         &self,
         top: TreeCache,
+        workers: &mut dyn Workers<Signer<'k, H>>,
+    ) -> Result<(), Error> {
+        self.sign_with(top, None, workers)
+    }
+
+    /// [`sign`](Self::sign), with the lower trees in a `store` of this key's, if there is one.
+    pub fn sign_with(
+        &self,
+        top: TreeCache,
+        store: Option<&mut dyn TreeStore>,
         workers: &mut dyn Workers<Signer<'k, H>>,
     ) -> Result<(), Error> {
         let Self { signer, selection } = self;
@@ -79,7 +90,7 @@ impl<'k, H: GravityHash + ?Sized> Prepared<'_, Signer<'k, H>> {
         workers.workspace().sink.put(0, &selection.randomizer);
         let porst_key = porst::sign(*signer, selection.key, selection.leaves(), 32, workers);
         let offset = selection.signature_len - shape.signature_len();
-        secret_trees::sign(*signer, selection.key, porst_key, top, offset, workers)
+        Route { key: *signer, bottom: selection.key, offset }.sign(porst_key, top, store, workers)
     }
 }
 

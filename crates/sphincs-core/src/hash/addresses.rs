@@ -1,5 +1,8 @@
 use super::address::Address;
 
+/// The [`seed`](crate::ShortHash::seed) of each key that a run mixes.
+pub type Seeds<'a> = &'a [&'a [[u8; 32]]];
+
 /// The addresses of a *run*: independent hash calls that are all of one [`Kind`](crate::Kind).
 ///
 /// A run's nodes form a table, stored row by row, with a column for each of the keys or signatures
@@ -10,6 +13,7 @@ pub struct Addresses<'a> {
     column_bits: u32,
     first: Address,
     listed: &'a [Address],
+    seeds: Seeds<'a>,
 }
 
 impl<'a> Addresses<'a> {
@@ -19,19 +23,43 @@ impl<'a> Addresses<'a> {
     /// So vector code can derive each lane's encoded address with one instruction.
     #[inline(always)]
     pub fn grid(first: Address, column_bits: u32) -> Self {
-        Self { column_bits, first, listed: &[] }
+        Self { column_bits, first, listed: &[], seeds: &[] }
     }
 
     /// A single column, with a call for each of `listed`. All take the kind of the first.
     #[inline(always)]
     pub fn listed(listed: &'a [Address]) -> Self {
-        Self { column_bits: 0, first: listed.first().copied().unwrap_or_default(), listed }
+        Self { listed, ..Self::grid(listed.first().copied().unwrap_or_default(), 0) }
     }
 
-    /// A column for each of `listed`, whose number is a power of two.
+    /// A column for each of `listed`, whose number is a power of two. All take the step of the
+    /// first, and a call's row is XORed into its column's index.
     #[inline(always)]
-    pub(crate) fn listed_columns(listed: &'a [Address]) -> Self {
-        Self { column_bits: listed.len().ilog2(), ..Self::listed(listed) }
+    pub(crate) fn columns(listed: &'a [Address]) -> Self {
+        match listed {
+            [only] => Self::grid(*only, 0),
+            _ => Self { column_bits: listed.len().ilog2(), ..Self::listed(listed) },
+        }
+    }
+
+    /// The same calls, under other keys' `seeds`.
+    #[inline(always)]
+    pub(crate) fn under(self, seeds: Seeds<'a>) -> Self {
+        Self { seeds, ..self }
+    }
+
+    /// The same columns, all at `step`.
+    #[inline(always)]
+    pub(crate) fn at_step(mut self, step: u32) -> Self {
+        self.first.step = step;
+        self
+    }
+
+    /// Unless there are none, call `i` is made under the seed at `i` modulo their number, which is
+    /// a power of two. Only a hash that has a [`seed`](crate::ShortHash::seed) is given any.
+    #[inline(always)]
+    pub fn seeds(&self) -> Seeds<'a> {
+        self.seeds
     }
 
     /// The address of call 0.
@@ -61,11 +89,16 @@ impl<'a> Addresses<'a> {
     /// The address of call `i`.
     #[inline(always)]
     pub fn get(&self, i: usize) -> Address {
-        let at = self.listed.get(i).copied().unwrap_or(Address {
-            key: self.first.key ^ self.column(i) as u32,
-            index: self.first.index ^ (i >> self.column_bits) as u32,
-            ..self.first
-        });
+        let row = (i >> self.column_bits) as u32;
+        let at = if self.listed.is_empty() {
+            let key = self.first.key ^ self.column(i) as u32;
+            Address { key, index: self.first.index ^ row, ..self.first }
+        } else if self.column_bits == 0 {
+            self.listed[i]
+        } else {
+            let column = self.listed[self.column(i)];
+            Address { index: column.index ^ row, step: self.first.step, ..column }
+        };
         Address { kind: self.first.kind, ..at }
     }
 

@@ -2,14 +2,16 @@
 
 mod address;
 mod addresses;
+mod schedule;
 mod short_hash;
 #[cfg(test)]
 pub(crate) mod toy;
 
 pub use address::{Address, Kind};
-pub use addresses::Addresses;
-pub use short_hash::{Lanes, ShortHash};
-pub(crate) use short_hash::{declassify, xor_into};
+pub use addresses::{Addresses, Seeds};
+pub use schedule::{Schedule, Task};
+pub use short_hash::ShortHash;
+pub(crate) use short_hash::{declassify, of_call, xor_into};
 
 /// A hash value. Schemes with shorter ones use the first `n` bytes and ignore the rest.
 pub type Node = [u8; 32];

@@ -3,6 +3,7 @@ use core::ops::Range;
 
 use super::address::Address;
 use super::addresses::Addresses;
+use super::schedule::Schedule;
 
 /// The two calls that hash-based signatures spend their time in.
 ///
@@ -41,9 +42,17 @@ pub trait ShortHash {
         array::from_fn(|i| self.h(at[i], &pairs[i]))
     }
 
-    /// How calls of `F` run side by side. It changes the order of the work, and never a result.
-    fn lanes(&self) -> Lanes {
-        Lanes::new(8)
+    /// How many calls of `F` run side by side. It changes the order of the work, and never a result.
+    fn width(&self) -> usize {
+        8
+    }
+
+    /// All that this hash holds of its key, if one run can mix the calls of several keys.
+    ///
+    /// A hash that has a seed must override `f_chains`, `h_level` and any `t_len`, and have every
+    /// run follow its [`seeds`](Addresses::seeds).
+    fn seed(&self) -> Option<&[[u8; 32]]> {
+        None
     }
 
     /// Applies `F` to every node once for each of `steps`, which is added (wrapping) to its
@@ -67,6 +76,12 @@ pub trait ShortHash {
                 *node = self.f(address(i), node);
             }
         }
+    }
+
+    /// Takes the nodes of Winternitz chains through the steps that `schedule` gives each. Their
+    /// addresses are at step 0.
+    fn f_uneven(&self, at: &Addresses, schedule: &Schedule, nodes: &mut [Self::Node]) {
+        turn_by_turn(at, schedule, &[], nodes, &|at, steps, held| self.f_chains(at, steps, held));
     }
 
     /// Applies `H` to each pair of rows of a table, leaving the results in its first half. What
@@ -99,6 +114,18 @@ pub trait ShortHash {
         }
     }
 
+    /// [`f_uneven`](Self::f_uneven), with a mask XORed into a node before each step: that step's,
+    /// in list `i` of `masks` for chain `i`, modulo their number, which is a power of two.
+    fn f_uneven_masked(
+        &self,
+        at: &Addresses,
+        schedule: &Schedule,
+        masks: &[&[Self::Node]],
+        nodes: &mut [Self::Node],
+    ) {
+        turn_by_turn(at, schedule, masks, nodes, &|at, steps, held| self.f_chains(at, steps, held));
+    }
+
     /// [`h_level`](Self::h_level), after `masks` are XORed into every left and right input.
     fn h_level_masked(&self, at: &Addresses, masks: &[Self::Node; 2], table: &mut [Self::Node]) {
         for (i, node) in table.iter_mut().enumerate() {
@@ -113,26 +140,51 @@ pub trait ShortHash {
     fn declassify(&self, _bytes: &mut [u8]) {}
 }
 
-/// How a primitive's calls of `F` run side by side.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Lanes {
-    /// The calls that run at once.
-    pub width: usize,
-    /// The most calls that are quicker by themselves than padded to the full width.
-    pub max_leftovers: usize,
-    /// Whether `F` reads more of an address than its kind and step. If not, it may be given
-    /// another chain's.
-    pub reads_address: bool,
-    /// Whether `F` takes so long that a busy lane is worth any bookkeeping.
-    pub is_slow: bool,
+/// A hash's `f_chains`.
+type Even<'a, N> = dyn Fn(&Addresses, Range<u32>, &mut [N]) + 'a;
+
+/// Makes each turn of `schedule` a run of its own. There may be no `masks`.
+#[inline(never)]
+fn turn_by_turn<N: Copy + Default + AsRef<[u8]> + AsMut<[u8]>>(
+    at: &Addresses,
+    schedule: &Schedule,
+    masks: &[&[N]],
+    nodes: &mut [N],
+    f_chains: &Even<N>,
+) {
+    let mut held = [N::default(); Schedule::MAX_WIDTH];
+    let mut listed = Address::blanks::<{ Schedule::MAX_WIDTH }>();
+    let mut seeds = [&[][..]; Schedule::MAX_WIDTH];
+    for turn in 0..schedule.turns() {
+        let task = schedule.tasks(schedule.width(), turn);
+        let chain = |lane| usize::from(task(lane).chain);
+        let held = &mut held[..schedule.busy(turn)];
+        for (lane, node) in held.iter_mut().enumerate() {
+            *node = nodes[chain(lane)];
+            listed[lane] = Address { step: task(lane).step.into(), ..at.get(chain(lane)) };
+            seeds[lane] = of_call(at.seeds(), chain(lane)).unwrap_or_default();
+        }
+        let seeds = if at.seeds().is_empty() { &[][..] } else { &seeds };
+        let at = &Addresses::listed(&listed[..held.len()]).under(seeds);
+        if masks.is_empty() {
+            f_chains(at, 0..schedule.steps(turn), held);
+        } else {
+            for step in 0..schedule.steps(turn) {
+                for (lane, node) in held.iter_mut().enumerate() {
+                    let masks = masks[chain(lane) & (masks.len() - 1)];
+                    xor_into(node, &masks[(listed[lane].step + step) as usize]);
+                }
+                f_chains(at, step..step + 1, held);
+            }
+        }
+        held.iter().enumerate().for_each(|(lane, node)| nodes[chain(lane)] = *node);
+    }
 }
 
-impl Lanes {
-    /// `width` lanes that read their addresses, and are never padded.
-    pub const fn new(width: usize) -> Self {
-        Self { width, max_leftovers: width, reads_address: true, is_slow: false }
-    }
+/// The one of `seeds` that a call is made under, if there are any.
+#[inline(always)]
+pub(crate) fn of_call<T: Copy>(seeds: &[T], call: usize) -> Option<T> {
+    seeds.get(call & seeds.len().wrapping_sub(1)).copied()
 }
 
 #[inline]

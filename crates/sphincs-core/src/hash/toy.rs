@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::{Address, Lanes, Node, ShortHash};
+use super::{Address, Node, ShortHash};
 
 /// Claims to run the given number of lanes.
 pub(crate) struct Toy(pub usize);
@@ -24,7 +24,7 @@ impl ShortHash for Toy {
         mix(at, pair)
     }
 
-    fn lanes(&self) -> Lanes {
-        Lanes { max_leftovers: 1, ..Lanes::new(self.0) }
+    fn width(&self) -> usize {
+        self.0
     }
 }

@@ -2,7 +2,7 @@
 
 use super::merkle::{Collect, Row};
 use crate::flow::Sink;
-use crate::hash::{Address, Addresses, Node, ShortHash};
+use crate::hash::{Address, Addresses, Node, Seeds, ShortHash};
 
 /// Collects the path of one leaf.
 #[derive(Clone, Copy)]
@@ -45,6 +45,7 @@ impl Collect for AuthPath {
 pub(crate) fn climb<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
     at: &mut [Address],
+    seeds: Seeds,
     nodes: &mut [Node],
     height: u32,
     mut sibling: impl FnMut(usize, u32, &mut Node),
@@ -57,6 +58,6 @@ pub(crate) fn climb<H: ShortHash<Node = Node> + ?Sized>(
             at.step = level;
             at.index /= 2;
         }
-        hash.h_level(&Addresses::listed(at), nodes);
+        hash.h_level(&Addresses::listed(at).under(seeds), nodes);
     }
 }

@@ -81,7 +81,7 @@ impl Openings {
             }
             hash.f_chains(&Addresses::listed(at), 0..1, &mut nodes[..count]);
             at.iter_mut().for_each(|at| at.kind = Kind::FewTimeTree);
-            auth_path::climb(hash, at, nodes, self.height, |i, level, node| {
+            auth_path::climb(hash, at, &[], nodes, self.height, |i, level, node| {
                 *node = openings[i * opening_len + 1 + level as usize];
             });
             nodes[..count].iter().enumerate().for_each(|(i, node)| take(done * batch + i, node));

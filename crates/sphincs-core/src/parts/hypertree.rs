@@ -2,10 +2,11 @@
 //! (FIPS 205, sections 6 and 7). This is what a verifier needs; `secret_trees` signs.
 
 use super::auth_path;
-use super::winternitz::{MAX_SIDE_BY_SIDE, Winternitz};
+use super::chains::MAX_KEYS;
+use super::winternitz::Winternitz;
 use crate::error::Error;
 use crate::flow::Source;
-use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
+use crate::hash::{Address, Addresses, Kind, Node, Seeds, ShortHash};
 
 /// The dimensions of a hypertree.
 #[derive(Clone, Copy, Debug)]
@@ -78,12 +79,12 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
     /// Reads from each source a signature of its node by its key of the lowest layer, and
     /// replaces the node by the root that the signature leads to.
     ///
-    /// The limits of [`Winternitz::ends_from_sigs`] apply. Schemes with an L-tree, which takes only
-    /// grids, pass a single key.
+    /// The limits of [`Winternitz::ends_from_sigs`] apply.
     #[inline(never)]
     pub fn roots_from_sigs(
         &self,
         keys: &mut [Address],
+        seeds: Seeds,
         nodes: &mut [Node],
         sources: &mut [impl Source],
         scratch: &mut [Node],
@@ -91,10 +92,10 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
         let Self { shape, hash, compress } = *self;
         let count = keys.len();
         for layer in 0..shape.layers {
-            let ends = shape.winternitz.ends_from_sigs(hash, keys, nodes, sources, scratch);
-            let at = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
+            let ends = shape.winternitz.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
+            let at = &mut Address::blanks::<MAX_KEYS>()[..count];
             at.iter_mut().zip(&*keys).for_each(|(at, key)| *at = key.to(Kind::ChainEnds, 0, 0));
-            compress(hash, &Addresses::listed_columns(at), ends);
+            compress(hash, &Addresses::columns(at).under(seeds), ends);
 
             for (at, key) in at.iter_mut().zip(keys.iter_mut()) {
                 *at = Address { key: 0, ..key.to(Kind::Tree, 0, key.key) };
@@ -104,7 +105,7 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
                 sources[i].read_nodes(shape.winternitz.node_len, core::slice::from_mut(node));
             };
             let climbers = &mut scratch[..2 * count];
-            auth_path::climb(hash, at, climbers, shape.height_of(layer), read_sibling);
+            auth_path::climb(hash, at, seeds, climbers, shape.height_of(layer), read_sibling);
             nodes.copy_from_slice(&climbers[..count]);
         }
     }
@@ -120,7 +121,13 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
         scratch: &mut [Node],
     ) -> Result<(), Error> {
         let mut nodes = [node];
-        self.roots_from_sigs(&mut [bottom], &mut nodes, core::slice::from_mut(source), scratch);
+        self.roots_from_sigs(
+            &mut [bottom],
+            &[],
+            &mut nodes,
+            core::slice::from_mut(source),
+            scratch,
+        );
         self.shape.accept(&nodes[0], root, source)
     }
 }

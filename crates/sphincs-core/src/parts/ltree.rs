@@ -1,8 +1,8 @@
 //! The L-tree: folds any number of nodes with `H` alone.
 
-use crate::hash::{Address, Addresses, Node, ShortHash};
+use crate::hash::{Addresses, Node, ShortHash};
 
-/// Folds each column of a grid into its first row. Each pass joins neighbours from the left; an
+/// Folds each column of a table into its first row. Each pass joins neighbours from the left; an
 /// unpaired last row moves on unchanged.
 pub(crate) fn fold<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
@@ -11,12 +11,12 @@ pub(crate) fn fold<H: ShortHash<Node = Node> + ?Sized>(
 ) {
     let bits = at.column_bits();
     let mut rows = table.len() >> bits;
-    let mut first = Address { step: 0, ..at.first() };
+    let mut level = 0;
     while rows > 1 {
         let pairs = rows / 2;
-        hash.h_level(&Addresses::grid(first, bits), &mut table[..(2 * pairs) << bits]);
+        hash.h_level(&at.at_step(level), &mut table[..(2 * pairs) << bits]);
         table.copy_within((2 * pairs) << bits..rows << bits, pairs << bits);
         rows -= pairs;
-        first.step += 1;
+        level += 1;
     }
 }

@@ -3,7 +3,8 @@
 pub(crate) mod auth_path;
 pub(crate) mod bds;
 mod bits;
-mod chains;
+pub(crate) mod chains;
+pub(crate) mod claim;
 mod few_time;
 pub(crate) mod fors;
 pub(crate) mod horst;
@@ -15,6 +16,7 @@ pub(crate) mod octopus;
 pub(crate) mod porst;
 pub(crate) mod secret_trees;
 pub(crate) mod tree_cache;
+pub(crate) mod tree_store;
 pub(crate) mod winternitz;
 
 pub(crate) use bits::BitOrder;

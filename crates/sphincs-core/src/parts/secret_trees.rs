@@ -4,8 +4,9 @@ use super::auth_path::AuthPath;
 use super::hypertree::{Hypertree, Shape};
 use super::merkle::{self, Batch, Collect, Leaves, Position, Tree};
 use super::tree_cache::{CachedLevels, TreeCache};
+use super::tree_store::{StoredTree, Storing, TreeStore};
 use crate::error::Error;
-use crate::flow::{Workers, Workspace};
+use crate::flow::{Sink, Workers, Workspace};
 use crate::hash::{Address, Addresses, Kind, Node, ShortHash, declassify};
 
 /// What each scheme's signer gives the shared parts.
@@ -87,57 +88,168 @@ pub(crate) fn sign_once<K: Secrets>(
     }
 }
 
-/// Signs `node` with the key at `bottom` and those above it, writing from `offset` on.
-///
-/// Fails, after the signature is written, if the secrets do not lead to `top`.
-pub(crate) fn sign<K: Secrets>(
-    key: &K,
-    bottom: Address,
-    node: Node,
-    top: TreeCache,
-    offset: usize,
-    workers: &mut dyn Workers<K>,
-) -> Result<(), Error> {
-    let Hypertree { shape, hash, .. } = key.hypertree();
-    let layer_offset = |layer: usize| offset + layer * shape.layer_len();
-    let sign_layer = |layer: usize, node, workspace: &mut Workspace| {
-        sign_once(key, shape.key_above(bottom, layer as u8), node, layer_offset(layer), workspace);
-    };
-    let tree_of = |layer: usize| {
-        let at = shape.key_above(bottom, layer as u8);
-        let path = AuthPath {
-            leaf: at.key,
-            height: shape.height_of(at.layer),
-            node_len: shape.winternitz.node_len,
-            offset: layer_offset(layer) + shape.winternitz.signature_len(),
-        };
-        tree(shape, at, path)
-    };
+/// The trees that one signature passes through.
+pub(crate) struct Route<'a, K> {
+    pub key: &'a K,
+    /// The one-time key of the lowest layer.
+    pub bottom: Address,
+    /// Where that layer goes in the signature.
+    pub offset: usize,
+}
 
-    // Cached levels leave only a subtree of the top tree to build. Without any, it is built with
-    // the others if it is as high as they are.
-    let top_layer = usize::from(shape.layers) - 1;
-    let top_is_plain = top.levels() == 0 && shape.top_height == shape.height;
-    let mut built = node;
-    let mut expected = *top.root();
-    sign_layer(0, node, &mut workers.workspace());
-    let whole_trees = top_layer + usize::from(top_is_plain);
-    merkle::build_all(key, workers, whole_trees, tree_of, |layer, root, workspace| {
-        built = root;
-        if layer < top_layer {
-            sign_layer(layer + 1, root, workspace);
+impl<K: Secrets> Route<'_, K> {
+    /// Signs `node` through every layer.
+    ///
+    /// Fails, after some or all of the signature is written, if the secrets do not lead to `top`, or
+    /// if that or a tree of the `store` is damaged.
+    #[inline]
+    pub fn sign(
+        &self,
+        node: Node,
+        top: TreeCache,
+        store: Option<&mut dyn TreeStore>,
+        workers: &mut dyn Workers<K>,
+    ) -> Result<(), Error> {
+        self.sign_layer(0, node, &mut workers.workspace());
+        let shape = self.shape();
+        if let Some(store) = store {
+            self.through_store(store, workers)?;
+            return self.through_top(top, workers);
         }
-    });
-    if !top_is_plain {
-        let mut subtree = tree_of(top_layer);
+
+        // Without cached levels, the top tree is built with the others if it is as high as they are.
+        let top_layer = self.top_layer();
+        let top_is_plain = top.levels() == 0 && shape.top_height == shape.height;
+        let count = top_layer + usize::from(top_is_plain);
+        let mut built = node;
+        merkle::build_all(self.key, workers, count, self.trees(), |layer, root, workspace| {
+            built = root;
+            if layer < top_layer {
+                self.sign_layer(layer + 1, root, workspace);
+            }
+        });
+        if !top_is_plain {
+            return self.through_top(top, workers);
+        }
+        self.compare(built, *top.root(), Error::DamagedKey)
+    }
+
+    /// Signs the root of each tree beneath the top one, and builds only those that `store` lacks.
+    #[inline(never)]
+    fn through_store(
+        &self,
+        store: &mut dyn TreeStore,
+        workers: &mut dyn Workers<K>,
+    ) -> Result<(), Error> {
+        let shape = self.shape();
+        let tree_of = &self.trees();
+        let mut missing = [0; u8::MAX as usize];
+        let mut count = 0;
+        for layer in 0..self.top_layer() {
+            let tree = &tree_of(layer);
+            let place = StoredTree::of(shape, &tree.at);
+            let Some(branch) = place.and_then(|place| place.branch(&tree.collect, store)) else {
+                missing[count] = layer as u8;
+                count += 1;
+                continue;
+            };
+            // The leaf comes from the secrets, so no other tree can pass for this one.
+            let workspace = &mut workers.workspace();
+            let start = Position { level: 0, index: tree.collect.leaf };
+            let leaf = tree.treehash(self.key, start, workspace);
+            let sibling = &|level| branch.path[level as usize];
+            let root = self.climb(tree, 0, leaf, sibling, workspace.sink);
+            self.compare(root, branch.root, Error::Fault)?;
+            self.sign_layer(layer + 1, root, workspace);
+        }
+
+        let store = &*store;
+        let storing = |i: usize| {
+            let Tree { at, root, leaves, collect: path } = tree_of(missing[i].into());
+            let collect = Storing { path, place: StoredTree::of(shape, &at), store };
+            Tree { at, root, leaves, collect }
+        };
+        merkle::build_all(self.key, workers, count, storing, |i, root, workspace| {
+            self.sign_layer(usize::from(missing[i]) + 1, root, workspace);
+        });
+        Ok(())
+    }
+
+    /// Writes the top tree's path. Cached levels leave only a subtree of it to build.
+    #[inline(never)]
+    fn through_top(&self, top: TreeCache, workers: &mut dyn Workers<K>) -> Result<(), Error> {
+        let shape = self.shape();
+        let mut subtree = self.trees()(self.top_layer());
         let path = subtree.collect;
         let level = shape.top_height - top.levels();
         subtree.root = Position { level, index: path.leaf >> level };
-        built = subtree.build(key, workers);
-        expected = *top.node(shape.top_height, level, subtree.root.index);
-        top.put_path(&path, workers.workspace().sink);
+        let built = subtree.build(self.key, workers);
+
+        let cached = *top.node(shape.top_height, level, subtree.root.index);
+        let sibling = &|level| *top.node(shape.top_height, level, path.sibling(level));
+        let root = self.climb(&subtree, level, cached, sibling, workers.workspace().sink);
+        self.compare(root, *top.root(), Error::Fault)?;
+        self.compare(built, cached, Error::DamagedKey)
     }
-    declassify(hash, &mut built);
-    declassify(hash, &mut expected);
-    if shape.same(&built, &expected) { Ok(()) } else { Err(Error::DamagedKey) }
+
+    /// The root above `node`, which is the ancestor in `level` of the leaf that signs. The rest of
+    /// that leaf's path is written from the very copies that are hashed.
+    fn climb(
+        &self,
+        tree: &Tree<OneTimeKeys, AuthPath>,
+        level: u32,
+        mut node: Node,
+        sibling: &dyn Fn(u32) -> Node,
+        sink: &mut dyn Sink,
+    ) -> Node {
+        let path = &tree.collect;
+        for level in level..path.height {
+            let position = path.sibling(level);
+            let side = position as usize % 2;
+            let mut pair = [node; 2];
+            pair[side] = sibling(level);
+            path.put(level, &pair[side], sink);
+            merkle::join(self.key.hypertree().hash, tree.at, level, position & !1, &mut pair);
+            node = pair[0];
+        }
+        node
+    }
+
+    /// Fails with `error` unless two nodes, which are public, are the same.
+    fn compare(&self, mut found: Node, mut expected: Node, error: Error) -> Result<(), Error> {
+        let Hypertree { shape, hash, .. } = self.key.hypertree();
+        declassify(hash, &mut found);
+        declassify(hash, &mut expected);
+        if shape.same(&found, &expected) { Ok(()) } else { Err(error) }
+    }
+
+    fn sign_layer(&self, layer: usize, node: Node, workspace: &mut Workspace) {
+        let shape = self.shape();
+        let at = shape.key_above(self.bottom, layer as u8);
+        sign_once(self.key, at, node, self.offset + layer * shape.layer_len(), workspace);
+    }
+
+    /// Gives each layer's tree. Threads share it, so it does not hold the key.
+    fn trees(&self) -> impl Fn(usize) -> Tree<OneTimeKeys, AuthPath> + Sync {
+        let shape = self.shape();
+        let Self { bottom, offset, .. } = self;
+        move |layer| {
+            let at = shape.key_above(*bottom, layer as u8);
+            let path = AuthPath {
+                leaf: at.key,
+                height: shape.height_of(at.layer),
+                node_len: shape.winternitz.node_len,
+                offset: offset + layer * shape.layer_len() + shape.winternitz.signature_len(),
+            };
+            tree(shape, at, path)
+        }
+    }
+
+    fn shape(&self) -> &Shape {
+        self.key.hypertree().shape
+    }
+
+    fn top_layer(&self) -> usize {
+        usize::from(self.shape().layers) - 1
+    }
 }

@@ -1,12 +1,9 @@
 //! Winternitz one-time keys (FIPS 205, section 5).
 
 use super::BitOrder;
-use super::chains::{self, Part};
+use super::chains::{Chains, Part};
 use crate::flow::Source;
-use crate::hash::{Address, Node, ShortHash};
-
-/// The most signatures whose leaves are recovered side by side.
-pub(crate) const MAX_SIDE_BY_SIDE: usize = 16;
+use crate::hash::{Address, Node, Seeds, ShortHash};
 
 /// The shape of a scheme's one-time keys.
 #[derive(Clone, Copy, Debug)]
@@ -83,7 +80,7 @@ impl Winternitz {
     ) {
         let digits = &mut spare.as_flattened_mut()[..secrets.len()];
         self.digits(node, digits);
-        chains::advance(hash, secrets, &[key], digits, Part::Front);
+        Chains { keys: &[key], seeds: &[], digits, part: Part::Front }.advance(hash, secrets);
     }
 
     /// Reads from each source a signature of its node by its key, and returns the ends of the
@@ -95,6 +92,7 @@ impl Winternitz {
         &self,
         hash: &H,
         keys: &[Address],
+        seeds: Seeds,
         nodes: &[Node],
         sources: &mut [impl Source],
         scratch: &'s mut [Node],
@@ -116,7 +114,8 @@ impl Winternitz {
                 set_column(table, column, count, &row[..chains]);
             }
         }
-        chains::advance(hash, table, keys, digits, Part::Back(self.chain_len() as u8));
+        Chains { keys, seeds, digits, part: Part::Back(self.chain_len() as u8) }
+            .advance(hash, table);
         table
     }
 }

@@ -5,10 +5,10 @@ use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
 use crate::hash::{Address, Node};
 use crate::parts::BitOrder;
+use crate::parts::claim::{self, Claim};
 use crate::parts::fors::Fors;
 use crate::parts::hypertree::Hypertree;
 use crate::parts::layout::Layout;
-use crate::parts::winternitz::MAX_SIDE_BY_SIDE;
 
 /// A message's digest under one key and one signature's randomizer.
 #[derive(Clone)]
@@ -136,43 +136,32 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
     /// The scratch nodes that verifying `count` signatures at once can make use of.
     pub fn verify_scratch_len(&self, count: usize) -> usize {
         let chains = self.layout.hypertree.winternitz.chains();
-        self.fors.fast_scratch().max((count.min(MAX_SIDE_BY_SIDE) + 2) * chains)
+        self.fors.fast_scratch().max((count.min(Claim::SIDE_BY_SIDE) + 2) * chains)
     }
 
-    /// Checks pairs of a message and its signature side by side, which fills the lanes in the parts
-    /// where one signature has a single hash to do. `verdict` learns in order which are valid.
-    pub fn verify_many(
+    /// Like [`verify_digest`](Self::verify_digest), but leaves the hypertree to
+    /// [`verify_claims`](Self::verify_claims).
+    pub fn claim(
         &self,
         key: &PublicKey,
-        context: Context,
-        mut signed: &[(&[u8], &[u8])],
+        digest: &Digest,
+        mut rest: Slice<'a>,
+        scratch: &mut [Node],
+    ) -> Result<Claim<'a>, Error> {
+        self.check_verifier(key, scratch)?;
+        let bottom = self.fors_key(digest);
+        let node =
+            self.fors.pk_from_sig(&self.hypertree(), bottom, &digest.bytes, &mut rest, scratch);
+        Ok(Claim { seed: self.hash.seed(), bottom, node, root: key.root(), rest })
+    }
+
+    /// Finishes `claims` side by side. `verdict` learns in order which of them hold.
+    pub fn verify_claims(
+        &self,
+        claims: &[Claim],
         scratch: &mut [Node],
         mut verdict: impl FnMut(Result<(), Error>),
     ) -> Result<(), Error> {
-        self.check_verifier(key, scratch)?;
-        let hypertree = &self.hypertree();
-        let root = &key.root();
-        let columns = scratch.len() / hypertree.shape.winternitz.chains();
-        let room = columns.saturating_sub(2).clamp(1, MAX_SIDE_BY_SIDE);
-        while let Some(bits) = signed.len().min(room).checked_ilog2() {
-            let count = 1 << bits;
-            let sources = &mut [Slice::new(&[]); MAX_SIDE_BY_SIDE][..count];
-            let keys = &mut Address::blanks::<MAX_SIDE_BY_SIDE>()[..count];
-            let nodes = &mut [Node::default(); MAX_SIDE_BY_SIDE][..count];
-            for (i, &(message, signature)) in signed[..count].iter().enumerate() {
-                let source = &mut sources[i];
-                *source = Slice::new(signature);
-                let digest = self.digesting(key, context, source).finish_with(message);
-                keys[i] = self.fors_key(&digest);
-                nodes[i] =
-                    self.fors.pk_from_sig(hypertree, keys[i], &digest.bytes, source, scratch);
-            }
-            hypertree.roots_from_sigs(keys, nodes, sources, scratch);
-            for (found, source) in nodes.iter().zip(sources) {
-                verdict(hypertree.shape.accept(found, root, source));
-            }
-            signed = &signed[count..];
-        }
-        Ok(())
+        claim::verify_all(&self.hypertree(), claims, scratch, &mut verdict)
     }
 }

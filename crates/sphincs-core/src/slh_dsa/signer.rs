@@ -5,8 +5,9 @@ use crate::error::Error;
 use crate::flow::{Digesting, Workers};
 use crate::hash::{Addresses, MessageHash, Node, declassify};
 use crate::parts::hypertree::Hypertree;
-use crate::parts::secret_trees::{self, Secrets};
+use crate::parts::secret_trees::{self, Route, Secrets};
 use crate::parts::tree_cache::TreeCache;
+use crate::parts::tree_store::TreeStore;
 use crate::two_pass::{Signing, Steps};
 
 /// The scheme with a secret key.
@@ -89,6 +90,7 @@ impl<H: SlhDsaHash + ?Sized> Steps for Signer<'_, H> {
         top: TreeCache,
         randomizer: &Node,
         digest: &Digest,
+        store: Option<&mut dyn TreeStore>,
         workers: &mut dyn Workers<Self>,
     ) -> Result<(), Error> {
         let SlhDsa { layout, fors, .. } = self.scheme;
@@ -99,7 +101,8 @@ impl<H: SlhDsaHash + ?Sized> Steps for Signer<'_, H> {
         workers.workspace().sink.put(0, &randomizer[..layout.node_len()]);
         let at = self.scheme.fors_key(digest);
         let fors_key = fors.sign(self, at, &digest.bytes, layout.header_len(), workers);
-        secret_trees::sign(self, at, fors_key, top, layout.hypertree_offset(), workers)
+        let route = Route { key: self, bottom: at, offset: layout.hypertree_offset() };
+        route.sign(fors_key, top, store, workers)
     }
 }
 

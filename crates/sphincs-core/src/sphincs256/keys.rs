@@ -1,7 +1,7 @@
 use crate::hash::Node;
 
 /// Masks in a key.
-const MASKS: usize = 32;
+pub(super) const MASKS: usize = 32;
 
 /// A view of a secret key: the seed `S`, the masks `Q` and the randomizer's key `P`.
 #[derive(Clone, Copy)]

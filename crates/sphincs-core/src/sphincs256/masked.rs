@@ -1,7 +1,7 @@
 use core::ops::Range;
 use core::slice;
 
-use crate::hash::{Address, Addresses, Kind, Lanes, Node, ShortHash, xor_into};
+use crate::hash::{Address, Addresses, Kind, Node, Schedule, ShortHash, of_call, xor_into};
 
 /// A primitive under SPHINCS-256's masks.
 ///
@@ -14,20 +14,17 @@ pub struct Masked<'a, H: ?Sized> {
     pub masks: &'a [Node],
 }
 
-impl<H: ?Sized> Masked<'_, H> {
-    fn of_level(&self, at: Address) -> &[Node; 2] {
-        &self.masks.as_chunks().0[at.step as usize + if at.kind == Kind::Tree { 7 } else { 0 }]
-    }
-
-    fn mask_node(&self, at: Address, step: u32, node: &mut Node) {
-        xor_into(node, &self.masks[at.step.wrapping_add(step) as usize]);
-    }
+/// The left and the right mask for the call of `H` at `at`.
+#[inline]
+fn of_level(masks: &[Node], at: Address) -> &[Node; 2] {
+    &masks.as_chunks().0[at.step as usize + if at.kind == Kind::Tree { 7 } else { 0 }]
 }
 
 /// Whether the calls of a run all take the same masks.
 #[inline]
-fn are_in_step(at: &Addresses) -> bool {
-    at.list().iter().all(|listed| listed.step == at.first().step)
+fn are_alike(at: &Addresses) -> bool {
+    let is_in_step = |listed: &Address| listed.step == at.first().step;
+    at.seeds().is_empty() && (at.column_bits() > 0 || at.list().iter().all(is_in_step))
 }
 
 impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
@@ -45,35 +42,48 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
         pair[0]
     }
 
-    fn lanes(&self) -> Lanes {
-        // The schedule for slow hashes puts every lane at a step of its own.
-        Lanes { is_slow: false, ..self.hash.lanes() }
+    fn width(&self) -> usize {
+        self.hash.width()
+    }
+
+    fn seed(&self) -> Option<&[Node]> {
+        Some(self.masks)
     }
 
     fn f_chains(&self, at: &Addresses, steps: Range<u32>, nodes: &mut [Node]) {
+        let bare = &at.under(&[]);
         if at.first().kind != Kind::Chain {
-            self.hash.f_chains(at, steps, nodes);
-        } else if are_in_step(at) {
+            self.hash.f_chains(bare, steps, nodes);
+        } else if are_alike(at) {
             let first = at.first().step.wrapping_add(steps.start) as usize;
             self.hash.f_chains_masked(at, steps.start, &self.masks[first..][..steps.len()], nodes);
         } else {
             for step in steps {
-                for (&at, node) in at.list().iter().zip(&mut *nodes) {
-                    self.mask_node(at, step, node);
+                for (i, node) in nodes.iter_mut().enumerate() {
+                    let masks = of_call(at.seeds(), i).unwrap_or(self.masks);
+                    xor_into(node, &masks[at.get(i).step.wrapping_add(step) as usize]);
                 }
-                self.hash.f_chains(at, step..step + 1, nodes);
+                self.hash.f_chains(bare, step..step + 1, nodes);
             }
         }
     }
 
+    fn f_uneven(&self, at: &Addresses, schedule: &Schedule, nodes: &mut [Node]) {
+        let masks = if at.seeds().is_empty() { slice::from_ref(&self.masks) } else { at.seeds() };
+        self.hash.f_uneven_masked(&at.under(&[]), schedule, masks, nodes);
+    }
+
     fn h_level(&self, at: &Addresses, table: &mut [Node]) {
-        if are_in_step(at) {
-            return self.hash.h_level_masked(at, self.of_level(at.first()), table);
+        if are_alike(at) {
+            return self.hash.h_level_masked(at, of_level(self.masks, at.first()), table);
         }
-        for (i, node) in table.iter_mut().enumerate() {
-            xor_into(node, &self.of_level(at.get(i / 2))[i % 2]);
+        for i in 0..table.len() / 2 {
+            let masks = of_level(of_call(at.seeds(), i).unwrap_or(self.masks), at.get(i));
+            for (position, mask) in at.pair(i).into_iter().zip(masks) {
+                xor_into(&mut table[position], mask);
+            }
         }
-        self.hash.h_level(at, table);
+        self.hash.h_level(&at.under(&[]), table);
     }
 
     #[cfg(feature = "test-hooks")]

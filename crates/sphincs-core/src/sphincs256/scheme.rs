@@ -1,10 +1,11 @@
 use core::array;
 
-use super::keys::PublicKey;
+use super::keys::{MASKS, PublicKey};
 use super::masked::Masked;
 use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
 use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::layout::Layout;
 use crate::parts::winternitz::Winternitz;
@@ -123,5 +124,38 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs
         let at = SHAPE.key(0, digest.index);
         let node = horst::pk_from_sig(hash, at, &digest.subset(), signature, scratch)?;
         hypertree(hash).verify(at, node, key.root, signature, scratch)
+    }
+
+    /// Like [`verify_digest`](Self::verify_digest), but leaves the hypertree to
+    /// [`verify_claims`](Self::verify_claims).
+    pub fn claim<'s>(
+        &self,
+        key: &PublicKey<'s>,
+        digest: &Digest,
+        mut rest: Slice<'s>,
+        scratch: &mut [Node],
+    ) -> Result<Claim<'s>, Error> {
+        Error::check_len(scratch.len() >= horst::MIN_SCRATCH)?;
+        let hash = &Masked { hash: self.hash, masks: key.masks };
+        let bottom = SHAPE.key(0, digest.index);
+        let node = horst::pk_from_sig(hash, bottom, &digest.subset(), &mut rest, scratch)?;
+        Ok(Claim { seed: Some(key.masks), bottom, node, root: *key.root, rest })
+    }
+
+    /// Finishes `claims` of any keys side by side. `verdict` learns in order which of them hold.
+    pub fn verify_claims(
+        &self,
+        claims: &[Claim],
+        scratch: &mut [Node],
+        mut verdict: impl FnMut(Result<(), Error>),
+    ) -> Result<(), Error> {
+        let Some(first) = claims.first() else { return Ok(()) };
+        let masks = first.seed.filter(|masks| masks.len() == MASKS).ok_or(Error::WrongLength)?;
+        claim::verify_all(
+            &hypertree(&Masked { hash: self.hash, masks }),
+            claims,
+            scratch,
+            &mut verdict,
+        )
     }
 }

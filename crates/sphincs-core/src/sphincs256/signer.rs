@@ -6,8 +6,9 @@ use crate::flow::{Digesting, Workers};
 use crate::hash::{Addresses, MessageHash, Node, ShortHash, declassify};
 use crate::parts::horst;
 use crate::parts::hypertree::Hypertree;
-use crate::parts::secret_trees::{self, Secrets};
+use crate::parts::secret_trees::{self, Route, Secrets};
 use crate::parts::tree_cache::TreeCache;
+use crate::parts::tree_store::TreeStore;
 use crate::two_pass::{Signing, Steps};
 
 /// The scheme with a secret key.
@@ -70,6 +71,7 @@ impl<H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Steps for S
         top: TreeCache,
         header: &Header,
         digest: &Digest,
+        store: Option<&mut dyn TreeStore>,
         workers: &mut dyn Workers<Self>,
     ) -> Result<(), Error> {
         Error::check_len(top.levels() <= SHAPE.top_height)?;
@@ -78,7 +80,8 @@ impl<H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Steps for S
         workers.workspace().sink.put(0, header);
         let at = SHAPE.key(0, digest.index);
         let horst_key = horst::sign(self, at, &digest.subset(), header.len(), workers);
-        secret_trees::sign(self, at, horst_key, top, LAYOUT.hypertree_offset(), workers)
+        let route = Route { key: self, bottom: at, offset: LAYOUT.hypertree_offset() };
+        route.sign(horst_key, top, store, workers)
     }
 }
 

@@ -3,6 +3,7 @@ use super::params::{Params, WINTERNITZ};
 use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
 use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::ltree;
 
@@ -109,6 +110,23 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         Error::check_len(scratch.len() >= WINTERNITZ.min_scratch())?;
         let at = self.params.key(digest.index, 0);
         self.hypertree().verify(at, digest.node, key.root, signature, scratch)
+    }
+
+    /// Like [`verify_digest`](Self::verify_digest), but leaves the hypertree to
+    /// [`verify_claims`](Self::verify_claims).
+    pub fn claim(&self, key: &PublicKey, digest: &Digest, rest: Slice<'a>) -> Claim<'a> {
+        let bottom = self.params.key(digest.index, 0);
+        Claim { seed: self.hash.seed(), bottom, node: digest.node, root: *key.root, rest }
+    }
+
+    /// Finishes `claims` side by side. `verdict` learns in order which of them hold.
+    pub fn verify_claims(
+        &self,
+        claims: &[Claim],
+        scratch: &mut [Node],
+        mut verdict: impl FnMut(Result<(), Error>),
+    ) -> Result<(), Error> {
+        claim::verify_all(&self.hypertree(), claims, scratch, &mut verdict)
     }
 
     /// Checks a signature that has just been made of `digest`. Unless it leads to the key's root,

@@ -54,6 +54,10 @@ impl Cpu {
         present.allows(backend).then_some(Self(present.0 & wanted))
     }
 
+    pub(crate) fn without(self, backend: Backend) -> Self {
+        Self(self.0 & !(1 << backend as u16))
+    }
+
     pub(crate) fn allows(self, backend: Backend) -> bool {
         self.0 >> backend as u16 & 1 == 1
     }

@@ -143,6 +143,7 @@ mod x86 {
     impl HasSse for AesNi {}
     impl HasSse for ShaNi {}
     impl HasSse for Avx2 {}
+    impl HasSse for Avx512 {}
 
     /// The proofs that cover AVX2.
     pub trait HasAvx2: Proof {}

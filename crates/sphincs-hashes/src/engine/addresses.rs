@@ -1,8 +1,8 @@
 //! The encoded addresses of a run's calls, a vector at a time.
 
-use sphincs_core::{Address, Addresses, Kind};
+use sphincs_core::{Address, Addresses};
 
-use super::group::Group;
+use super::group::{Group, MAX_WIDTH};
 use super::irregular;
 use crate::lanes::{Block, Piece};
 
@@ -24,7 +24,7 @@ impl<B: Block, E: Encode> Encoder<B, E> {
     #[cfg_attr(optimized, inline(always))]
     pub fn new(encoding: E, group: &Group<B>) -> Self {
         let mut differences = [group.zero(); 2];
-        if const { B::WIDTH > 1 } && group.at().list().is_empty() {
+        if const { B::WIDTH > 1 } && group.at().list().is_empty() && group.schedule.is_none() {
             differences = grid_differences(
                 encoding,
                 group.proof(),
@@ -40,25 +40,24 @@ impl<B: Block, E: Encode> Encoder<B, E> {
     pub fn of(&self, group: &Group<B>) -> [B; 2] {
         let step = group.steps().start;
         if const { B::WIDTH > 1 } && !group.at().list().is_empty() {
-            let listed = &group.at().list()[group.call(0)..];
-            return each_listed(
-                self.encoding,
-                group.proof(),
-                listed,
-                group.at().first().kind,
-                step,
-            );
+            let calls = [group.call(0), group.call(B::WIDTH - 1)];
+            return each_listed(self.encoding, group.proof(), group.at(), calls, step);
         }
-        let at = group.at().get(group.call(0));
-        let [front, back] = self.encoding.encode(moved(at, at.kind, step));
-        B::xor_nodes([group.splat(front), group.splat(back)], self.differences)
+        let first = self.splat(group.proof(), group.at().get(group.call(0)), step);
+        B::xor_nodes(first, self.differences)
+    }
+
+    /// `at`, `step` steps on, in every lane.
+    #[cfg_attr(optimized, inline(always))]
+    pub(super) fn splat(&self, proof: B::Proof, at: Address, step: u32) -> [B; 2] {
+        let [front, back] = self.encoding.encode(moved(at, step));
+        [B::splat(proof, front), B::splat(proof, back)]
     }
 }
 
-/// `at`, `step` steps on. Saying that its `kind` is the run's lets an encoding decide on that once.
+/// `at`, `step` steps on.
 #[cfg_attr(optimized, inline(always))]
-fn moved(mut at: Address, kind: Kind, step: u32) -> Address {
-    at.kind = kind;
+fn moved(mut at: Address, step: u32) -> Address {
     at.step = at.step.wrapping_add(step);
     at
 }
@@ -94,21 +93,26 @@ fn grid_differences<B: Block>(
     )
 }
 
-/// The first of `listed`, whose last fills any further lanes.
+/// The addresses of the calls from `first` to `last`, which fills any further lanes.
 #[cfg_attr(optimized, inline(always))]
 fn each_listed<B: Block>(
     encoding: impl Encode,
     proof: B::Proof,
-    listed: &[Address],
-    kind: Kind,
+    at: &Addresses,
+    [first, last]: [usize; 2],
     step: u32,
 ) -> [B; 2] {
     irregular::read(
         proof,
         inlined!(|| {
-            let last =
-                listed.len().checked_sub(1).expect("a listed run has an address for each call");
-            each_lane(encoding, proof, inlined!(|lane| moved(listed[last.min(lane)], kind, step)))
+            let mut encoded = [[Piece::default(); 2]; MAX_WIDTH];
+            for (lane, to) in encoded[..B::WIDTH].iter_mut().enumerate() {
+                *to = encoding.encode(moved(at.get(last.min(first + lane)), step));
+            }
+            [
+                B::gather(proof, inlined!(|lane| encoded[lane][0])),
+                B::gather(proof, inlined!(|lane| encoded[lane][1])),
+            ]
         }),
     )
 }

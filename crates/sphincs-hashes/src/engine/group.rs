@@ -1,6 +1,6 @@
 use core::ops::Range;
 
-use sphincs_core::{Addresses, Node};
+use sphincs_core::{Addresses, Node, Schedule, Seeds};
 
 use super::irregular;
 use super::run::Run;
@@ -8,21 +8,23 @@ use crate::cpu::proof::Proof;
 use crate::lanes::piece::halves;
 use crate::lanes::{Block, Piece};
 
-/// The most lanes of a call that writes two rows.
-const MAX_WIDTH: usize = 16;
+/// The most lanes of a call that encodes addresses, or writes two rows.
+pub(super) const MAX_WIDTH: usize = 16;
 
 /// Walks through a run, one call per lane at a time, and moves nodes into and out of the lanes.
 ///
 /// Lanes beyond the run's end repeat its last call's inputs, and their results are dropped.
 pub struct Group<'a, B: Block> {
     proof: B::Proof,
-    at: Addresses<'a>,
+    at: &'a Addresses<'a>,
     first: usize,
     next: usize,
     end: usize,
     arity: usize,
     steps: Range<u32>,
-    table: &'a mut [Node],
+    pub(super) table: &'a mut [Node],
+    pub(super) seeds: Seeds<'a>,
+    pub(super) schedule: Option<&'a Schedule>,
 }
 
 /// Where a group's calls find their inputs.
@@ -58,6 +60,12 @@ impl<'a> Inputs<'a> {
     }
 }
 
+/// The one of `seeds`, of which there are some, that `call` is made under.
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn seed_of(seeds: Seeds<'_>, call: usize) -> &[Node] {
+    seeds[call & seeds.len().wrapping_sub(1)]
+}
+
 #[cfg_attr(optimized, inline(always))]
 fn joined<B>([a, b]: [B; 2], [c, d]: [B; 2]) -> [B; 4] {
     [a, b, c, d]
@@ -70,13 +78,15 @@ impl<'a, B: Block> Group<'a, B> {
         let Range { start, end } = run.calls;
         Self {
             proof,
-            at: *run.at,
+            at: run.at,
             first: start,
             next: start,
             end,
             arity: run.arity,
             steps: run.steps.clone(),
             table: run.table,
+            seeds: run.seeds,
+            schedule: run.schedule,
         }
     }
 
@@ -106,8 +116,8 @@ impl<'a, B: Block> Group<'a, B> {
 
     /// The run's addresses.
     #[cfg_attr(optimized, inline(always))]
-    pub fn at(&self) -> &Addresses<'a> {
-        &self.at
+    pub fn at(&self) -> &'a Addresses<'a> {
+        self.at
     }
 
     /// The steps to take.
@@ -135,6 +145,19 @@ impl<'a, B: Block> Group<'a, B> {
             B::gather(proof, inlined!(|lane| halves(node(lane))[0])),
             B::gather(proof, inlined!(|lane| halves(node(lane))[1])),
         ]
+    }
+
+    /// Node `row` of each call's seed, which is `own` unless the run mixes keys.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn seed(&self, own: &[Node], row: usize) -> [B; 2] {
+        let Self { proof, seeds, first, .. } = *self;
+        if seeds.is_empty() {
+            return B::splat_node(proof, &own[row]);
+        }
+        irregular::read(
+            proof,
+            inlined!(|| Self::gather(proof, inlined!(|lane| &seed_of(seeds, first + lane)[row]))),
+        )
     }
 
     /// Node `STRIDE * lane` in each lane.
@@ -308,7 +331,7 @@ impl<'a, B: Block> Group<'a, B> {
 
 /// Copies two `rows` of results to the places of their `calls`, as far as the table goes.
 #[inline(never)]
-fn spread(rows: &[[Node; MAX_WIDTH]; 2], at: Addresses, calls: Range<usize>, table: &mut [Node]) {
+fn spread(rows: &[[Node; MAX_WIDTH]; 2], at: &Addresses, calls: Range<usize>, table: &mut [Node]) {
     for (lane, call) in calls.enumerate() {
         for (row, position) in rows.iter().zip(at.pair(call)) {
             if let Some(node) = table.get_mut(position) {

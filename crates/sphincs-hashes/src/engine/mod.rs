@@ -4,6 +4,7 @@
 //! `select` compiles it for each type of its family, and picks the [`Engine`] for a CPU.
 
 mod addresses;
+mod chains;
 mod group;
 mod irregular;
 mod run;
@@ -11,6 +12,7 @@ mod select;
 mod short_hash;
 
 pub use self::addresses::{Encode, Encoder};
+pub use self::chains::{ChainEncoder, Chains, EncodeChain};
 pub use self::group::Group;
 pub use self::run::{Engine, Run};
 pub use self::select::{AesCall, Sha2Call, WordsCall};

@@ -1,6 +1,6 @@
 use core::ops::Range;
 
-use sphincs_core::{Addresses, Node};
+use sphincs_core::{Addresses, Node, Schedule, Seeds};
 
 use crate::cpu::{Backend, Cpu};
 
@@ -12,13 +12,24 @@ pub struct Run<'a> {
     pub(super) arity: usize,
     pub(super) steps: Range<u32>,
     pub(super) table: &'a mut [Node],
+    pub(super) seeds: Seeds<'a>,
+    /// The order of calls that are chains of different lengths.
+    pub(super) schedule: Option<&'a Schedule>,
 }
 
 impl<'a> Run<'a> {
     /// A call for each node and each of `steps`.
     #[inline]
     pub fn chains(at: &'a Addresses, steps: Range<u32>, table: &'a mut [Node]) -> Self {
-        Self { at, calls: 0..table.len(), arity: 1, steps, table }
+        Self {
+            at,
+            calls: 0..table.len(),
+            arity: 1,
+            steps,
+            table,
+            seeds: at.seeds(),
+            schedule: None,
+        }
     }
 
     /// A call for each node.
@@ -30,14 +41,14 @@ impl<'a> Run<'a> {
     /// `count` calls that each have two rows.
     #[inline]
     pub fn pairs(at: &'a Addresses, count: usize, table: &'a mut [Node]) -> Self {
-        Self { at, calls: 0..count, arity: 2, steps: 0..1, table }
+        Self { calls: 0..count, arity: 2, ..Self::nodes(at, table) }
     }
 
     /// A call for each column.
     #[inline]
     pub fn columns(at: &'a Addresses, table: &'a mut [Node]) -> Self {
         let bits = at.column_bits();
-        Self { at, calls: 0..1 << bits, arity: table.len() >> bits, steps: 0..1, table }
+        Self { calls: 0..1 << bits, arity: table.len() >> bits, ..Self::nodes(at, table) }
     }
 }
 
@@ -66,6 +77,20 @@ impl<D: ?Sized> Engine<D> {
 
     pub(super) fn suits(&self, cpu: Cpu) -> bool {
         cpu.allows(self.wide.backend) && cpu.allows(self.lone.backend)
+    }
+
+    /// Takes the chains of `table` through a `schedule` of this engine's width.
+    #[inline]
+    pub fn run_uneven(
+        &self,
+        data: &D,
+        at: &Addresses,
+        seeds: Seeds,
+        schedule: &Schedule,
+        table: &mut [Node],
+    ) {
+        let run = Run::nodes(at, table);
+        (self.wide.run)(data, &mut Run { seeds, schedule: Some(schedule), ..run });
     }
 
     /// Makes the calls of `run`.

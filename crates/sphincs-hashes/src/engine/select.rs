@@ -14,10 +14,13 @@ use crate::cpu::proof::Proof;
 use crate::cpu::proof::{AesNi, Avx2, Avx512, ShaNi, VaesAvx2, VaesAvx512};
 #[cfg(vectors = "aarch64")]
 use crate::cpu::proof::{Neon, NeonSha2, NeonSha3};
+#[cfg(vectors = "x86_64")]
+use crate::kernels::sha2::Bmi;
 use crate::kernels::sha2::Sha2;
 #[cfg(feature = "emulated")]
 use crate::lanes::emulated::Emulated;
-use crate::lanes::portable::{Scalar32, Scalar64, SoftAes};
+use crate::lanes::scalar::{Scalar32, Scalar64};
+use crate::lanes::soft_aes::SoftAes;
 use crate::lanes::{Aes, Block, Sliced, Words};
 #[cfg(vectors = "aarch64")]
 use crate::lanes::{arm_aes::ArmAes, neon::Register};
@@ -105,7 +108,7 @@ macro_rules! first_of {
 }
 
 impl Cpu {
-    /// For ChaCha, BLAKE-256 and Keccak-p[800].
+    /// For ChaCha and BLAKE-256.
     pub(crate) fn words32<C: WordsCall<4>>(self) -> &'static Engine<C::Data> {
         first_of! { self, words, 4; portable: Scalar32, Scalar32;
             #[cfg(feature = "emulated")] VectorWords<Emulated, 32>, Scalar32, 1;
@@ -116,12 +119,23 @@ impl Cpu {
         }
     }
 
-    /// For Keccak-f[1600].
-    pub(crate) fn words64<C: WordsCall<2>>(self) -> &'static Engine<C::Data> {
+    /// For Keccak-p[800], whose state fits AVX-512's 32 registers but not the general ones.
+    pub(crate) fn keccak32<C: WordsCall<4>>(self) -> &'static Engine<C::Data> {
+        first_of! { self, words, 4; portable: Scalar32, Scalar32;
+            #[cfg(feature = "emulated")] VectorWords<Emulated, 32>, Scalar32, 1;
+            #[cfg(vectors = "x86_64")] VectorWords<Zmm<Avx512>, 32>, VectorWords<Xmm<Avx512>, 32>, 4;
+            #[cfg(vectors = "x86_64")] VectorWords<Ymm<Avx2>, 32>, Scalar32<Avx2>, 1;
+            #[cfg(vectors = "aarch64")] VectorWords<Register<NeonSha3>, 32>, Scalar32, 1;
+            #[cfg(vectors = "aarch64")] VectorWords<Register<Neon>, 32>, Scalar32, 1;
+        }
+    }
+
+    /// Likewise for Keccak-f[1600].
+    pub(crate) fn keccak64<C: WordsCall<2>>(self) -> &'static Engine<C::Data> {
         first_of! { self, words, 2; portable: Scalar64, Scalar64;
             #[cfg(feature = "emulated")] VectorWords<Emulated, 64>, Scalar64, 1;
-            #[cfg(vectors = "x86_64")] VectorWords<Zmm<Avx512>, 64>, Scalar64, 1;
-            #[cfg(vectors = "x86_64")] VectorWords<Ymm<Avx2>, 64>, Scalar64, 1;
+            #[cfg(vectors = "x86_64")] VectorWords<Zmm<Avx512>, 64>, VectorWords<Xmm<Avx512>, 64>, 2;
+            #[cfg(vectors = "x86_64")] VectorWords<Ymm<Avx2>, 64>, Scalar64<Avx2>, 1;
             #[cfg(vectors = "aarch64")] VectorWords<Register<NeonSha3>, 64>, Scalar64, 0;
             #[cfg(vectors = "aarch64")] VectorWords<Register<Neon>, 64>, Scalar64, 1;
         }
@@ -136,9 +150,9 @@ impl Cpu {
         first_of! { self, sha2; portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Wide<Emulated>, Scalar, 5;
             #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Packed<Xmm<ShaNi>, 1>, 5;
-            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Scalar, 1;
+            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Bmi<32>, 1;
             #[cfg(vectors = "x86_64")] Packed<Xmm<ShaNi>, N>, Packed<Xmm<ShaNi>, 1>, N / 2;
-            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Scalar, 2;
+            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<32>, 2;
             #[cfg(vectors = "aarch64")] Packed<Register<NeonSha2>, 4>, Packed<Register<NeonSha2>, 1>, 2;
             #[cfg(vectors = "aarch64")] Wide<Register<Neon>>, Scalar, 2;
         }
@@ -151,8 +165,8 @@ impl Cpu {
         type Wide<V> = Sliced<VectorWords<V, 64>, 2>;
         first_of! { self, sha2; portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Wide<Emulated>, Scalar, 1;
-            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Packed<Xmm<Avx2>, 1>, 1;
-            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Packed<Xmm<Avx2>, 1>, 2;
+            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Bmi<64>, 1;
+            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<64>, 2;
             #[cfg(vectors = "aarch64")] Packed<Register<NeonSha3>, 2>, Packed<Register<NeonSha3>, 1>, 1;
             #[cfg(vectors = "aarch64")] Wide<Register<Neon>>, Scalar, 1;
         }

@@ -1,7 +1,7 @@
 use core::array;
 use core::ops::Range;
 
-use sphincs_core::{Address, Addresses, Kind, Lanes, Node};
+use sphincs_core::{Address, Addresses, Kind, Node};
 
 use super::run::{Engine, Run};
 
@@ -9,9 +9,6 @@ use super::run::{Engine, Run};
 pub struct Engines<D: ?Sized + 'static> {
     pub f: &'static Engine<D>,
     pub h: &'static Engine<D>,
-    /// As in [`Lanes`].
-    pub reads_address: bool,
-    pub is_slow: bool,
 }
 
 impl<D: ?Sized> Clone for Engines<D> {
@@ -32,17 +29,8 @@ fn runs(at: &[Address], mut run: impl FnMut(&Addresses, Range<usize>)) {
 }
 
 impl<D: ?Sized> Engines<D> {
-    /// A hash that reads its addresses, and is not slow.
-    pub fn new(f: &'static Engine<D>, h: &'static Engine<D>) -> Self {
-        Self { f, h, reads_address: true, is_slow: false }
-    }
-
-    pub fn lanes(&self) -> Lanes {
-        let mut lanes = Lanes::new(self.f.wide.width);
-        lanes.max_leftovers = self.f.max_leftovers;
-        lanes.reads_address = self.reads_address;
-        lanes.is_slow = self.is_slow;
-        lanes
+    pub fn width(&self) -> usize {
+        self.f.wide.width
     }
 
     #[inline]
@@ -98,7 +86,7 @@ macro_rules! short_hash {
         const _: () = {
             use core::ops::Range;
 
-            use sphincs_core::{Address, Addresses, Lanes, Node, ShortHash};
+            use sphincs_core::{Address, Addresses, Node, Schedule, ShortHash};
 
             impl $hash {
                 /// The back end that runs `F`.
@@ -157,12 +145,16 @@ macro_rules! short_hash {
                 }
 
                 #[inline]
-                fn lanes(&self) -> Lanes {
-                    self.engines.lanes()
+                fn width(&self) -> usize {
+                    self.engines.width()
                 }
 
                 fn f_chains(&self, at: &Addresses, steps: Range<u32>, nodes: &mut [Node]) {
                     self.engines.f_chains(self.data(), at, steps, nodes);
+                }
+
+                fn f_uneven(&self, at: &Addresses, schedule: &Schedule, nodes: &mut [Node]) {
+                    self.engines.f.run_uneven(self.data(), at, at.seeds(), schedule, nodes);
                 }
 
                 fn h_level(&self, at: &Addresses, table: &mut [Node]) {

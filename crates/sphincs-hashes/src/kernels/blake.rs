@@ -2,14 +2,13 @@
 //! BLAKE").
 
 use core::array;
-use core::num::Wrapping;
 
 use sphincs_core::MessageHash;
-use zeroize::Zeroize;
 
 use super::{chacha, sha2};
 use crate::cpu::proof::Portable;
 use crate::lanes::Words;
+use crate::lanes::scalar::Scalar64;
 
 /// The first digits of π. BLAKE-256 reads them as 32-bit words.
 const PI: [u64; 16] = [
@@ -102,17 +101,17 @@ pub fn compress<W: Words>(state: &mut [W; 8], block: &[W; 16], counter: u128) {
 }
 
 #[inline(never)]
-fn compress_bytes(state: &mut [Wrapping<u64>; 8], block: &[u8; 128], counter: u128) {
+fn compress_bytes(state: &mut [Scalar64; 8], block: &[u8; 128], counter: u128) {
     compress(
         state,
-        &array::from_fn(|i| Wrapping(u64::from_be_bytes(block.as_chunks().0[i]))),
+        &array::from_fn(|i| Scalar64::splat(Portable, u64::from_be_bytes(block.as_chunks().0[i]))),
         counter,
     );
 }
 
 /// The state of BLAKE-512, which gives up to 64 bytes. It is wiped when it is dropped.
 pub struct Blake512 {
-    state: [Wrapping<u64>; 8],
+    state: [Scalar64; 8],
     block: [u8; 128],
     len: u64,
 }
@@ -164,15 +163,15 @@ impl MessageHash for Blake512 {
         block[112..].copy_from_slice(&bits.to_be_bytes());
         compress_bytes(state, block, counter);
         for (bytes, word) in digest.chunks_mut(8).zip(state) {
-            bytes.copy_from_slice(&word.0.to_be_bytes()[..bytes.len()]);
+            bytes.copy_from_slice(&word.only_word().to_be_bytes()[..bytes.len()]);
         }
     }
 }
 
 impl Drop for Blake512 {
     fn drop(&mut self) {
-        self.state.zeroize();
+        self.state.fill(Scalar64::splat(Portable, 0));
         self.block.fill(0);
-        zeroize::optimization_barrier(&self.block);
+        zeroize::optimization_barrier(self);
     }
 }

@@ -4,6 +4,7 @@ use core::array;
 
 use keccak::Keccak;
 
+use crate::cpu::Backend;
 use crate::cpu::proof::Proof;
 use crate::lanes::Words;
 
@@ -60,7 +61,7 @@ fn round<W: Words>(state: &[W; 25], constant: u64) -> [W; 25] {
 }
 
 #[inline]
-fn permute_one_lane<W: Words>(state: &mut [W; 25]) {
+fn permute_portably<W: Words>(state: &mut [W; 25]) {
     let proof = state[0].proof();
     if const { W::BITS == 32 } {
         let mut words = array::from_fn(|i| state[i].only_word() as u32);
@@ -76,9 +77,29 @@ fn permute_one_lane<W: Words>(state: &mut [W; 25]) {
 /// Twelve rounds on 32-bit words, or 24 on 64-bit ones.
 #[cfg_attr(optimized, inline(always))]
 pub fn permute<W: Words>(state: &mut [W; 25]) {
-    if const { W::WIDTH == 1 } {
-        return permute_one_lane(state);
+    if const { matches!(W::Proof::BACKEND, Backend::Portable) } {
+        permute_portably(state);
+    } else if const { W::IS_LONE } {
+        permute_shared(state);
+    } else {
+        all_rounds(state);
     }
+}
+
+/// [`permute`], in one copy that the less frequent calls share.
+#[cfg_attr(optimized, inline(always))]
+pub fn permute_shared<W: Words>(state: &mut [W; 25]) {
+    state[0].proof().enter(inlined!(|| {
+        if const { matches!(W::Proof::BACKEND, Backend::Portable) } {
+            permute_portably(state);
+        } else {
+            all_rounds(state);
+        }
+    }));
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn all_rounds<W: Words>(state: &mut [W; 25]) {
     let constants = if W::BITS == 32 { &IOTA[10..22] } else { &IOTA[..] };
     // The first round stands alone so that constant words fold into it, and the last so that
     // unused words drop out.

@@ -92,6 +92,13 @@ impl<P: HasAvx512> Vector for Zmm<P> {
         Self(unsafe { _mm512_or_si512(self.0, other.0) }, self.1)
     }
 
+    // Left to the compiler, rounds of SHA-2 share an XOR, which then costs an instruction.
+    #[cfg_attr(optimized, inline(always))]
+    fn majority(self, b: Self, c: Self) -> Self {
+        // SAFETY: the proof covers these instructions.
+        Self(unsafe { _mm512_ternarylogic_epi32::<0xe8>(c.0, b.0, self.0) }, self.1)
+    }
+
     #[cfg_attr(optimized, inline(always))]
     fn add(self, other: Self, bits: u32) -> Self {
         // SAFETY: the proof covers these instructions.

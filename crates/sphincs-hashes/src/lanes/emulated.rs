@@ -4,7 +4,7 @@
 use core::array;
 
 use super::piece::{Piece, little_endian};
-use super::portable::SoftAes;
+use super::soft_aes::SoftAes;
 use super::traits::{Aes, Block};
 use super::vector::{AesVector, Vector};
 use crate::cpu::proof::{Emulation, Portable};

@@ -22,8 +22,9 @@ pub mod neon;
 #[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
 pub mod packed;
 pub mod piece;
-pub mod portable;
+pub mod scalar;
 mod sliced;
+pub mod soft_aes;
 #[cfg(vectors = "x86_64")]
 pub mod sse;
 mod traits;

@@ -79,6 +79,19 @@ impl<W: Words, const K: usize> Block for Sliced<W, K> {
         Self(W::gather(proof, piece))
     }
 
+    // Most words are then known to be zero, and none is transposed.
+    #[cfg_attr(optimized, inline(always))]
+    fn place(proof: W::Proof, places: [usize; 2], bytes: impl Fn(usize) -> [u8; 2]) -> Self {
+        let both = W::from_fn(proof, inlined!(|lane| u16::from_le_bytes(bytes(lane))));
+        let bytes = [both & W::splat(proof, 0xff), both.shr(8)];
+        let mut words = [W::splat(proof, 0); K];
+        unroll!(i in [0 1] {
+            let word = &mut words[places[i] / (16 / K)];
+            *word = *word ^ bytes[i].shl(8 * places[i] as u32 % W::BITS);
+        });
+        Self(words)
+    }
+
     #[cfg_attr(optimized, inline(always))]
     fn scatter(self, put: impl FnMut(usize, Piece)) {
         W::scatter(self.0, put);

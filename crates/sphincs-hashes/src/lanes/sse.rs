@@ -8,13 +8,15 @@ use super::piece::Piece;
 use super::vector::{AesVector, Vector};
 use crate::cpu::proof::{AesNi, HasSse};
 
-/// A register, with the proof of its instructions.
+/// A register, with the proof of its instructions. `SHA` is the word size of the SHA-2 that it does,
+/// where the proof leaves that open.
 #[derive(Clone, Copy)]
-pub struct Xmm<P>(pub __m128i, pub P);
+pub struct Xmm<P, const SHA: u32 = 0>(pub __m128i, pub P);
 
-impl<P: HasSse> Vector for Xmm<P> {
+impl<P: HasSse, const SHA: u32> Vector for Xmm<P, SHA> {
     type Proof = P;
     const PIECES: usize = 1;
+    const IS_LONE: bool = true;
 
     #[cfg_attr(optimized, inline(always))]
     fn proof(self) -> P {
@@ -129,6 +131,12 @@ impl<P: HasSse> Vector for Xmm<P> {
                 ]
             }
         }
+    }
+
+    // The compiler makes one instruction of this where the proof has one.
+    #[cfg_attr(optimized, inline(always))]
+    fn rotl(self, by: u32, bits: u32) -> Self {
+        self.shl(by, bits).or(self.shr(bits - by, bits))
     }
 }
 

@@ -1,6 +1,6 @@
 use core::ops::{Add, BitAnd, BitXor, Not};
 
-use super::piece::{Piece, halves};
+use super::piece::{Piece, byte_at, halves};
 use crate::cpu::proof::Proof;
 
 /// A [`Piece`] in each lane.
@@ -23,6 +23,19 @@ pub trait Block: Copy + BitXor<Output = Self> + BitAnd<Output = Self> + 'static 
 
     /// The sums of the bytes. What an overflow does is unspecified.
     fn add_bytes(self, other: Self) -> Self;
+
+    /// In lane `i`, zeros but for `bytes(i)` at two `places`.
+    #[cfg_attr(optimized, inline(always))]
+    fn place(proof: Self::Proof, places: [usize; 2], bytes: impl Fn(usize) -> [u8; 2]) -> Self {
+        Self::gather(
+            proof,
+            inlined!(|lane| {
+                let [a, b] = bytes(lane);
+                let [a, b] = [byte_at(places[0], a), byte_at(places[1], b)];
+                (u128::from_le_bytes(a) | u128::from_le_bytes(b)).to_le_bytes()
+            }),
+        )
+    }
 
     /// Zeros.
     #[cfg_attr(optimized, inline(always))]
@@ -59,11 +72,16 @@ pub trait Words:
     const BITS: u32;
     /// The number of lanes.
     const WIDTH: usize;
+    /// Whether the type is for leftovers only, so that all its calls share one copy of a kernel.
+    const IS_LONE: bool;
 
     fn proof(self) -> Self::Proof;
 
     /// The low bits of `word` in every lane.
     fn splat(proof: Self::Proof, word: u64) -> Self;
+
+    /// `word(i)` in lane `i`.
+    fn from_fn(proof: Self::Proof, word: impl Fn(usize) -> u16) -> Self;
 
     /// Reads the little-endian words of `piece(i)` into lane `i`. `K` words fill a piece.
     fn gather<const K: usize>(proof: Self::Proof, piece: impl Fn(usize) -> Piece) -> [Self; K];
@@ -96,6 +114,12 @@ pub trait Words:
     #[cfg_attr(optimized, inline(always))]
     fn xor_rotated(self, other: Self) -> Self {
         self ^ other.rotl(1)
+    }
+
+    /// Each bit as at least two of the three words have it.
+    #[cfg_attr(optimized, inline(always))]
+    fn majority(self, b: Self, c: Self) -> Self {
+        ((self ^ b) & (b ^ c)) ^ b
     }
 
     /// Reverses each word's bytes.

@@ -27,6 +27,8 @@ pub trait Vector: Copy + 'static {
 
     /// Pieces in the register.
     const PIECES: usize;
+    /// As [`Words::IS_LONE`].
+    const IS_LONE: bool = false;
 
     fn proof(self) -> Self::Proof;
     fn splat(proof: Self::Proof, piece: Piece) -> Self;
@@ -56,6 +58,12 @@ pub trait Vector: Copy + 'static {
     #[cfg_attr(optimized, inline(always))]
     fn rax1(self, other: Self) -> Self {
         self.xor(other.rotl(1, 64))
+    }
+
+    /// As [`Words::majority`].
+    #[cfg_attr(optimized, inline(always))]
+    fn majority(self, b: Self, c: Self) -> Self {
+        self.xor(b).and(b.xor(c)).xor(b)
     }
 
     /// `tables`, but perhaps with their contents hidden from the compiler.
@@ -182,6 +190,7 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     type Proof = V::Proof;
     const BITS: u32 = BITS;
     const WIDTH: usize = V::PIECES * 128 / BITS as usize;
+    const IS_LONE: bool = V::IS_LONE;
 
     #[cfg_attr(optimized, inline(always))]
     fn proof(self) -> V::Proof {
@@ -191,6 +200,20 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     #[cfg_attr(optimized, inline(always))]
     fn splat(proof: V::Proof, word: u64) -> Self {
         Self(V::splat_word(proof, word, BITS))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn from_fn(proof: V::Proof, word: impl Fn(usize) -> u16) -> Self {
+        Self(V::gather(
+            proof,
+            inlined!(|i| {
+                let mut words = 0u128;
+                unroll!(j in [0 1 2 3] below (128 / BITS) {
+                    words |= u128::from(word(i * 128 / BITS as usize + j)) << (j as u32 * BITS);
+                });
+                words.to_le_bytes()
+            }),
+        ))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -237,6 +260,11 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
     #[cfg_attr(optimized, inline(always))]
     fn xor_rotated(self, other: Self) -> Self {
         if BITS == 64 { Self(self.0.rax1(other.0)) } else { self ^ other.rotl(1) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn majority(self, b: Self, c: Self) -> Self {
+        Self(self.0.majority(b.0, c.0))
     }
 
     #[cfg_attr(optimized, inline(always))]

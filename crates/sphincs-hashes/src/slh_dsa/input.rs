@@ -1,10 +1,10 @@
 //! What goes into a call besides the seed: its address, and its padded nodes.
 
-use sphincs_core::Address;
+use sphincs_core::{Address, Node};
 #[cfg(feature = "sphincs-plus")]
 use sphincs_core::{Addresses, Kind};
 
-use crate::engine::{Encode, Encoder, Group};
+use crate::engine::{ChainEncoder, Chains, Encode, EncodeChain, Group};
 use crate::lanes::piece::byte_at;
 use crate::lanes::{Block, Piece};
 
@@ -45,6 +45,11 @@ impl Encode for Full {
     }
 }
 
+impl EncodeChain for Full {
+    const INDEX: usize = 11;
+    const STEP: usize = 15;
+}
+
 /// Bytes in a compressed address.
 pub const COMPRESSED_LEN: usize = 22;
 
@@ -63,6 +68,11 @@ impl Encode for Compressed {
     }
 }
 
+impl EncodeChain for Compressed {
+    const INDEX: usize = 11;
+    const STEP: usize = 15;
+}
+
 /// In round 2, a secret has the address of the first call that hashes it.
 #[cfg(feature = "sphincs-plus")]
 pub fn round_2_secrets(grid: &Addresses) -> Addresses<'static> {
@@ -71,24 +81,25 @@ pub fn round_2_secrets(grid: &Addresses) -> Addresses<'static> {
     Addresses::grid(first, grid.column_bits())
 }
 
-/// Takes each node of a run through its steps. `f` hashes an address and a node, of which `N`
-/// bytes count.
+/// Takes each node of a run through its steps. `f` hashes a seed, an address and a node, of which
+/// `N` bytes count.
 #[cfg_attr(optimized, inline(always))]
 pub fn chains<B: Block, const N: usize>(
-    mut group: Group<B>,
-    encoding: impl Encode,
-    f: impl Fn([B; 2], [B; 2]) -> [B; 2],
+    group: Group<B>,
+    own: &[Node],
+    encoding: impl EncodeChain,
+    f: impl Fn([B; 2], [B; 2], [B; 2]) -> [B; 2],
 ) {
-    let addresses = Encoder::new(encoding, &group);
-    while group.advance() {
-        let mut address = addresses.of(&group);
-        let mut node = group.node();
-        for _ in group.steps() {
-            node = f(address, node);
-            // Both encodings end with the step.
-            address[1] = address[1].add_bytes(group.splat(byte_at(15, 1)));
+    let mut chains = Chains::new(group);
+    let addresses = ChainEncoder::new(encoding, &chains);
+    while chains.advance() {
+        let seed = chains.seed(own);
+        let address = addresses.of(&chains);
+        let mut node = chains.node();
+        for step in chains.steps() {
+            node = f(seed, addresses.later(address, step), node);
         }
-        if const { N == 16 } { group.put([node[0]]) } else { group.put(node) }
+        if const { N == 16 } { chains.put([node[0]]) } else { chains.put(node) }
     }
 }
 

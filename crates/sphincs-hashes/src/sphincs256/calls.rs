@@ -4,7 +4,7 @@ use core::marker::PhantomData;
 
 use sphincs_core::Node;
 
-use crate::engine::{AesCall, Group, Sha2Call, WordsCall};
+use crate::engine::{AesCall, Chains, Group, Sha2Call, WordsCall};
 use crate::kernels::sha2::{Sha2, state};
 use crate::kernels::{chacha, haraka, keccak, simpira};
 use crate::lanes::{Aes, Block, Sliced, Words};
@@ -116,17 +116,22 @@ fn masked<B: Block>(node: [B; 2], mask: &Node) -> [B; 2] {
     B::xor_nodes(node, B::splat_node(node[0].proof(), mask))
 }
 
-/// Each of the run's steps is a call for every mask.
+/// Steps beyond the masks have none.
 #[cfg_attr(optimized, inline(always))]
-fn chains<B: Block, P: Bare<B>>(masks: &[Node], mut group: Group<B>) {
-    while group.advance() {
-        let mut node = group.node();
-        for _ in group.steps() {
-            for mask in masks {
-                node = P::f(masked(node, mask));
-            }
+fn chains<B: Block, P: Bare<B>>(masks: &[Node], group: Group<B>) {
+    let proof = group.proof();
+    let mut chains = Chains::new(group);
+    while chains.advance() {
+        let common = chains.common_masks(masks);
+        let mut node = chains.node();
+        for step in chains.steps() {
+            let mask = match common {
+                Some(masks) => B::splat_node(proof, masks.get(step as usize).unwrap_or(&[0; 32])),
+                None => chains.masks(step),
+            };
+            node = P::f(B::xor_nodes(node, mask));
         }
-        group.put(node);
+        chains.put(node);
     }
 }
 

@@ -14,7 +14,18 @@ macro_rules! primitive {
         short_hash! { $name,
             #[inline]
             fn f_chains_masked(&self, at: &Addresses, _: u32, masks: &[Node], nodes: &mut [Node]) {
-                self.engines.f.run(masks, Run::nodes(at, nodes));
+                self.engines.f.run(masks, Run::chains(at, 0..masks.len() as u32, nodes));
+            }
+
+            #[inline]
+            fn f_uneven_masked(
+                &self,
+                at: &Addresses,
+                schedule: &Schedule,
+                masks: &[&[Node]],
+                nodes: &mut [Node],
+            ) {
+                self.engines.f.run_uneven(self.data(), at, masks, schedule, nodes);
             }
 
             #[inline]
@@ -53,7 +64,7 @@ macro_rules! primitives {
             pub fn with_cpu(cpu: Cpu) -> Self {
                 let f = cpu.$family::<F<calls::$name> $(, $f)?>();
                 let h = cpu.$family::<H<calls::$name> $(, $h)?>();
-                Self { engines: Engines { reads_address: false, ..Engines::new(f, h) } }
+                Self { engines: Engines { f, h } }
             }
         }
 
@@ -79,7 +90,7 @@ primitives! {
     /// Haraka v2: Haraka-256 as `F`, and Haraka-512 as `H`.
     Haraka: aes, 5, 2;
     /// Keccak-p\[800, 12\], on an input that is padded with zeros.
-    Keccak: words32;
+    Keccak: keccak32;
     /// The SHA-256 compression function, on little-endian words and without padding.
     Sha256: sha256, 4, 4;
     /// Simpira v2, with its input fed forward.

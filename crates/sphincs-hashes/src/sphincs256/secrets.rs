@@ -37,11 +37,24 @@ impl Blake {
         Self { derive: cpu.words32::<Derive>(), stream: cpu.words32::<Stream>() }
     }
 
+    /// On the best back end of `cpu` for taking turns with a primitive on `backend`.
+    ///
+    /// A CPU that has AVX-512 but no wide AES lowers its clock for AVX-512. That costs the AES
+    /// rounds in between more than the secrets gain.
+    pub fn beside(backend: Backend, cpu: Cpu) -> Self {
+        Self::with_cpu(if backend == Backend::AesNi { cpu.without(Backend::Avx512) } else { cpu })
+    }
+
+    /// The back end that makes secrets.
+    pub fn backend(&self) -> Backend {
+        self.stream.backend()
+    }
+
     /// `seeds` has room for one of each column.
     fn fill(&self, seed: &Node, at: &Addresses, seeds: &mut [Node], table: &mut [Node]) {
         self.derive.run(seed, Run::nodes(at, seeds));
         let mut first = at.first();
-        if self.stream.backend() == Backend::Portable {
+        if self.backend() == Backend::Portable {
             portable_stream(seeds, first.index, table);
         } else {
             // A block holds two rows.
@@ -69,7 +82,7 @@ impl Default for Blake {
 
 impl core::fmt::Debug for Blake {
     fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
-        f.debug_struct("Blake").field("backend", &self.stream.backend()).finish()
+        f.debug_struct("Blake").field("backend", &self.backend()).finish()
     }
 }
 

@@ -6,13 +6,15 @@
 use std::ops::RangeInclusive;
 
 use sphincs_core::slh_dsa::Context;
-use sphincs_core::{Node, Signing, TreeCache, TwoPass};
+use sphincs_core::{Claim, Node, Signing, TreeCache, TreeStore, TwoPass};
 use sphincs_hashes::{Backend, Cpu};
 
-use crate::error::Error;
+use super::cache::Cache;
+use super::passes;
+use super::redundant::confirmed;
+use crate::error::{Error, ErrorKind};
 use crate::message::Message;
 use crate::runtime::{Runtime, Threads};
-use crate::stream::read_twice;
 
 pub(crate) struct Facts {
     pub(crate) seed_len: usize,
@@ -54,19 +56,31 @@ pub(crate) trait Family {
         signature: &[u8],
     ) -> Result<(), Error>;
 
-    /// Verifies each pair of a message and a signature.
-    fn verify_many(
-        &self,
-        cpu: Cpu,
-        public: &[u8],
-        context: Context,
-        signed: &[(&[u8], &[u8])],
-    ) -> Vec<Result<(), Error>> {
-        let verify = |&(message, signature)| {
-            self.verify(cpu, public, context, &mut Message::Bytes(message), signature)
-        };
-        signed.iter().map(verify).collect()
-    }
+    /// Verifies a `batch` side by side. It is quickest with each key's signatures in a row.
+    fn verify_all(&self, cpu: Cpu, context: Context, batch: &[Signed]) -> Vec<Result<(), Error>>;
+}
+
+/// A message with its signature and its key.
+#[derive(Clone, Copy)]
+pub(crate) struct Signed<'a> {
+    pub(crate) public: &'a [u8],
+    pub(crate) message: &'a [u8],
+    pub(crate) signature: &'a [u8],
+}
+
+type Outcome<T = ()> = Result<T, sphincs_core::Error>;
+
+/// A scheme's `verify_claims`.
+type VerifyClaims<'a> = &'a mut dyn FnMut(&[Claim], &mut dyn FnMut(Outcome)) -> Outcome;
+
+/// The verdict on each signature: why it made no claim, or what `verify` finds of its claim.
+pub(super) fn settled(claims: &[Outcome<Claim>], verify: VerifyClaims) -> Vec<Result<(), Error>> {
+    let made = Vec::from_iter(claims.iter().flatten().copied());
+    let mut found = Vec::with_capacity(made.len());
+    verify(&made, &mut |verdict| found.push(verdict)).expect("the scratch memory is enough");
+    let mut found = found.into_iter();
+    let mut next = || found.next().expect("each claim has a verdict");
+    claims.iter().map(|claim| claim.and_then(|_| next()).map_err(Error::of)).collect()
 }
 
 /// A key's top tree.
@@ -83,7 +97,27 @@ pub(crate) struct TopTree {
 pub(crate) struct Secret<'a> {
     pub(crate) seed: &'a [u8],
     pub(crate) top: TreeCache<'a>,
+    pub(crate) cache: Option<&'a Cache>,
     pub(crate) runtime: &'a Runtime,
+}
+
+/// One computation of a signature, through the key's cache if it has one.
+type Compute<'a> = &'a mut dyn FnMut(Option<&mut dyn TreeStore>) -> Result<Vec<u8>, Error>;
+
+impl Secret<'_> {
+    /// The signature that `compute` gives, [`confirmed`] if `redundant`. Only then does the cache
+    /// keep the trees that were built for it.
+    pub(super) fn sign(&self, redundant: bool, compute: Compute) -> Result<Vec<u8>, Error> {
+        let Some(cache) = self.cache else { return confirmed(redundant, &mut || compute(None)) };
+        let mut visit = cache.visit(redundant);
+        let signature = confirmed(redundant, &mut || compute(Some(&mut visit)));
+        match signature.as_ref().map_err(Error::kind) {
+            Ok(_) => visit.keep(),
+            Err(ErrorKind::Fault) => visit.evict(),
+            Err(_) => {}
+        }
+        signature
+    }
 }
 
 /// How a message is to be signed.
@@ -124,17 +158,13 @@ pub(super) fn written(
 }
 
 /// [`written`], for a scheme that reads its message twice.
-pub(super) fn sign_in_two_passes<S: TwoPass + Sync>(
+pub(super) fn sign_in_two_passes<S: TwoPass<HMsg: Send, Digest: Send> + Sync>(
     signing: Signing<S>,
     message: &mut Message,
+    store: Option<&mut dyn TreeStore>,
     runtime: &Runtime,
     len: usize,
 ) -> Result<Vec<u8>, Error> {
-    match message {
-        Message::Bytes(bytes) => written(runtime, len, |threads| signing.sign(bytes, threads)),
-        Message::Pieces(play) => {
-            let prepared = read_twice(signing, *play)?.map_err(Error::of)?;
-            written(runtime, len, |threads| prepared.sign(threads))
-        }
-    }
+    let prepared = passes::prepare(signing, message, runtime)?;
+    written(runtime, len, |threads| prepared.sign_with(store, threads))
 }

@@ -1,11 +1,12 @@
 use sphincs_core::gravity::{Digest, Gravity, Params, PublicKey, SecretKey};
 use sphincs_core::slh_dsa::Context;
-use sphincs_core::{Node, Workspace};
+use sphincs_core::{Claim, Node, Workspace};
 use sphincs_hashes::gravity::Haraka;
 use sphincs_hashes::{Backend, Cpu};
 
-use super::family::{Facts, Family, Request, Secret, Stateless, TopTree, sized, written};
-use super::redundant::confirmed;
+use super::family::{
+    Facts, Family, Request, Secret, Signed, Stateless, TopTree, settled, sized, written,
+};
 use crate::error::Error;
 use crate::message::Message;
 use crate::runtime::{Runtime, Threads};
@@ -40,10 +41,12 @@ pub(crate) fn sign_digest(
     #[cfg(test)]
     let hash = super::glitch::Glitching(hash);
     let scheme = Gravity::new(params, &hash);
-    confirmed(redundant, &mut || {
+    key.sign(redundant, &mut |store| {
         let signer = scheme.signer(SecretKey::new(sized(key.seed)));
         let prepared = signer.prepare(digest);
-        written(key.runtime, prepared.signature_len(), |threads| prepared.sign(key.top, threads))
+        written(key.runtime, prepared.signature_len(), |threads| {
+            prepared.sign_with(key.top, store, threads)
+        })
     })
 }
 
@@ -83,6 +86,17 @@ impl Family for Params {
         let digest = message.digest(scheme.digesting())?;
         let scratch = &mut [Node::default(); Workspace::SMALL];
         scheme.verify(&PublicKey(sized(public)), &digest, signature, scratch).map_err(Error::of)
+    }
+
+    fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
+        let hash = Haraka::with_cpu(cpu);
+        let scheme = Gravity::new(*self, &hash);
+        let scratch = &mut vec![Node::default(); Claim::SCRATCH];
+        let claims = Vec::from_iter(batch.iter().map(|signed| {
+            let digest = scheme.digesting().finish_with(signed.message);
+            scheme.claim(&PublicKey(sized(signed.public)), &digest, signed.signature, scratch)
+        }));
+        settled(&claims, &mut |claims, verdict| scheme.verify_claims(claims, scratch, verdict))
     }
 }
 

@@ -1,12 +1,11 @@
-use sphincs_core::Node;
 use sphincs_core::slh_dsa::Context;
 use sphincs_core::sphincs256::{LAYOUT, PublicKey, SecretKey, Sphincs256};
+use sphincs_core::{Claim, Node, Slice};
 use sphincs_hashes::{Backend, Blake, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
 
 use super::family::{
-    Facts, Family, Request, Secret, Stateless, TopTree, sign_in_two_passes, sized,
+    Facts, Family, Request, Secret, Signed, Stateless, TopTree, settled, sign_in_two_passes, sized,
 };
-use super::redundant::confirmed;
 use crate::error::Error;
 use crate::message::Message;
 use crate::runtime::Threads;
@@ -78,10 +77,24 @@ impl Family for Choice {
         let blake = Blake::with_cpu(cpu);
         let scheme = Sphincs256::new(&hash, &blake);
         let key = &PublicKey::new(sized(public));
-        let source = &mut sphincs_core::Slice::new(signature);
+        let source = &mut Slice::new(signature);
         let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
         let scratch = &mut [Node::default(); VERIFY_SCRATCH];
         scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+    }
+
+    fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
+        let hash = self.primitive(cpu);
+        let blake = Blake::with_cpu(cpu);
+        let scheme = Sphincs256::new(&hash, &blake);
+        let scratch = &mut vec![Node::default(); Claim::SCRATCH];
+        let claims = Vec::from_iter(batch.iter().map(|signed| {
+            let key = &PublicKey::new(sized(signed.public));
+            let mut source = Slice::new(signed.signature);
+            let digest = scheme.digesting(key, &mut source)?.finish_with(signed.message);
+            scheme.claim(key, &digest, source, scratch)
+        }));
+        settled(&claims, &mut |claims, verdict| scheme.verify_claims(claims, scratch, verdict))
     }
 }
 
@@ -92,7 +105,7 @@ impl Stateless for Choice {
 
     fn build(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Result<Node, Error> {
         let hash = self.primitive(cpu);
-        let blake = Blake::with_cpu(cpu);
+        let blake = Blake::beside(hash.backend(), cpu);
         let signer = Sphincs256::new(&hash, &blake).signer(SecretKey::new(sized(seed)));
         signer.build(self.top_tree().cached_levels, threads).map_err(Error::of)
     }
@@ -104,17 +117,13 @@ impl Stateless for Choice {
         message: &mut Message,
     ) -> Result<Vec<u8>, Error> {
         let hash = self.primitive(key.runtime.cpu);
-        let blake = Blake::with_cpu(key.runtime.cpu);
+        let blake = Blake::beside(hash.backend(), key.runtime.cpu);
         #[cfg(test)]
         let blake = super::glitch::Glitching(blake);
         let signer = Sphincs256::new(&hash, &blake).signer(SecretKey::new(sized(key.seed)));
-        confirmed(request.redundant, &mut || {
-            sign_in_two_passes(
-                signer.signing(key.top),
-                message,
-                key.runtime,
-                LAYOUT.signature_len(),
-            )
+        key.sign(request.redundant, &mut |store| {
+            let signing = signer.signing(key.top);
+            sign_in_two_passes(signing, message, store, key.runtime, LAYOUT.signature_len())
         })
     }
 }

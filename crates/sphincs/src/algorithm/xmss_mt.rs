@@ -1,12 +1,14 @@
 use sphincs_core::slh_dsa::Context;
 use sphincs_core::xmss_mt::{Params, PublicKey, SecretKey, XmssMt};
-use sphincs_core::{Node, Slice, Workspace};
+use sphincs_core::{Claim, Node, Slice, Workspace};
 use sphincs_hashes::xmss_mt::Sha256;
 use sphincs_hashes::{Backend, Cpu};
 
-use super::family::{Facts, Family, sized};
+use super::family::{Facts, Family, Signed, settled, sized};
 use crate::error::Error;
 use crate::message::Message;
+
+const CHECKED: &str = "the identifier was checked";
 
 impl Family for Params {
     fn name(&self) -> String {
@@ -42,12 +44,29 @@ impl Family for Params {
         message: &mut Message,
         signature: &[u8],
     ) -> Result<(), Error> {
-        let key = &PublicKey::new(self, sized(public)).expect("the identifier was checked");
+        let key = &PublicKey::new(self, sized(public)).expect(CHECKED);
         let hash = Sha256::with_cpu(key.pub_seed(), cpu);
         let scheme = XmssMt::new(*self, &hash);
         let source = &mut Slice::new(signature);
         let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
         let scratch = &mut [Node::default(); Workspace::SMALL];
         scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+    }
+
+    fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
+        let keyed = Vec::from_iter(batch.iter().map(|signed| {
+            let key = PublicKey::new(self, sized(signed.public)).expect(CHECKED);
+            (key, Sha256::with_cpu(key.pub_seed(), cpu))
+        }));
+        let claims = Vec::from_iter(batch.iter().zip(&keyed).map(|(signed, (key, hash))| {
+            let scheme = XmssMt::new(*self, hash);
+            let mut source = Slice::new(signed.signature);
+            let digest = scheme.digesting(key, &mut source)?.finish_with(signed.message);
+            Ok(scheme.claim(key, &digest, source))
+        }));
+        let Some((_, hash)) = keyed.first() else { return Vec::new() };
+        let scheme = XmssMt::new(*self, hash);
+        let scratch = &mut vec![Node::default(); Claim::SCRATCH];
+        settled(&claims, &mut |claims, verdict| scheme.verify_claims(claims, scratch, verdict))
     }
 }

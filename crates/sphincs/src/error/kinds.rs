@@ -20,7 +20,8 @@ pub enum ErrorKind {
     Exhausted,
     /// Reading, writing or the system's random source failed.
     Io,
-    /// The two computations of [`Options::redundant`](crate::Options::redundant) disagreed.
+    /// The two computations of [`Options::redundant`](crate::Options::redundant) disagreed, or a
+    /// tree that a key keeps in memory is damaged.
     Fault,
 }
 
@@ -59,6 +60,7 @@ impl Error {
             InvalidSignature => Self::invalid(error.to_string()),
             MessageChanged => Self::new(ErrorKind::MessageChanged, error.to_string()),
             DamagedKey => Self::damaged("its seed does not lead to its public root"),
+            Fault => Self::new(ErrorKind::Fault, error.to_string()),
             _ => Self::input(error.to_string()),
         }
     }

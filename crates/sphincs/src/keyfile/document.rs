@@ -8,11 +8,11 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum KeyKind {
-    /// A [`VerifyingKey`].
+    /// A [`VerifyingKey`](crate::VerifyingKey).
     Public,
-    /// A [`SigningKey`].
+    /// A [`SigningKey`](crate::SigningKey).
     Secret,
-    /// A [`SigningKey`] under a passphrase.
+    /// A [`SigningKey`](crate::SigningKey) under a passphrase.
     Encrypted,
     /// A stateful secret key, with its state.
     Stateful,

@@ -63,7 +63,7 @@ impl SigningKey {
     fn stored_cache(&self) -> &[Node] {
         match self.algorithm().stateless().map(|family| family.top_tree()) {
             Ok(tree) if tree.is_stored => {
-                &self.cache().expect("a stored cache is always loaded")[..1 << tree.cached_levels]
+                &self.top().expect("a stored cache is always loaded")[..1 << tree.cached_levels]
             }
             _ => &[],
         }

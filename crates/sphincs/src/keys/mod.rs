@@ -3,6 +3,7 @@
 #[cfg(feature = "gravity")]
 mod batch;
 mod files;
+mod many;
 mod options;
 #[cfg(feature = "gravity")]
 mod padded;
@@ -14,6 +15,7 @@ mod wrong_length;
 
 #[cfg(feature = "gravity")]
 pub use self::batch::{Batch, SignedBatch};
+pub use self::many::verify_all;
 pub use self::options::Options;
 #[cfg(any(test, feature = "test-hooks"))]
 pub(crate) use self::options::{Interface, Randomness};

@@ -10,7 +10,7 @@ use super::options::{Options, Randomness};
 use super::seed;
 use super::signature::Signature;
 use super::verifying_key::VerifyingKey;
-use crate::algorithm::{Algorithm, Request, Secret};
+use crate::algorithm::{Algorithm, Cache, Request, Secret};
 use crate::error::Error;
 use crate::message::{self, Message};
 use crate::runtime::Runtime;
@@ -24,6 +24,7 @@ use crate::secret;
 #[derive(Clone)]
 pub struct SigningKey {
     secret: Arc<Shared>,
+    pub(crate) cache: Option<Arc<Cache>>,
     public: VerifyingKey,
     pub(crate) runtime: Runtime,
 }
@@ -32,7 +33,7 @@ pub struct SigningKey {
 struct Shared {
     seed: Zeroizing<Vec<u8>>,
     root: Node,
-    cache: OnceLock<Vec<Node>>,
+    top: OnceLock<Vec<Node>>,
 }
 
 /// Builds a key's top tree, and returns its cache, which ends with the root.
@@ -78,9 +79,10 @@ impl SigningKey {
     ) -> Self {
         let public =
             VerifyingKey::new(algorithm, algorithm.family().public_key(seed, &root), runtime);
-        let cache = cache.map_or_else(OnceLock::new, OnceLock::from);
+        let top = cache.map_or_else(OnceLock::new, OnceLock::from);
         Self {
-            secret: Arc::new(Shared { seed: seed.to_vec().into(), root, cache }),
+            secret: Arc::new(Shared { seed: seed.to_vec().into(), root, top }),
+            cache: None,
             public,
             runtime: runtime.clone(),
         }
@@ -128,6 +130,28 @@ impl SigningKey {
     #[must_use]
     pub fn with_runtime(self, runtime: &Runtime) -> Self {
         Self { public: self.public.with_runtime(runtime), runtime: runtime.clone(), ..self }
+    }
+
+    /// The same key, keeping as many trees beneath its top one as fit in `bytes`, highest first.
+    ///
+    /// The cache starts empty, fills as signatures pass through its trees, and changes no byte of
+    /// them. It replaces any that the key had, and clones made from now on share it.
+    ///
+    /// A tree is checked at every use. If it is damaged, that signature fails with
+    /// [`Fault`](crate::ErrorKind::Fault), and a later one builds it again. A
+    /// [`redundant`](Options::redundant) signature uses only trees that were built twice.
+    ///
+    /// ```
+    /// # #[cfg(feature = "slh-dsa")] {
+    /// # use sphincs::*;
+    /// let key = SigningKey::generate("slh-dsa-sha2-128f".parse()?)?.with_cache(16 << 20);
+    /// key.verifying_key().verify(b"message", &key.try_sign(b"message")?)?;
+    /// # }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    #[must_use]
+    pub fn with_cache(self, bytes: usize) -> Self {
+        Self { cache: Cache::new(bytes).map(Arc::new), ..self }
     }
 
     /// Signs `message`.
@@ -178,7 +202,7 @@ impl SigningKey {
         message: &[u8],
         options: &Options,
     ) -> Result<Signature, Error> {
-        let mut key = self.loaded()?;
+        let mut key = Secret { cache: None, ..self.loaded()? };
         if !self.algorithm().stateless()?.top_tree().is_stored {
             key.top = TreeCache::of_root(self.root());
         }
@@ -218,8 +242,8 @@ impl SigningKey {
     }
 
     /// The cache of the top tree, which is built on first use.
-    pub(crate) fn cache(&self) -> Result<&[Node], Error> {
-        if let Some(cache) = self.secret.cache.get() {
+    pub(crate) fn top(&self) -> Result<&[Node], Error> {
+        if let Some(cache) = self.secret.top.get() {
             return Ok(cache);
         }
         // Built outside the cell: a thread of the pool that waited in it could be the one that the
@@ -228,13 +252,13 @@ impl SigningKey {
         if cache.last() != Some(self.root()) {
             return Err(Error::of(sphincs_core::Error::DamagedKey));
         }
-        Ok(self.secret.cache.get_or_init(|| cache))
+        Ok(self.secret.top.get_or_init(|| cache))
     }
 
     /// The key with its top tree.
     pub(super) fn loaded(&self) -> Result<Secret<'_>, Error> {
-        let top = TreeCache::new(self.cache()?).map_err(Error::of)?;
-        Ok(Secret { seed: self.seed(), top, runtime: &self.runtime })
+        let top = TreeCache::new(self.top()?).map_err(Error::of)?;
+        Ok(Secret { seed: self.seed(), top, cache: self.cache.as_deref(), runtime: &self.runtime })
     }
 }
 

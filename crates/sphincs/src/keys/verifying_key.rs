@@ -20,11 +20,12 @@ pub struct VerifyingKey {
     algorithm: Algorithm,
     bytes: Vec<u8>,
     pub(crate) cpu: Cpu,
+    pub(super) threads: usize,
 }
 
 impl VerifyingKey {
     pub(crate) fn new(algorithm: Algorithm, bytes: Vec<u8>, runtime: &Runtime) -> Self {
-        Self { algorithm, bytes, cpu: runtime.cpu }
+        Self { algorithm, bytes, cpu: runtime.cpu, threads: runtime.threads }
     }
 
     /// Takes the scheme's own bytes, which do not name their algorithm.
@@ -97,10 +98,11 @@ impl VerifyingKey {
         self.algorithm
     }
 
-    /// The same key, on the back end of `runtime`.
+    /// The same key, on the back end of `runtime`. Checking many signatures at once also uses its
+    /// threads.
     #[must_use]
     pub fn with_runtime(self, runtime: &Runtime) -> Self {
-        Self { cpu: runtime.cpu, ..self }
+        Self { cpu: runtime.cpu, threads: runtime.threads, ..self }
     }
 
     /// Checks a signature of `message`.
@@ -137,49 +139,6 @@ impl VerifyingKey {
         wrong_length::check(self.algorithm, signature.len())?;
         let digest = &mut Message::Bytes(digest);
         self.algorithm.family().verify(self.cpu, &self.bytes, context, digest, signature)
-    }
-
-    /// Checks each message against its signature, and gives a result for each. SLH-DSA and
-    /// SPHINCS+ signatures are checked side by side, which is faster than one after another.
-    ///
-    /// ```
-    /// # #[cfg(feature = "slh-dsa")] {
-    /// # use sphincs::*;
-    /// # let key = SigningKey::generate("slh-dsa-sha2-128f".parse()?)?;
-    /// let signature = key.try_sign(b"one")?;
-    /// let signed = [(&b"one"[..], &signature), (&b"two"[..], &signature)];
-    /// let results = key.verifying_key().verify_many(&signed, &Options::default());
-    /// assert!(results[0].is_ok() && results[1].is_err());
-    /// # }
-    /// # Ok::<(), Box<dyn std::error::Error>>(())
-    /// ```
-    #[must_use]
-    pub fn verify_many(
-        &self,
-        signed: &[(&[u8], &Signature)],
-        options: &Options,
-    ) -> Vec<Result<(), Error>> {
-        let Ok(context) = options.context_for(self.algorithm) else {
-            return signed.iter().map(|_| options.check(self.algorithm)).collect();
-        };
-        let mut results = Vec::with_capacity(signed.len());
-        let mut digests = Vec::new();
-        for &(message, signature) in signed {
-            let length = wrong_length::check(self.algorithm, signature.as_bytes().len());
-            let digest = length.and_then(|()| options.prehash_of(&mut Message::Bytes(message)));
-            results.push(digest.map(|digest| digests.extend(digest)));
-        }
-        let mut digests = digests.iter();
-        let mut pairs = Vec::with_capacity(signed.len());
-        for (&(message, signature), _) in signed.iter().zip(&results).filter(|pair| pair.1.is_ok())
-        {
-            pairs.push((digests.next().map_or(message, Vec::as_slice), signature.as_bytes()));
-        }
-        let verdicts = self.algorithm.family().verify_many(self.cpu, &self.bytes, context, &pairs);
-        let well_formed = results.iter_mut().filter(|result| result.is_ok());
-        assert_eq!(verdicts.len(), pairs.len(), "each pair has a verdict");
-        well_formed.zip(verdicts).for_each(|(result, verdict)| *result = verdict);
-        results
     }
 
     fn verify_message(

@@ -31,8 +31,10 @@ impl Runtime {
         Self { cpu: backend.cpu(), ..self }
     }
 
-    /// Shares key generation and signing between up to `threads` threads: the caller's, and others
-    /// from rayon's current pool. 0 means as many as that pool has.
+    /// Shares key generation, signing and [`verify_all`](crate::verify_all) between up to `threads`
+    /// threads: the caller's, and others from rayon's current pool. 0 means as many as that pool has.
+    ///
+    /// One of them also shares the second pass over a long message from a reader.
     ///
     /// The caller never waits for the pool. If that is busy, or cannot be started, it works alone.
     #[cfg(feature = "rayon")]

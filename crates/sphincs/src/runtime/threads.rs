@@ -157,6 +157,19 @@ impl<S: Sync> Workers<S> for Threads<'_> {
     }
 }
 
+/// Runs `job` on each number below `count`, on up to `threads` threads. The jobs hold no secret.
+#[cfg_attr(not(feature = "rayon"), expect(unused_variables, reason = "there is one thread"))]
+pub(crate) fn for_each(threads: usize, count: usize, job: &(dyn Fn(usize) + Sync)) {
+    #[cfg(feature = "rayon")]
+    if let Some(helpers @ 1..) = threads.min(count).checked_sub(1) {
+        let next = std::sync::atomic::AtomicUsize::new(0);
+        let take = || Some(next.fetch_add(1, Relaxed)).filter(|&i| i < count);
+        let work = || std::iter::from_fn(take).for_each(job);
+        return super::pool::with_help(helpers, work, work);
+    }
+    (0..count).for_each(job);
+}
+
 impl fmt::Debug for Threads<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("Threads").field("runtime", self.output.runtime).finish_non_exhaustive()

@@ -30,7 +30,7 @@ impl<E> Error<E> {
         match error {
             sphincs_core::Error::InvalidSignature => Self::InvalidSignature,
             sphincs_core::Error::MessageChanged => Self::MessageChanged,
-            sphincs_core::Error::DamagedKey => Self::Fault,
+            sphincs_core::Error::DamagedKey | sphincs_core::Error::Fault => Self::Fault,
             _ => Self::WrongLength,
         }
     }

@@ -67,7 +67,7 @@ pub(super) fn verifying<E>(
 
 /// Pushes `message` through both passes. The outer error is the message's own.
 #[inline(never)]
-pub(crate) fn read_twice<'a, S: TwoPass, E>(
+fn read_twice<'a, S: TwoPass, E>(
     signing: Signing<'a, S>,
     message: &mut dyn FnMut(Absorb) -> Result<(), E>,
 ) -> Result<Outcome<Prepared<'a, S>>, E> {

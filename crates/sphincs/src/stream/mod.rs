@@ -41,7 +41,5 @@ mod tagged;
 
 pub use self::error::Error;
 pub use self::io::Absorb;
-#[cfg(feature = "std")]
-pub(crate) use self::io::read_twice;
 pub use self::slh_dsa::{SlhDsa, SlhDsaSigner};
 pub use self::sphincs256::{Sphincs256, Sphincs256Signer};

@@ -2,7 +2,7 @@ use core::fmt;
 
 use sphincs_core::sphincs256::{self as scheme, LAYOUT, PublicKey, SecretKey};
 use sphincs_core::{Discard, Node, ShortHash, TreeCache};
-use sphincs_hashes::{Blake, ChaCha, Haraka, Keccak, Primitive, Sha256, Simpira};
+use sphincs_hashes::{Blake, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
 
 use super::error::Error;
 use super::io::{self, Absorb};
@@ -22,14 +22,17 @@ enum Hash<'h> {
 }
 
 impl<'h> Hash<'h> {
-    /// The primitive, which is kept in `slot` if it has to be made.
-    fn get<'a>(self, slot: &'a mut Option<Primitive>) -> &'a AnyHash<'a>
+    /// The primitive, which is kept in `slot` if it has to be made, and the functions beside it.
+    fn get<'a>(self, slot: &'a mut Option<Primitive>) -> (&'a AnyHash<'a>, Blake)
     where
         'h: 'a,
     {
         match self {
-            Self::BuiltIn(make) => slot.insert(make()),
-            Self::Custom(hash) => hash,
+            Self::BuiltIn(make) => {
+                let primitive = slot.insert(make());
+                (primitive, Blake::beside(primitive.backend(), Cpu::detect()))
+            }
+            Self::Custom(hash) => (hash, Blake::new()),
         }
     }
 }
@@ -122,8 +125,8 @@ impl<'h> Sphincs256<'h> {
     {
         let key = SecretKey::new(secret_key);
         let slot = &mut None;
-        let blake = Blake::new();
-        let signer = scheme::Sphincs256::new(self.0.get(slot), &blake).signer(key);
+        let (hash, blake) = self.0.get(slot);
+        let signer = scheme::Sphincs256::new(hash, &blake).signer(key);
         let root = io::in_little_memory(&mut Discard, |workspace| signer.build(0, workspace));
         let root = root.expect("that memory is enough");
         Sphincs256Signer { scheme: *self, key, root }
@@ -138,8 +141,8 @@ impl<'h> Sphincs256<'h> {
     ) -> Result<(), Error<E>> {
         let key = &PublicKey::new(public_key);
         let slot = &mut None;
-        let blake = Blake::new();
-        let scheme = scheme::Sphincs256::new(self.0.get(slot), &blake);
+        let (hash, blake) = self.0.get(slot);
+        let scheme = scheme::Sphincs256::new(hash, &blake);
         io::verifying(message, source, |message, source| {
             let digest = io::digest(|| scheme.digesting(key, source), message)?;
             io::verify(|scratch| scheme.verify_digest(key, &digest, source, scratch))
@@ -173,8 +176,8 @@ impl Sphincs256Signer<'_> {
         sink: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), Error<E>> {
         let slot = &mut None;
-        let blake = Blake::new();
-        let signer = scheme::Sphincs256::new(self.scheme.0.get(slot), &blake).signer(self.key);
+        let (hash, blake) = self.scheme.0.get(slot);
+        let signer = scheme::Sphincs256::new(hash, &blake).signer(self.key);
         io::signing(message, sink, |message, send| {
             io::sign(signer.signing(TreeCache::of_root(&self.root)), LAYOUT, message, send)
         })

@@ -1,73 +1,114 @@
-//! A lone SHA-512 call on x86. The rounds run in general registers, with BMI's rotations, while
-//! the vector unit makes the schedule, two words at a time.
-
-use core::num::Wrapping;
+//! A lone SHA-2 call on x86. The rounds run in general registers, with BMI's rotations, while the
+//! vector unit makes the schedule, a piece at a time.
 
 use super::lanes::Sha2;
 use super::packed::{ShaVector, constants};
 use super::rounds;
-use crate::cpu::proof::{Avx2, Portable};
+use crate::cpu::proof::{Avx2, Proof};
 use crate::lanes::packed::Packed;
+use crate::lanes::scalar::{Scalar32, Scalar64};
 use crate::lanes::sse::Xmm;
-use crate::lanes::vector::VectorWords;
+use crate::lanes::vector::{Vector, VectorWords};
 use crate::lanes::{Block, Piece, Words};
 
-type Schedule = VectorWords<Xmm<Avx2>, 64>;
+/// One piece of a state or a block, whose words have `BITS` bits.
+pub type Bmi<const BITS: u32> = Packed<Xmm<Avx2, BITS>, 1>;
 
-const CONSTANTS: [Piece; 40] = constants(64);
-
-#[cfg_attr(optimized, inline(always))]
-fn to_words<const N: usize>(pair: Packed<Xmm<Avx2>, N>) -> Schedule {
-    VectorWords(pair.0[0])
-}
-
-/// Hands two words to the rounds. Through memory, they take no instructions to leave their vector.
-#[cfg_attr(optimized, inline(always))]
-fn store<const N: usize>(
-    words: Packed<Xmm<Avx2>, N>,
-    constants: Piece,
-    to: &mut [Wrapping<u64>; 2],
-) {
-    let sums = to_words(words) + to_words(Packed::<_, N>::splat(words.proof(), constants));
-    // SAFETY: both types are 16 bytes that may hold anything, and the assembly is empty.
-    unsafe {
-        *to = core::mem::transmute::<Schedule, [Wrapping<u64>; 2]>(sums);
-        core::arch::asm!("/* {} */", in(reg) to, options(nostack, preserves_flags));
-    }
-}
-
-impl ShaVector for Xmm<Avx2> {
-    const BITS: u32 = 64;
+impl<const BITS: u32> ShaVector for Xmm<Avx2, BITS> {
+    const BITS: u32 = BITS;
 
     #[cfg_attr(optimized, inline(always))]
     fn compress<const N: usize>(state: &mut [Packed<Self, N>], block: &[Packed<Self, N>]) {
         const { assert!(N == 1) };
-        let mut w = [block[0]; 8];
-        let mut inputs = [[Wrapping(0); 2]; 8];
-        let mut working = [Wrapping(0); 8];
-        unroll!(i in [0 1 2 3] {
-            state[i].scatter(|_, piece| [working[2 * i], working[2 * i + 1]] = Words::gather(Portable, |_| piece));
+        block[0].proof().enter(inlined!(|| {
+            if const { BITS == 32 } {
+                compress::<Scalar32<Avx2>, 4, BITS, N>(
+                    state,
+                    block,
+                    &const { constants::<16>(32) },
+                );
+            } else {
+                compress::<Scalar64<Avx2>, 2, BITS, N>(
+                    state,
+                    block,
+                    &const { constants::<40>(64) },
+                );
+            }
+        }));
+    }
+}
+
+/// Hands a piece of the schedule to the rounds. Through memory, its words take no instructions to
+/// leave their vector.
+#[cfg_attr(optimized, inline(always))]
+fn store<const BITS: u32>(words: Xmm<Avx2, BITS>, constants: Piece, to: &mut Piece) {
+    words
+        .add(Xmm::<_, BITS>::splat(words.proof(), constants), BITS)
+        .scatter(|_, piece| *to = piece);
+    // SAFETY: the assembly is empty.
+    unsafe { core::arch::asm!("/* {} */", in(reg) to, options(nostack, preserves_flags)) };
+}
+
+/// The piece of the schedule that takes the place of `w[i]`, the oldest of a block's worth.
+#[cfg_attr(optimized, inline(always))]
+fn extend<const BITS: u32>(w: &[Bmi<BITS>], i: usize) -> Bmi<BITS> {
+    let pieces = BITS as usize / 8;
+    let word_len = BITS as usize / 8;
+    let at = |later: usize| w[(i + later) % pieces];
+    let words = |piece: Bmi<BITS>| VectorWords::<_, BITS>(piece.0[0]);
+    let w15 = at(0).straddle(at(1), 16 - word_len);
+    let w7 = at(pieces / 2).straddle(at(pieces / 2 + 1), 16 - word_len);
+    let last = at(pieces - 1);
+    if const { BITS == 64 } {
+        return Packed([rounds::extend(words(at(0)), words(w15), words(w7), words(last)).0]);
+    }
+    // The last two of four words depend on the first two.
+    let zero = Bmi::zero(last.proof());
+    let w2 = last.straddle(zero, 8);
+    let front = rounds::extend(words(at(0)), words(w15), words(w7), words(w2));
+    let w2 = zero.straddle(Packed([front.0]), 8);
+    Packed([rounds::extend(front, words(zero), words(zero), words(w2)).0])
+}
+
+/// The compression function on the scalar `W`, `K` of which fill a piece.
+#[cfg_attr(optimized, inline(always))]
+fn compress<W: Words<Proof = Avx2>, const K: usize, const BITS: u32, const N: usize>(
+    state: &mut [Packed<Xmm<Avx2, BITS>, N>],
+    block: &[Packed<Xmm<Avx2, BITS>, N>],
+    constants: &[Piece],
+) {
+    let proof = block[0].proof();
+    let pieces = 16 / K;
+    let mut w = [Bmi::<BITS>::zero(proof); 8];
+    let mut inputs = [Piece::default(); 8];
+    let mut working = [W::splat(proof, 0); 8];
+    unroll!(i in [0 1 2 3] below (8 / K) {
+        state[i].scatter(|_, piece| {
+            working[K * i..][..K].copy_from_slice(&W::gather::<K>(proof, |_| piece));
         });
-        unroll!(i in [0 1 2 3 4 5 6 7] {
-            w[i] = block[i];
-            store(w[i], CONSTANTS[i], &mut inputs[i]);
-        });
-        for constants in &CONSTANTS.as_chunks::<8>().0[1..] {
-            unroll!(i in [0 1 2 3 4 5 6 7] {
-                unroll!(half in [0 1] { rounds::round(&mut working, inputs[i][half]); });
-                let w15 = w[i].straddle(w[(i + 1) % 8], 8);
-                let w7 = w[(i + 4) % 8].straddle(w[(i + 5) % 8], 8);
-                w[i].0[0] = rounds::extend(to_words(w[i]), to_words(w15), to_words(w7), to_words(w[(i + 7) % 8])).0;
-                store(w[i], constants[i], &mut inputs[i]);
-            });
-        }
-        unroll!(i in [0 1 2 3 4 5 6 7] {
-            unroll!(half in [0 1] { rounds::round(&mut working, inputs[i][half]); });
-        });
-        unroll!(i in [0 1 2 3] {
-            let sums = u128::from(working[2 * i].0) | u128::from(working[2 * i + 1].0) << 64;
-            let sums = Packed::<_, N>::splat(block[0].proof(), sums.to_le_bytes());
-            state[i].0[0] = (to_words(state[i]) + to_words(sums)).0;
+    });
+    unroll!(i in [0 1 2 3 4 5 6 7] below (16 / K) {
+        w[i].0[0] = block[i].0[0];
+        store(w[i].0[0], constants[i], &mut inputs[i]);
+    });
+    for constants in constants[pieces..].chunks_exact(pieces) {
+        unroll!(i in [0 1 2 3 4 5 6 7] below (16 / K) {
+            rounds_of::<W, K>(&mut working, &inputs[i]);
+            w[i] = extend(&w, i);
+            store(w[i].0[0], constants[i], &mut inputs[i]);
         });
     }
+    unroll!(i in [0 1 2 3 4 5 6 7] below (16 / K) { rounds_of::<W, K>(&mut working, &inputs[i]); });
+    unroll!(i in [0 1 2 3] below (8 / K) {
+        W::scatter::<K>(working.as_chunks().0[i], |_, piece| {
+            state[i].0[0] = state[i].0[0].add(Xmm::<_, BITS>::splat(proof, piece), BITS);
+        });
+    });
+}
+
+/// A round for each word of `inputs`.
+#[cfg_attr(optimized, inline(always))]
+fn rounds_of<W: Words, const K: usize>(working: &mut [W; 8], inputs: &Piece) {
+    let inputs: [W; K] = W::gather(working[0].proof(), |_| *inputs);
+    unroll!(i in [0 1 2 3] below (K) { rounds::round(working, inputs[i]); });
 }

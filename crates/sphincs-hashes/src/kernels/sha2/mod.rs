@@ -14,5 +14,7 @@ mod rounds;
 mod sha_ni;
 pub mod state;
 
+#[cfg(vectors = "x86_64")]
+pub use self::bmi::Bmi;
 pub use self::lanes::Sha2;
 pub use self::rounds::initial;

@@ -139,7 +139,7 @@ pub fn round<W: Words>(state: &mut [W; 8], input: W) {
         let [a, b, c, d, e, f, g, h] = *state;
         let [sum0, sum1, ..] = shifts(W::BITS);
         let choice = (e & (f ^ g)) ^ g;
-        let majority = ((a ^ b) & (b ^ c)) ^ b;
+        let majority = a.majority(b, c);
         let t = input + h + choice + sum(e, sum1);
         *state = [t + (sum(a, sum0) + majority), a, b, c, d + t, e, f, g];
     }));

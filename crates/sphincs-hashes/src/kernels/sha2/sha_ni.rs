@@ -92,7 +92,7 @@ fn compress_pair<const N: usize>(
         });
         let mut working = start;
         unroll!(const QUAD in [0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15] {
-            let constants = Xmm::splat(any.proof(), CONSTANTS[QUAD]).0;
+            let constants = Xmm::<ShaNi>::splat(any.proof(), CONSTANTS[QUAD]).0;
             unroll!(i in [0 1] below (N) {
                 rounds::<QUAD>(&mut working[i], &mut schedule[i], &constants);
             });

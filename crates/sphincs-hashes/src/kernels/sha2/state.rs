@@ -3,7 +3,7 @@
 use super::lanes::Sha2;
 use super::rounds::initial;
 use crate::cpu::proof::{Portable, Proof};
-use crate::lanes::portable::{Scalar32, Scalar64};
+use crate::lanes::scalar::{Scalar32, Scalar64};
 use crate::lanes::{Block, Piece, Sliced};
 
 /// A state as little-endian words. SHA-256 uses the first half.

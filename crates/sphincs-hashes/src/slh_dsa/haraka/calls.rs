@@ -38,8 +38,9 @@ impl AesCall for Chain {
     fn call<B: Aes>(seeded: &Seeded, group: Group<B>) {
         input::chains::<B, 32>(
             group,
+            &[[0; 32]],
             Full,
-            inlined!(|address, mut node| {
+            inlined!(|_, address, mut node| {
                 if seeded.robust {
                     node = B::xor_nodes(
                         node,

@@ -36,7 +36,7 @@ impl Haraka {
         let n = Seed::public(pk_seed)?.n;
         let mut hash = Self {
             seeded: Seeded { robust: mode == Mode::Robust, n, constants: [[0; 16]; _] },
-            engines: Engines::new(cpu.aes::<Chain, 2>(), cpu.aes::<Compress, 2>()),
+            engines: Engines { f: cpu.aes::<Chain, 2>(), h: cpu.aes::<Compress, 2>() },
             prf: cpu.aes::<Prf, 4>(),
             absorb: cpu.lone_aes::<Absorb>(),
         };

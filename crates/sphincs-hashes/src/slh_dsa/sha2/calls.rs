@@ -1,9 +1,11 @@
 //! `F`, `H`, `T_len` and round 2's `PRF`, on any lanes.
 
+use sphincs_core::Node;
+
 use crate::cpu::proof::Proof;
 use crate::engine::{Encoder, Group, Sha2Call};
 use crate::kernels::sha2::Sha2;
-use crate::kernels::sha2::state::{INITIAL_256, State, absorb, absorb_shared, digest, start};
+use crate::kernels::sha2::state::{INITIAL_256, absorb, absorb_shared, digest, start};
 use crate::lanes::Piece;
 use crate::slh_dsa::input::{self, COMPRESSED_LEN, Compressed};
 use crate::slh_dsa::seed::{Seed, VECTORS, Variant};
@@ -16,8 +18,9 @@ const SPILL: usize = COMPRESSED_LEN - 16;
 pub(super) struct Seeded {
     pub variant: Variant,
     pub seed: Seed,
-    pub state_256: State,
-    pub state_512: Option<State>,
+    pub uses_512: bool,
+    /// SHA-256's, and then the two halves of SHA-512's if it is used.
+    pub states: [Node; 3],
 }
 
 /// The end of the padding after the seed's block, the address and `len` bytes.
@@ -91,12 +94,12 @@ impl<const N: usize> Sha2Call for Chain<N> {
 
     #[cfg_attr(optimized, inline(always))]
     fn call<B: Sha2>(seeded: &Seeded, group: Group<B>) {
-        let proof = group.proof();
         input::chains::<B, N>(
             group,
+            &seeded.states,
             Compressed,
-            inlined!(|address, [a, b]| {
-                let mut state = start(proof, &seeded.state_256);
+            inlined!(|[abcd, efgh], address, [a, b]| {
+                let mut state = [abcd, efgh, abcd, efgh];
                 absorb(&mut state, &only_block(address, [a, b, a, b], N));
                 digest(&state)
             }),
@@ -113,13 +116,13 @@ impl Sha2Call for RobustChain {
 
     #[cfg_attr(optimized, inline(always))]
     fn call<B: Sha2>(seeded: &Seeded, group: Group<B>) {
-        let proof = group.proof();
         input::chains::<B, 32>(
             group,
+            &seeded.states,
             Compressed,
-            inlined!(|address, node| {
+            inlined!(|[abcd, efgh], address, node| {
                 let [a, b] = B::xor_nodes(node, unpadded(&seeded.seed, address, &[0; 4]));
-                let mut state = start(proof, &seeded.state_256);
+                let mut state = [abcd, efgh, abcd, efgh];
                 absorb_shared(&mut state, &only_block(address, [a, b, a, b], seeded.seed.n));
                 digest(&state)
             }),
@@ -145,7 +148,10 @@ impl Sha2Call for Compress {
         let robust = B::PIECES == 4 && seeded.variant.is_robust();
         while group.advance() {
             let address = addresses.of(&group);
-            let mut state = start(proof, seeded.state_512.as_ref().unwrap_or(&seeded.state_256));
+            let [a, b] = group.seed(&seeded.states, B::PIECES / 8);
+            let [c, d] =
+                if const { B::PIECES == 8 } { group.seed(&seeded.states, 2) } else { [a, b] };
+            let mut state = [a, b, c, d];
             if group.arity() == 2 && blocks == 1 && !robust {
                 absorb_shared(&mut state, &pair_block(n, address, group.pair()));
                 group.put(digest(&state));

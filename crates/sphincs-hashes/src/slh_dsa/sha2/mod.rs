@@ -54,11 +54,16 @@ impl Sha2 {
         };
         let uses_512 = variant == Variant::Fips205 && seed.n > 16;
         let h = if uses_512 { cpu.sha512::<Compress>() } else { cpu.sha256::<Compress, 4>() };
-        let state_256 = state::after_256(&seed.node);
-        let state_512 = uses_512.then(|| state::after_512(&seed.node));
+        let mut states = [Node::default(); 3];
+        states[0].copy_from_slice(state::after_256(&seed.node)[..2].as_flattened());
+        if uses_512 {
+            states[1..]
+                .as_flattened_mut()
+                .copy_from_slice(state::after_512(&seed.node).as_flattened());
+        }
         Ok(Self {
-            seeded: Seeded { variant, seed, state_256, state_512 },
-            engines: Engines::new(f, h),
+            seeded: Seeded { variant, seed, uses_512, states },
+            engines: Engines { f, h },
             prf: match variant {
                 Variant::Fips205 => Prf::Fips205,
                 #[cfg(feature = "sphincs-plus")]
@@ -72,7 +77,12 @@ impl Sha2 {
     }
 }
 
-short_hash!(Sha2);
+short_hash! { Sha2,
+    // Masks are derived from the seed's own bytes, which lanes do not mix.
+    fn seed(&self) -> Option<&[Node]> {
+        (!self.seeded.variant.is_robust()).then_some(&self.seeded.states)
+    }
+}
 
 impl SlhDsaHash for Sha2 {
     type PrfKey = Seed;
@@ -100,12 +110,12 @@ impl SlhDsaHash for Sha2 {
     }
 
     fn prf_msg(&self, sk_prf: &[u8], opt_rand: &[u8]) -> Sha2PrfMsg {
-        Sha2PrfMsg::new(self.seeded.state_512.is_some(), sk_prf, opt_rand)
+        Sha2PrfMsg::new(self.seeded.uses_512, sk_prf, opt_rand)
     }
 
     fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Sha2HMsg {
         let prefix = [randomizer, self.seeded.seed.bytes(), pk_root];
         let repeated = if self.seeded.variant == Variant::Fips205 { 2 } else { 0 };
-        Sha2HMsg::new(self.seeded.state_512.is_some(), &prefix, repeated)
+        Sha2HMsg::new(self.seeded.uses_512, &prefix, repeated)
     }
 }

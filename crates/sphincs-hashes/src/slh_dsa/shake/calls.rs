@@ -1,7 +1,8 @@
 //! `F`, `H`, `T_len` and round 2's `PRF`, on any lanes. Seeds, addresses and nodes are all whole
 //! 64-bit words.
 
-use crate::cpu::proof::Proof;
+use core::slice;
+
 use crate::engine::{Encoder, Group, WordsCall};
 use crate::kernels::keccak;
 use crate::lanes::{Block, Sliced, Words};
@@ -28,10 +29,10 @@ struct Sponge<W> {
 impl<W: Words> Sponge<W> {
     /// Absorbs `n` bytes of the seed, then the address.
     #[cfg_attr(optimized, inline(always))]
-    fn new(seed: &Seed, n: usize, address: [Sliced<W, 2>; 2]) -> Self {
+    fn new(seed: [Sliced<W, 2>; 2], n: usize, address: [Sliced<W, 2>; 2]) -> Self {
         let proof = address[0].proof();
         let mut sponge = Self { state: [W::splat(proof, 0); 25], used: 0 };
-        sponge.append(Block::splat_node(proof, &seed.node), n);
+        sponge.append(seed, n);
         sponge.append(address, 32);
         sponge
     }
@@ -67,8 +68,7 @@ impl<W: Words> Sponge<W> {
     #[cfg_attr(optimized, inline(always))]
     fn turn(&mut self) {
         if self.used == RATE {
-            let state = &mut self.state;
-            state[0].proof().enter(inlined!(|| keccak::permute(state)));
+            keccak::permute_shared(&mut self.state);
             self.used = 0;
         }
     }
@@ -99,9 +99,10 @@ impl<const N: usize, const ROBUST: bool> WordsCall<2> for Chain<N, ROBUST> {
     fn call<W: Words>(seeded: &Seeded, group: Group<Sliced<W, 2>>) {
         input::chains::<_, N>(
             group,
+            slice::from_ref(&seeded.seed.node),
             Full,
-            inlined!(|address, node| {
-                let mut sponge = Sponge::new(&seeded.seed, N, address);
+            inlined!(|seed, address, node| {
+                let mut sponge = Sponge::new(seed, N, address);
                 sponge
                     .append(if ROBUST { Block::xor_nodes(node, sponge.finish()) } else { node }, N);
                 sponge.finish()
@@ -123,7 +124,8 @@ impl WordsCall<2> for Compress {
         let n = seeded.seed.n;
         let words = n / 8 * group.arity();
         while group.advance() {
-            let mut sponge = Sponge::new(&seeded.seed, n, addresses.of(&group));
+            let seed = group.seed(slice::from_ref(&seeded.seed.node), 0);
+            let mut sponge = Sponge::new(seed, n, addresses.of(&group));
             let mut mask = None;
             if seeded.variant.is_robust() {
                 mask.insert(sponge).pad();
@@ -156,7 +158,8 @@ impl WordsCall<2> for Prf {
     fn call<W: Words>(seed: &Seed, mut group: Group<Sliced<W, 2>>) {
         let addresses = Encoder::new(Full, &group);
         while group.advance() {
-            group.put(Sponge::new(seed, seed.n, addresses.of(&group)).finish());
+            let key = Block::splat_node(group.proof(), &seed.node);
+            group.put(Sponge::new(key, seed.n, addresses.of(&group)).finish());
         }
     }
 }

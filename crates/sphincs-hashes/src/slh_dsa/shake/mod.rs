@@ -44,22 +44,22 @@ impl Shake {
         let seed = Seed::public(pk_seed)?;
         let f = match seed.n {
             #[cfg(feature = "sphincs-plus")]
-            16 if variant.is_robust() => cpu.words64::<Chain<16, true>>(),
+            16 if variant.is_robust() => cpu.keccak64::<Chain<16, true>>(),
             #[cfg(feature = "sphincs-plus")]
-            24 if variant.is_robust() => cpu.words64::<Chain<24, true>>(),
+            24 if variant.is_robust() => cpu.keccak64::<Chain<24, true>>(),
             #[cfg(feature = "sphincs-plus")]
-            _ if variant.is_robust() => cpu.words64::<Chain<32, true>>(),
-            16 => cpu.words64::<Chain<16, false>>(),
-            24 => cpu.words64::<Chain<24, false>>(),
-            _ => cpu.words64::<Chain<32, false>>(),
+            _ if variant.is_robust() => cpu.keccak64::<Chain<32, true>>(),
+            16 => cpu.keccak64::<Chain<16, false>>(),
+            24 => cpu.keccak64::<Chain<24, false>>(),
+            _ => cpu.keccak64::<Chain<32, false>>(),
         };
         Ok(Self {
             seeded: Seeded { variant, seed },
-            engines: Engines { is_slow: true, ..Engines::new(f, cpu.words64::<Compress>()) },
+            engines: Engines { f, h: cpu.keccak64::<Compress>() },
             prf: match variant {
                 Variant::Fips205 => Prf::Fips205,
                 #[cfg(feature = "sphincs-plus")]
-                Variant::Round2(_) => Prf::Round2(cpu.words64::<calls::Prf>()),
+                Variant::Round2(_) => Prf::Round2(cpu.keccak64::<calls::Prf>()),
             },
         })
     }
@@ -69,7 +69,11 @@ impl Shake {
     }
 }
 
-short_hash!(Shake);
+short_hash! { Shake,
+    fn seed(&self) -> Option<&[Node]> {
+        Some(core::slice::from_ref(&self.seeded.seed.node))
+    }
+}
 
 impl SlhDsaHash for Shake {
     type PrfKey = Seed;

@@ -4,9 +4,8 @@ use sphincs_hashes::{Backend, Cpu};
 
 use super::set::SlhSet;
 use crate::algorithm::family::{
-    Facts, Family, Request, Secret, Stateless, TopTree, sign_in_two_passes,
+    Facts, Family, Request, Secret, Signed, Stateless, TopTree, settled, sign_in_two_passes,
 };
-use crate::algorithm::redundant::confirmed;
 use crate::error::Error;
 use crate::message::Message;
 use crate::runtime::Threads;
@@ -16,33 +15,41 @@ const MAX_CACHED_LEVELS: u32 = 12;
 
 const CHECKED: &str = "the set and its key's length were checked";
 
-/// Evaluates `$body` with `$hash` as the set's functions under `$pk_seed`. It is compiled for each
-/// of their types.
+/// Evaluates `$body` with `$hash` as the set's functions under `$pk_seed`, or with `$make` as a way
+/// to get them under any. It is compiled for each of their types.
 macro_rules! for_hash {
-    ($set:expr, $pk_seed:expr, $cpu:expr, $hash:ident => $body:expr) => {{
+    ($set:expr, $pk_seed:expr, $cpu:expr, $hash:ident => $body:expr) => {
+        for_hash!($set, $cpu, make => {
+            let $hash = make($pk_seed);
+            $body
+        })
+    };
+    ($set:expr, $cpu:expr, $make:ident => $body:expr) => {{
         use sphincs_hashes::slh_dsa as hashes;
 
         use crate::algorithm::slh_dsa::operations::Function;
 
+        const FITS: &str = "a seed has the length of a node";
         let suite = $set.suite;
         match suite.function {
-            Function::Sha2 => for_hash!(@make hashes::Sha2, suite, $pk_seed, $cpu, $hash => $body),
-            Function::Shake => for_hash!(@make hashes::Shake, suite, $pk_seed, $cpu, $hash => $body),
+            Function::Sha2 => for_hash!(@either hashes::Sha2, suite, $cpu, $make => $body),
+            Function::Shake => for_hash!(@either hashes::Shake, suite, $cpu, $make => $body),
             #[cfg(feature = "sphincs-plus")]
             Function::Haraka => {
-                let $hash = hashes::Haraka::round_2(suite.mode(), $pk_seed, $cpu);
-                let $hash = $hash.expect("a seed has the length of a node");
+                let $make =
+                    |seed: &[u8]| hashes::Haraka::round_2(suite.mode(), seed, $cpu).expect(FITS);
                 $body
             }
         }
     }};
-    (@make $type:ty, $suite:ident, $pk_seed:expr, $cpu:expr, $hash:ident => $body:expr) => {{
-        let $hash = match $suite.revision {
+    (@either $type:ty, $suite:ident, $cpu:expr, $make:ident => $body:expr) => {{
+        let $make = |seed: &[u8]| match $suite.revision {
             #[cfg(feature = "sphincs-plus")]
-            sphincs_core::slh_dsa::Revision::Round2 => <$type>::round_2($suite.mode(), $pk_seed, $cpu),
-            _ => <$type>::with_cpu($pk_seed, $cpu),
+            sphincs_core::slh_dsa::Revision::Round2 => {
+                <$type>::round_2($suite.mode(), seed, $cpu).expect(FITS)
+            }
+            _ => <$type>::with_cpu(seed, $cpu).expect(FITS),
         };
-        let $hash = $hash.expect("a seed has the length of a node");
         $body
     }};
 }
@@ -54,6 +61,40 @@ pub(crate) use super::set::Function;
 impl SlhSet {
     fn scheme<'h, H: SlhDsaHash>(&self, hash: &'h H) -> SlhDsa<'h, H> {
         SlhDsa::new(&self.params, hash).expect(CHECKED)
+    }
+
+    /// [`Family::verify_all`], with the hashes that `make` gives for each `PK.seed`.
+    fn verify_under<H: SlhDsaHash>(
+        &self,
+        make: &dyn Fn(&[u8]) -> H,
+        context: Context,
+        batch: &[Signed],
+    ) -> Vec<Result<(), Error>> {
+        let keyed = Vec::from_iter(batch.chunk_by(|a, b| a.public == b.public).map(|own| {
+            let key = PublicKey::new(&self.params, own[0].public).expect(CHECKED);
+            (own, key, make(key.pk_seed()))
+        }));
+        let mut scratch = Vec::new();
+        let mut claims = Vec::with_capacity(batch.len());
+        let mut verdicts = Vec::with_capacity(batch.len());
+        for (i, (own, key, hash)) in keyed.iter().enumerate() {
+            let scheme = self.scheme(hash);
+            scratch.resize(scheme.verify_scratch_len(batch.len()), Node::default());
+            for signed in *own {
+                let mut source = Slice::new(signed.signature);
+                let digest =
+                    scheme.digesting(key, context, &mut source).finish_with(signed.message);
+                claims.push(scheme.claim(key, &digest, source, &mut scratch));
+            }
+            // Only a hash that has a seed shares its lanes with other keys.
+            if hash.seed().is_none() || i + 1 == keyed.len() {
+                verdicts.append(&mut settled(&claims, &mut |claims, verdict| {
+                    scheme.verify_claims(claims, &mut scratch, verdict)
+                }));
+                claims.clear();
+            }
+        }
+        verdicts
     }
 }
 
@@ -102,22 +143,8 @@ impl Family for SlhSet {
         })
     }
 
-    fn verify_many(
-        &self,
-        cpu: Cpu,
-        public: &[u8],
-        context: Context,
-        signed: &[(&[u8], &[u8])],
-    ) -> Vec<Result<(), Error>> {
-        let key = &PublicKey::new(&self.params, public).expect(CHECKED);
-        let mut verdicts = Vec::with_capacity(signed.len());
-        let verdict = |verdict: Result<(), _>| verdicts.push(verdict.map_err(Error::of));
-        for_hash!(self, key.pk_seed(), cpu, hash => {
-            let scheme = self.scheme(&hash);
-            let scratch = &mut vec![Node::default(); scheme.verify_scratch_len(signed.len())];
-            scheme.verify_many(key, context, signed, scratch, verdict).expect(CHECKED)
-        });
-        verdicts
+    fn verify_all(&self, cpu: Cpu, context: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
+        for_hash!(self, cpu, make => self.verify_under(&make, context, batch))
     }
 }
 
@@ -147,9 +174,9 @@ impl Stateless for SlhSet {
             let hash = crate::algorithm::glitch::Glitching(hash);
             let scheme = self.scheme(&hash);
             let signer = scheme.signer(seeds).expect(CHECKED);
-            confirmed(request.redundant, &mut || {
+            key.sign(request.redundant, &mut |store| {
                 let signing = signer.signing(key.top, request.context, request.randomness.as_ref());
-                sign_in_two_passes(signing, message, key.runtime, scheme.signature_len())
+                sign_in_two_passes(signing, message, store, key.runtime, scheme.signature_len())
             })
         })
     }

@@ -1,83 +1,13 @@
-//! Lane types for any CPU. Their AES rounds come from the RustCrypto crate, which is constant time
-//! and may find faster instructions by itself.
+//! AES lanes for any CPU. Their rounds come from the RustCrypto crate, which is constant time and
+//! may find faster instructions by itself.
 
-use core::array;
-use core::num::Wrapping;
 use core::ops::{BitAnd, BitXor};
 
 use aes::hazmat;
 
 use super::piece::Piece;
-use super::traits::{Aes, Block, Words};
+use super::traits::{Aes, Block};
 use crate::cpu::proof::Portable;
-
-/// A single 32-bit lane.
-pub type Scalar32 = Wrapping<u32>;
-/// A single 64-bit lane.
-pub type Scalar64 = Wrapping<u64>;
-
-macro_rules! scalar_words {
-    ($word:ty) => {
-        impl Words for Wrapping<$word> {
-            type Proof = Portable;
-            const BITS: u32 = <$word>::BITS;
-            const WIDTH: usize = 1;
-
-            #[cfg_attr(optimized, inline(always))]
-            fn proof(self) -> Portable {
-                Portable
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn splat(_: Portable, word: u64) -> Self {
-                Self(word as $word)
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn gather<const K: usize>(_: Portable, piece: impl Fn(usize) -> Piece) -> [Self; K] {
-                let piece = piece(0);
-                array::from_fn(|i| Self(<$word>::from_le_bytes(piece.as_chunks().0[i])))
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn scatter<const K: usize>(words: [Self; K], mut put: impl FnMut(usize, Piece)) {
-                let mut piece = Piece::default();
-                for (bytes, word) in piece.as_chunks_mut().0.iter_mut().zip(words) {
-                    *bytes = word.0.to_le_bytes();
-                }
-                put(0, piece);
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn shl(self, by: u32) -> Self {
-                Self(self.0 << by)
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn shr(self, by: u32) -> Self {
-                Self(self.0 >> by)
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn rotl(self, by: u32) -> Self {
-                Self(self.0.rotate_left(by))
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn swap_bytes(self) -> Self {
-                Self(self.0.swap_bytes())
-            }
-
-            #[cfg_attr(optimized, inline(always))]
-            fn only_word(self) -> u64 {
-                self.0.into()
-            }
-        }
-    };
-}
-
-scalar_words!(u32);
-scalar_words!(u64);
 
 /// AES rounds on `N` lanes. In software, eight cost as much as two single ones.
 #[derive(Clone, Copy)]

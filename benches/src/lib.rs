@@ -1,11 +1,24 @@
 //! What the benchmarks and their reports share.
 
+pub mod limit;
+pub mod rounds;
 pub mod xmss_chacha;
 
 use sphincs_hashes::{Cpu, Primitive};
 
-/// The signatures in one call of `verify_many`.
+use crate::rounds::Name;
+
+/// The signatures that verifying is timed on, one by one or in one call.
 pub const MANY: usize = 64;
+
+/// What stands in the place of a back end, in the name of a limit.
+pub const LIMIT: &str = "limit";
+
+/// The name of the limit of the benchmark `name`. All ways to verify have the same limit.
+pub fn limit_name(name: &Name) -> Name {
+    let operation = if name.operation.starts_with("verify-") { "verify" } else { &name.operation };
+    Name::new([operation, &name.algorithm, LIMIT])
+}
 
 /// Schemes of other kinds that are timed for scale, with the bytes in their signatures.
 pub const FOR_SCALE: [(&str, usize); 2] = [("ed25519", 64), ("ml-dsa-65", 3309)];

@@ -8,7 +8,7 @@ use core::ops::Range;
 use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
 use sphincs_core::xmss_mt::{Digest, Params, SecretKey, Signer, XmssHash, XmssMt};
 use sphincs_core::{
-    Address, Addresses, Error, Lanes, MessageHash, Node, ShortHash, Sink, Workspace,
+    Address, Addresses, Error, MessageHash, Node, Schedule, ShortHash, Sink, Workspace,
 };
 use sphincs_hashes::{Blake, Blake512, ChaCha};
 
@@ -42,8 +42,12 @@ impl ShortHash for Hash {
         self.masked().h(at, pair)
     }
 
-    fn lanes(&self) -> Lanes {
-        self.masked().lanes()
+    fn width(&self) -> usize {
+        self.masked().width()
+    }
+
+    fn f_uneven(&self, at: &Addresses, schedule: &Schedule, nodes: &mut [Node]) {
+        self.masked().f_uneven(at, schedule, nodes);
     }
 
     fn f_chains(&self, at: &Addresses, steps: Range<u32>, nodes: &mut [Node]) {

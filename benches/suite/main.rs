@@ -1,30 +1,41 @@
 //! The benchmarks. Their names are `OPERATION/ALGORITHM/BACKEND`, so a filter such as `haraka`,
 //! `^sign/` or `/avx2$` picks a part.
+//!
+//! Criterion runs them, unless the arguments are `--rounds FILE [FILTER]`. Then they run in rounds
+//! until they settle, and FILE gets their times.
 
 #[path = "../../crates/sphincs/examples/own_hash/blake3_hash.rs"]
 mod blake3_hash;
+mod by_criterion;
+mod in_rounds;
 mod outside;
 #[cfg(feature = "peers")]
 mod peers;
 mod primitives;
 mod schemes;
-mod timing;
+mod signed;
+mod suite;
 
-use std::time::Duration;
+use std::error::Error;
 
-use criterion::Criterion;
+use crate::suite::Suite;
 
-fn main() {
-    let criterion = &mut Criterion::default()
-        .sample_size(10)
-        .nresamples(1001)
-        .warm_up_time(Duration::from_millis(50))
-        .measurement_time(Duration::from_millis(250))
-        .configure_from_args();
-    primitives::run(criterion);
-    schemes::run(criterion);
-    outside::run(criterion, "blake3", &blake3_hash::Blake3([0; 32]));
+fn main() -> Result<(), Box<dyn Error>> {
+    let suite = &mut Suite::default();
+    primitives::add(suite);
+    schemes::add(suite);
+    outside::add(suite, "blake3", blake3_hash::Blake3([0; 32]));
     #[cfg(feature = "peers")]
-    peers::run(criterion);
-    criterion.final_summary();
+    peers::add(suite);
+    let benchmarks = suite.with_limits();
+
+    // Cargo adds `--bench`.
+    let arguments = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    match Vec::from_iter(arguments.iter().map(String::as_str))[..] {
+        ["--rounds", file] => in_rounds::run(benchmarks, file, "")?,
+        ["--rounds", file, filter] => in_rounds::run(benchmarks, file, filter)?,
+        ["--rounds", ..] => return Err("usage: --rounds FILE [FILTER]".into()),
+        _ => by_criterion::run(benchmarks),
+    }
+    Ok(())
 }

@@ -1,103 +1,150 @@
-//! Other crates' SLH-DSA, with the crate's name in the place of a back end, and two schemes of
-//! other kinds for scale. `pqcrypto-sphincsplus` is pre-standard: the same work, with other bytes.
+//! Other crates' SLH-DSA and XMSS^MT, with the crate's name in the place of a back end, and two
+//! schemes of other kinds for scale.
+//!
+//! The peers that follow FIPS 205 verify the signatures that we verify. `pqcrypto-sphincsplus` is
+//! pre-standard, the same work with other bytes, so it verifies its own.
 
-use std::cell::LazyCell;
-
-use criterion::Criterion;
+use purecrypto::slhdsa as pure;
+use purecrypto::xmss::{XmssMtParamSet, XmssMtPrivateKey};
+use sphincs::Runtime;
 use sphincs::signature::{Keypair, Signer, Verifier};
-use sphincs_benches::FOR_SCALE;
+use sphincs_benches::{FOR_SCALE, MANY};
 
-use crate::timing::bench;
+use crate::schemes::{WALK, XMSS_MT, fixed_key, signed_by};
+use crate::signed::{MESSAGES, Signed};
+use crate::suite::{Lazy, Suite, lazy};
 
-const MESSAGE: &[u8] = &[0];
-
-fn peer<K, S>(
-    criterion: &mut Criterion,
+/// Key generation, and signing the first `messages` messages. Returns the key that signs.
+fn signer<K, S>(
+    suite: &mut Suite,
     [algorithm, name]: [&str; 2],
-    generate: impl Fn() -> K,
-    sign: impl Fn(&K) -> S,
-    verify: impl Fn(&K, &S) -> bool,
-) {
-    let key = LazyCell::new(&generate);
-    let signature = LazyCell::new(|| sign(&key));
-    bench(criterion, ["keygen", algorithm, name], 1, |b| b.iter(&generate));
-    bench(criterion, ["sign", algorithm, name], 1, |b| {
-        let key = &*key;
-        b.iter(|| sign(key));
+    messages: usize,
+    generate: fn() -> K,
+    sign: fn(&K, &[u8]) -> S,
+) -> Lazy<K>
+where
+    S: 'static,
+{
+    let key = lazy(generate);
+    suite.add(["keygen", algorithm, name], 1, generate);
+    suite.add_using(["sign", algorithm, name], messages, key, move |key| {
+        Vec::from_iter(MESSAGES[..messages].iter().map(|message| sign(key, message)))
     });
-    bench(criterion, ["verify", algorithm, name], 1, |b| {
-        let signature = &*signature;
-        b.iter(|| assert!(verify(&key, signature)));
+    key
+}
+
+fn verifier<K: 'static, S: 'static>(
+    suite: &mut Suite,
+    [algorithm, name]: [&str; 2],
+    signed: impl FnOnce() -> (K, Signed<S>) + 'static,
+    verify: fn(&K, &[u8], &S) -> bool,
+) {
+    suite.add_using(["verify", algorithm, name], MANY, lazy(signed), move |(key, signed)| {
+        signed.verify_each(|message, signature| verify(key, message, signature))
     });
 }
 
-/// A crate with the traits of `signature`.
-fn by_traits<K: Keypair + Signer<S>, S>(
-    criterion: &mut Criterion,
-    names: [&str; 2],
-    generate: impl Fn() -> K,
-) where
-    K::VerifyingKey: Verifier<S>,
-{
-    let pair = || {
-        let key = generate();
-        (key.verifying_key(), key)
-    };
-    peer(
-        criterion,
-        names,
-        pair,
-        |(_, key)| key.sign(MESSAGE),
-        |(public, _), signature| public.verify(MESSAGE, signature).is_ok(),
-    );
+/// Our public key and signatures, as bytes.
+fn ours(name: &'static str) -> Lazy<(Vec<u8>, Signed<Vec<u8>>)> {
+    lazy(|| {
+        let (key, signed) = signed_by(&fixed_key(name.parse().unwrap(), &Runtime::default()));
+        (key.as_bytes().to_vec(), signed.map(|signature| signature.as_bytes().to_vec()))
+    })
 }
 
 macro_rules! sets {
-    ($criterion:ident; $($name:literal, $n:literal, $rustcrypto:ident, $fips205:ident, $pqcrypto:ident;)*) => { $({
-        use fips205::traits::{Signer as _, Verifier as _};
+    ($suite:ident; $($name:literal, $n:literal, $rustcrypto:ident, $pure:ident, $fips205:ident,
+        $pqcrypto:ident;)*) => { $({
+        use fips205::traits::{SerDes as _, Signer as _, Verifier as _};
         use pqcrypto_sphincsplus::$pqcrypto as c;
+        type Set = slh_dsa::$rustcrypto;
+        const PURE: pure::ParamSet = pure::ParamSet::$pure;
+        let ours = ours($name);
 
-        by_traits::<_, slh_dsa::Signature<slh_dsa::$rustcrypto>>($criterion, [$name, "slh-dsa"], || {
-            slh_dsa::SigningKey::<slh_dsa::$rustcrypto>::slh_keygen_internal(&[1; $n], &[2; $n], &[3; $n])
+        let names = [$name, "slh-dsa"];
+        let generate =
+            || slh_dsa::SigningKey::<Set>::slh_keygen_internal(&[1; $n], &[2; $n], &[3; $n]);
+        signer($suite, names, 1, generate, |key, message| key.sign(message));
+        let signed = move || {
+            let key = slh_dsa::VerifyingKey::<Set>::try_from(&ours.0[..]).unwrap();
+            (key, ours.1.map(|bytes| slh_dsa::Signature::<Set>::try_from(&bytes[..]).unwrap()))
+        };
+        verifier($suite, names, signed, |key, message, sig| key.verify(message, sig).is_ok());
+
+        let names = [$name, "fips205"];
+        let generate = || fips205::$fips205::try_keygen().unwrap().1;
+        signer($suite, names, 1, generate, |key, message| key.try_sign(message, b"", true).unwrap());
+        let signed = move || {
+            let key = fips205::$fips205::PublicKey::try_from_bytes(ours.0[..].try_into().unwrap());
+            (key.unwrap(), ours.1.map(|bytes| bytes[..].try_into().unwrap()))
+        };
+        verifier($suite, names, signed, |key, message, sig| key.verify(message, sig, b""));
+
+        let names = [$name, "purecrypto"];
+        let generate = || pure::PrivateKey::from_seeds(PURE, &[1; $n], &[2; $n], &[3; $n]).0;
+        signer($suite, names, 1, generate, |key, message| {
+            key.sign_deterministic(message, b"").unwrap()
         });
-        peer(
-            $criterion,
-            [$name, "fips205"],
-            || fips205::$fips205::try_keygen().unwrap(),
-            |(_, key)| key.try_sign(MESSAGE, b"", true).unwrap(),
-            |(public, _), signature| public.verify(MESSAGE, signature, b""),
-        );
-        peer(
-            $criterion,
-            [$name, "pqcrypto"],
-            c::keypair,
-            |(_, key)| c::detached_sign(MESSAGE, key),
-            |(public, _), signature| c::verify_detached_signature(signature, MESSAGE, public).is_ok(),
-        );
+        let signed =
+            move || (pure::PublicKey::from_bytes(PURE, &ours.0).unwrap(), ours.1.map(Vec::clone));
+        verifier($suite, names, signed, |key, message, sig| key.verify(sig, message, b""));
+
+        let names = [$name, "pqcrypto"];
+        let keys =
+            signer($suite, names, 1, c::keypair, |keys, message| c::detached_sign(message, &keys.1));
+        let signed = move || (keys.0, Signed::by(|message| c::detached_sign(message, &keys.1)));
+        verifier($suite, names, signed, |key, message, sig| {
+            c::verify_detached_signature(sig, message, key).is_ok()
+        });
     })* };
 }
 
-pub fn run(criterion: &mut Criterion) {
-    sets! { criterion;
-        "slh-dsa-sha2-128s", 16, Sha2_128s, slh_dsa_sha2_128s, sphincssha2128ssimple;
-        "slh-dsa-sha2-128f", 16, Sha2_128f, slh_dsa_sha2_128f, sphincssha2128fsimple;
-        "slh-dsa-sha2-192s", 24, Sha2_192s, slh_dsa_sha2_192s, sphincssha2192ssimple;
-        "slh-dsa-sha2-192f", 24, Sha2_192f, slh_dsa_sha2_192f, sphincssha2192fsimple;
-        "slh-dsa-sha2-256s", 32, Sha2_256s, slh_dsa_sha2_256s, sphincssha2256ssimple;
-        "slh-dsa-sha2-256f", 32, Sha2_256f, slh_dsa_sha2_256f, sphincssha2256fsimple;
-        "slh-dsa-shake-128s", 16, Shake128s, slh_dsa_shake_128s, sphincsshake128ssimple;
-        "slh-dsa-shake-128f", 16, Shake128f, slh_dsa_shake_128f, sphincsshake128fsimple;
-        "slh-dsa-shake-192s", 24, Shake192s, slh_dsa_shake_192s, sphincsshake192ssimple;
-        "slh-dsa-shake-192f", 24, Shake192f, slh_dsa_shake_192f, sphincsshake192fsimple;
-        "slh-dsa-shake-256s", 32, Shake256s, slh_dsa_shake_256s, sphincsshake256ssimple;
-        "slh-dsa-shake-256f", 32, Shake256f, slh_dsa_shake_256f, sphincsshake256fsimple;
+/// It keeps whole trees, and builds the lower one for its first signature.
+fn purecrypto_xmss_mt(suite: &mut Suite) {
+    let name = "purecrypto";
+    let generate = || XmssMtPrivateKey::from_seed(XmssMtParamSet::Sha2_20_2_256, &[1; 96]);
+    suite.add(["keygen", XMSS_MT, name], 1, generate);
+    suite.add_consuming(["sign", XMSS_MT, name], WALK, generate, |key| {
+        (0..WALK).for_each(|i| drop(key.sign(&[i as u8]).unwrap()))
+    });
+    let signed = move || {
+        let mut key = generate();
+        (key.public_key(), Signed::by(|message| key.sign(message).unwrap()))
+    };
+    verifier(suite, [XMSS_MT, name], signed, |key, message, sig| key.verify(message, sig));
+}
+
+/// A crate with the traits of `signature`. ML-DSA's signing time varies with the message too.
+fn for_scale<K, S>(suite: &mut Suite, names: [&str; 2], generate: fn() -> K)
+where
+    K: Keypair<VerifyingKey: Verifier<S>> + Signer<S> + 'static,
+    S: 'static,
+{
+    let key = signer(suite, names, MANY, generate, |key, message| key.sign(message));
+    let signed = move || (key.verifying_key(), Signed::by(|message| key.sign(message)));
+    verifier(suite, names, signed, |key, message, sig| key.verify(message, sig).is_ok());
+}
+
+pub fn add(suite: &mut Suite) {
+    sets! { suite;
+        "slh-dsa-sha2-128s", 16, Sha2_128s, Sha2_128s, slh_dsa_sha2_128s, sphincssha2128ssimple;
+        "slh-dsa-sha2-128f", 16, Sha2_128f, Sha2_128f, slh_dsa_sha2_128f, sphincssha2128fsimple;
+        "slh-dsa-sha2-192s", 24, Sha2_192s, Sha2_192s, slh_dsa_sha2_192s, sphincssha2192ssimple;
+        "slh-dsa-sha2-192f", 24, Sha2_192f, Sha2_192f, slh_dsa_sha2_192f, sphincssha2192fsimple;
+        "slh-dsa-sha2-256s", 32, Sha2_256s, Sha2_256s, slh_dsa_sha2_256s, sphincssha2256ssimple;
+        "slh-dsa-sha2-256f", 32, Sha2_256f, Sha2_256f, slh_dsa_sha2_256f, sphincssha2256fsimple;
+        "slh-dsa-shake-128s", 16, Shake128s, Shake_128s, slh_dsa_shake_128s, sphincsshake128ssimple;
+        "slh-dsa-shake-128f", 16, Shake128f, Shake_128f, slh_dsa_shake_128f, sphincsshake128fsimple;
+        "slh-dsa-shake-192s", 24, Shake192s, Shake_192s, slh_dsa_shake_192s, sphincsshake192ssimple;
+        "slh-dsa-shake-192f", 24, Shake192f, Shake_192f, slh_dsa_shake_192f, sphincsshake192fsimple;
+        "slh-dsa-shake-256s", 32, Shake256s, Shake_256s, slh_dsa_shake_256s, sphincsshake256ssimple;
+        "slh-dsa-shake-256f", 32, Shake256f, Shake_256f, slh_dsa_shake_256f, sphincsshake256fsimple;
     }
-    by_traits::<_, ed25519_dalek::Signature>(criterion, [FOR_SCALE[0].0, "ed25519-dalek"], || {
+    purecrypto_xmss_mt(suite);
+    for_scale::<_, ed25519_dalek::Signature>(suite, [FOR_SCALE[0].0, "ed25519-dalek"], || {
         ed25519_dalek::SigningKey::from_bytes(std::hint::black_box(&[1; 32]))
     });
-    by_traits::<_, ml_dsa::Signature<ml_dsa::MlDsa65>>(
-        criterion,
-        [FOR_SCALE[1].0, "ml-dsa"],
-        || ml_dsa::SigningKey::<ml_dsa::MlDsa65>::from_seed(&[1; 32].into()),
-    );
+    for_scale::<_, ml_dsa::Signature<ml_dsa::MlDsa65>>(suite, [FOR_SCALE[1].0, "ml-dsa"], || {
+        ml_dsa::SigningKey::<ml_dsa::MlDsa65>::from_seed(&[1; 32].into())
+    });
 }

@@ -1,136 +1,144 @@
 //! Key generation, signing and verifying, on one core. SPHINCS-256 runs on every back end, and the
 //! others on the one that detection chooses. Signing keeps no top tree, as with the peers.
 
-use std::cell::LazyCell;
-
-use criterion::Criterion;
 use sphincs::hidden::{self, XmssState};
 use sphincs::{
-    Algorithm, Backend, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey,
+    Algorithm, Backend, Error, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey,
 };
 use sphincs_benches::{MANY, xmss_chacha};
 use sphincs_core::{Node, Workspace};
 
-use crate::timing::bench;
+use crate::signed::Signed;
+use crate::suite::{Lazy, Suite, keep, lazy};
 
-/// Signatures that verifying cycles through; a key's number of chain steps varies with each.
-const VARIETY: u8 = 4;
+/// The one stateful set that is timed.
+pub const XMSS_MT: &str = "xmssmt-sha2-20-2-256";
+/// The signatures over which XMSS^MT's traversal is averaged: a whole lower tree.
+pub const WALK: usize = 1024;
+
+type Pair<'a> = (&'a [u8], &'a Signature);
+type Verify = fn(&VerifyingKey, &[Pair], &Options) -> Vec<Result<(), Error>>;
+
+/// The ways to verify [`MANY`] signatures at once. The report gives each `verify-*` a column.
+const IN_BULK: &[(&str, Verify)] =
+    &[("verify-many", |key, pairs, options| key.verify_many(pairs, options))];
 
 fn verify(
-    criterion: &mut Criterion,
+    suite: &mut Suite,
     [name, backend]: [&str; 2],
-    signed: impl FnOnce() -> (VerifyingKey, Vec<Signature>),
+    signed: Lazy<(VerifyingKey, Signed<Signature>)>,
 ) {
-    let signed = LazyCell::new(signed);
-    let options = &Options::default();
-    let messages: Vec<_> = (0..VARIETY).map(|i| [i]).collect();
-    let pairs = || messages.iter().map(|message| &message[..]).zip(&signed.1);
-    bench(criterion, ["verify", name, backend], VARIETY.into(), |b| {
-        let (key, _) = &*signed;
-        b.iter(|| {
-            pairs().for_each(|(message, signature)| {
-                key.verify_with(message, signature, options).unwrap()
-            })
-        });
+    suite.add_using(["verify", name, backend], MANY, signed, |(key, signed)| {
+        let options = &Options::default();
+        signed
+            .verify_each(|message, signature| key.verify_with(message, signature, options).is_ok())
     });
-    if name.starts_with("slh-dsa") {
-        bench(criterion, ["verify-many", name, backend], MANY, |b| {
-            let many: Vec<_> = pairs().cycle().take(MANY).collect();
-            b.iter(|| assert!(signed.0.verify_many(&many, options).iter().all(Result::is_ok)));
+    for (operation, verify) in IN_BULK {
+        suite.add_using([operation, name, backend], MANY, signed, |(key, signed)| {
+            let verdicts = verify(key, &Vec::from_iter(signed.pairs()), &Options::default());
+            assert_eq!(verdicts.iter().flatten().count(), MANY);
         });
     }
 }
 
-fn stateless(criterion: &mut Criterion, algorithm: Algorithm, runtime: &Runtime) {
-    let name = &algorithm.to_string();
-    let backend = &algorithm.backend(runtime).to_string();
-    let generate = || SigningKey::generate_with(algorithm, runtime).unwrap();
-    let key = LazyCell::new(generate);
-    let sign =
-        |key: &SigningKey, i: u8| hidden::sign_uncached(key, &[i], &Options::default()).unwrap();
-    bench(criterion, ["keygen", name, backend], 1, |b| b.iter(generate));
-    bench(criterion, ["sign", name, backend], 1, |b| {
-        let key = &*key;
-        b.iter(|| sign(key, 0));
-    });
-    verify(criterion, [name, backend], || {
-        (key.verifying_key(), (0..VARIETY).map(|i| sign(&key, i)).collect())
-    });
+/// The same key in every run, so that runs verify the same signatures.
+pub fn fixed_key(algorithm: Algorithm, runtime: &Runtime) -> SigningKey {
+    let seed = Vec::from_iter((0..algorithm.seed_len()).map(|i| i as u8));
+    SigningKey::from_seed(algorithm, &seed, runtime).unwrap()
 }
 
-/// The signatures over which XMSS^MT's traversal is averaged: a whole lower tree.
-const WALK: usize = 1024;
+pub fn signed_by(key: &SigningKey) -> (VerifyingKey, Signed<Signature>) {
+    let options = &Options::default().deterministic();
+    (key.verifying_key(), Signed::by(|message| key.sign_with(message, options).unwrap()))
+}
 
-fn stateful(criterion: &mut Criterion, algorithm: Algorithm, runtime: &Runtime) {
+fn stateless(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime) {
     let name = &algorithm.to_string();
     let backend = &algorithm.backend(runtime).to_string();
-    let generate = || XmssState::new(algorithm, &[1; 96], 0, runtime).unwrap();
-    let walk = |state: &mut XmssState, count| {
-        Vec::from_iter((0..count).map(|i| state.sign(&[i as u8], runtime).unwrap()))
-    };
-    bench(criterion, ["keygen", name, backend], 1, |b| b.iter(generate));
-    bench(criterion, ["sign", name, backend], WALK, |b| {
-        b.iter_batched_ref(generate, |state| walk(state, WALK), criterion::BatchSize::PerIteration);
+    let key = lazy(move || fixed_key(algorithm, runtime));
+    suite.add(["keygen", name, backend], 1, move || {
+        SigningKey::generate_with(algorithm, runtime).unwrap()
     });
-    verify(criterion, [name, backend], || {
+    suite.add_using(["sign", name, backend], 1, key, |key| {
+        hidden::sign_uncached(key, &[0], &Options::default()).unwrap()
+    });
+    verify(suite, [name, backend], lazy(|| signed_by(key)));
+}
+
+fn stateful(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime) {
+    let name = &algorithm.to_string();
+    let backend = &algorithm.backend(runtime).to_string();
+    let generate = move || XmssState::new(algorithm, &[1; 96], 0, runtime).unwrap();
+    suite.add(["keygen", name, backend], 1, generate);
+    suite.add_consuming(["sign", name, backend], WALK, generate, |state| {
+        (0..WALK).for_each(|i| drop(state.sign(&[i as u8], runtime).unwrap()))
+    });
+    let signed = lazy(move || {
         let mut state = generate();
-        (state.verifying_key(runtime), walk(&mut state, VARIETY.into()))
+        (state.verifying_key(runtime), Signed::by(|message| state.sign(message, runtime).unwrap()))
     });
+    verify(suite, [name, backend], signed);
 }
 
-fn xmss_over_chacha(criterion: &mut Criterion) {
-    let backend =
-        "sphincs-256-chacha".parse::<Algorithm>().unwrap().backend(&Runtime::default()).to_string();
-    let (name, scratch) = ("xmssmt-chacha-20-2", || vec![Node::default(); Workspace::FAST]);
-    let generate = || {
+fn xmss_over_chacha(suite: &mut Suite) {
+    let name = "xmssmt-chacha-20-2";
+    let chacha: Algorithm = "sphincs-256-chacha".parse().unwrap();
+    let backend = &chacha.backend(&Runtime::default()).to_string();
+    let scratch = || vec![Node::default(); Workspace::FAST];
+    let generate = move || {
         let mut cache = vec![Node::default(); xmss_chacha::SET.cache_len()];
         (xmss_chacha::generate(&mut cache, &mut scratch()).unwrap(), cache)
     };
-    let walk = |cache: &mut [Node], count| {
-        let (mut signature, mut scratch) = (vec![0; xmss_chacha::SET.signature_len()], scratch());
-        (0..count).for_each(|index| {
-            xmss_chacha::sign(cache, index, b"m", &mut scratch, &mut &mut signature[..]).unwrap()
-        });
-        signature
-    };
-    bench(criterion, ["keygen", name, &backend], 1, |b| b.iter(generate));
-    bench(criterion, ["sign", name, &backend], WALK, |b| {
-        b.iter_batched_ref(
-            generate,
-            |(_, cache)| walk(cache, WALK as u64),
-            criterion::BatchSize::PerIteration,
-        );
-    });
-    bench(criterion, ["verify", name, &backend], 1, |b| {
+    // The root, and a function that signs at each index in turn.
+    let signer = move || {
         let (root, mut cache) = generate();
         let mut scratch = scratch();
-        let signature = walk(&mut cache, 1);
-        b.iter(|| xmss_chacha::verify(&root, b"m", &signature, &mut scratch).unwrap());
+        let mut indices = 0..;
+        (root, move |message: &[u8]| {
+            let mut signature = vec![0; xmss_chacha::SET.signature_len()];
+            let index = indices.next().unwrap();
+            let sink = &mut &mut signature[..];
+            xmss_chacha::sign(&mut cache, index, message, &mut scratch, sink).unwrap();
+            signature
+        })
+    };
+    suite.add(["keygen", name, backend], 1, generate);
+    suite.add_consuming(["sign", name, backend], WALK, signer, |(_, sign)| {
+        (0..WALK).for_each(|i| drop(sign(&[i as u8])))
+    });
+    let signed = lazy(move || {
+        let (root, sign) = signer();
+        (root, Signed::by(sign))
+    });
+    let mut scratch = scratch();
+    suite.add_using(["verify", name, backend], MANY, signed, move |(root, signed)| {
+        signed.verify_each(|message, signature| {
+            xmss_chacha::verify(root, message, signature, &mut scratch).is_ok()
+        })
     });
 }
 
-pub fn run(criterion: &mut Criterion) {
-    let fastest = &Runtime::default();
+pub fn add(suite: &mut Suite) {
+    let fastest = keep(Runtime::default());
     for algorithm in Algorithm::all() {
         let name = algorithm.to_string();
         if name.starts_with("sphincs-256") {
-            let runtimes =
-                Backend::available().map(|backend| (backend, Runtime::default().backend(backend)));
-            for (_, runtime) in
-                runtimes.filter(|(backend, runtime)| algorithm.backend(runtime) == *backend)
-            {
-                stateless(criterion, algorithm, &runtime);
+            for backend in Backend::available() {
+                let runtime = Runtime::default().backend(backend);
+                if algorithm.backend(&runtime) == backend {
+                    stateless(suite, algorithm, keep(runtime));
+                }
             }
-        } else if name == "xmssmt-sha2-20-2-256" {
-            stateful(criterion, algorithm, fastest);
+        } else if name == XMSS_MT {
+            stateful(suite, algorithm, fastest);
         } else if algorithm.standing() == Standing::Superseded {
             // The paper's choice of hash and mode.
             if name.contains("shake256") && name.ends_with("robust") {
-                stateless(criterion, algorithm, fastest);
+                stateless(suite, algorithm, fastest);
             }
         } else if !algorithm.is_stateful() {
-            stateless(criterion, algorithm, fastest);
+            stateless(suite, algorithm, fastest);
         }
     }
-    xmss_over_chacha(criterion);
+    xmss_over_chacha(suite);
 }

@@ -26,7 +26,7 @@ fn probe<H: ShortHash<Node = Node>>(
     let [f, h] = backends(detected);
     let nodes = &mut [Node::default(); 64];
     for (function, kind, backend, count, steps) in
-        [("F", Kind::Chain, f, 2 * detected.lanes().width, 3), ("H", Kind::Tree, h, 24, 1)]
+        [("F", Kind::Chain, f, 2 * detected.width(), 3), ("H", Kind::Tree, h, 24, 1)]
     {
         println!("{name} {function}, {}, {}", backend.name(), count * steps);
         let mut at = Address::default();

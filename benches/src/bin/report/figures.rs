@@ -57,7 +57,11 @@ pub fn peers(results: &Results, folder: &Path, cpu: &str) -> Result {
             results.of(operation).filter(|entry| SHOWN.contains(&&*entry.algorithm)).collect();
         entries.sort_by_key(|entry| (&entry.algorithm, !entry.is_ours()));
         let bar = |entry: &Entry| {
-            let (name, color) = if entry.is_ours() { ("sphincs", 0) } else { (&*entry.backend, 5) };
+            let (name, color) = match entry {
+                _ if entry.is_ours() => ("sphincs", 0),
+                _ if entry.is_limit() => ("the limit", 2),
+                _ => (&*entry.backend, 5),
+            };
             (format!("{}, {name}", entry.algorithm), entry.seconds * scale, color)
         };
         (heading, entries.into_iter().map(bar).collect())
@@ -68,7 +72,8 @@ pub fn peers(results: &Results, folder: &Path, cpu: &str) -> Result {
 
 pub fn size_and_time(results: &Results, folder: &Path, cpu: &str) -> Result {
     let mut families = FAMILIES.map(|family| (family.0, Vec::new()));
-    let signers: Vec<_> = results.of("sign").filter(|entry| !entry.is_peer()).collect();
+    let signers: Vec<_> =
+        results.of("sign").filter(|entry| !entry.is_peer() && !entry.is_limit()).collect();
     for backends in signers.chunk_by(|a, b| a.algorithm == b.algorithm) {
         let name = &backends[0].algorithm;
         let family = FAMILIES.iter().position(|family| name.starts_with(family.1)).unwrap_or(0);

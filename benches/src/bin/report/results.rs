@@ -1,11 +1,8 @@
-//! Reads what criterion has stored.
+//! The times of a run that settled.
 
-use std::fs;
-use std::path::Path;
-
-use serde_json::Value;
 use sphincs::{Algorithm, Backend};
-use sphincs_benches::{FOR_SCALE, xmss_chacha};
+use sphincs_benches::rounds::{Name, TOLERANCE, Timing};
+use sphincs_benches::{FOR_SCALE, LIMIT, limit_name, xmss_chacha};
 use sphincs_core::sphincs256::LAYOUT;
 
 use crate::Result;
@@ -15,8 +12,7 @@ pub struct Entry {
     pub operation: String,
     pub algorithm: String,
     pub backend: String,
-    /// Seconds per operation, in the quickest sample of any round: the one that other programs
-    /// disturbed least.
+    /// Seconds per operation, in the best round.
     pub seconds: f64,
 }
 
@@ -25,9 +21,13 @@ impl Entry {
         self.backend.parse::<Backend>().is_ok()
     }
 
-    /// Whether it is another crate's SLH-DSA.
+    pub fn is_limit(&self) -> bool {
+        self.backend == LIMIT
+    }
+
+    /// Whether it is another crate's implementation of one of our algorithms.
     pub fn is_peer(&self) -> bool {
-        !self.is_ours() && self.algorithm.starts_with("slh-dsa")
+        !self.is_ours() && !self.is_limit() && self.algorithm.parse::<Algorithm>().is_ok()
     }
 
     /// The most bytes in a signature.
@@ -41,56 +41,50 @@ impl Entry {
     }
 }
 
-pub struct Results(pub Vec<Entry>);
-
-fn read_entry(folder: &Path) -> Option<Entry> {
-    let read = |name| serde_json::from_slice::<Value>(&fs::read(folder.join(name)).ok()?).ok();
-    let benchmark = read("benchmark.json")?;
-    let sample = read("sample.json")?;
-    let text = |field| benchmark[field].as_str().map(String::from);
-    let samples = sample["times"].as_array()?.iter().zip(sample["iters"].as_array()?);
-    let nanos = samples
-        .filter_map(|(time, runs)| Some(time.as_f64()? / runs.as_f64()?))
-        .min_by(f64::total_cmp)?;
-    let seconds = nanos / 1e9 / benchmark["throughput"]["Elements"].as_f64()?;
-    Some(Entry {
-        operation: text("group_id")?,
-        algorithm: text("function_id")?,
-        backend: text("value_str")?,
-        seconds,
-    })
-}
-
-fn collect(folder: &Path, entries: &mut Vec<Entry>) -> Result {
-    entries.extend(read_entry(folder));
-    for child in fs::read_dir(folder)? {
-        let child = child?.path();
-        if child.is_dir() {
-            collect(&child, entries)?;
-        }
-    }
-    Ok(())
-}
+/// In order of algorithm and back end, with each limit after what it bounds.
+pub struct Results(Vec<Entry>);
 
 impl Results {
-    pub fn read(folder: &Path) -> Result<Self> {
-        let mut entries = Vec::new();
-        collect(folder, &mut entries)
-            .map_err(|error| format!("{}: {error}; run `cargo bench` first", folder.display()))?;
-        let name =
-            |entry: &Entry| [&entry.algorithm, &entry.backend, &entry.operation].map(String::clone);
-        entries.sort_by(|a, b| name(a).cmp(&name(b)).then(a.seconds.total_cmp(&b.seconds)));
-        entries.dedup_by_key(|entry| name(entry));
+    /// Fails, with the name of each benchmark that did not settle, unless all did.
+    pub fn of_settled(timings: Vec<Timing>) -> Result<Self> {
+        if timings.is_empty() {
+            return Err("the run did not finish".into());
+        }
+        let unsettled = timings.iter().filter(|timing| !timing.is_settled());
+        let row =
+            |timing: &Timing| format!("\n  {}, in {} rounds", timing.name, timing.rounds.len());
+        let rows: String = unsettled.map(row).collect();
+        if !rows.is_empty() {
+            let percent = 100.0 * TOLERANCE;
+            return Err(format!("these did not settle to within {percent:.0}%:{rows}").into());
+        }
+        let mut entries = Vec::from_iter(timings.into_iter().map(|timing| {
+            let seconds = timing.best();
+            let Name { operation, algorithm, backend } = timing.name;
+            Entry { operation, algorithm, backend, seconds }
+        }));
+        entries.sort_by_key(|entry| {
+            (entry.algorithm.clone(), entry.is_limit(), entry.backend.clone())
+        });
         Ok(Self(entries))
     }
 
+    pub fn all(&self) -> impl Iterator<Item = &Entry> {
+        self.0.iter()
+    }
+
     pub fn of<'a>(&'a self, operation: &'a str) -> impl Iterator<Item = &'a Entry> {
-        self.0.iter().filter(move |entry| entry.operation == operation)
+        self.all().filter(move |entry| entry.operation == operation)
     }
 
     pub fn get(&self, operation: &str, algorithm: &str, backend: &str) -> Option<f64> {
         self.of(operation)
             .find(|entry| entry.algorithm == algorithm && entry.backend == backend)
             .map(|entry| entry.seconds)
+    }
+
+    pub fn limit(&self, operation: &str, algorithm: &str) -> Option<f64> {
+        let name = limit_name(&Name::new([operation, algorithm, LIMIT]));
+        self.get(&name.operation, &name.algorithm, &name.backend)
     }
 }

@@ -1,5 +1,7 @@
 //! The Markdown tables.
 
+use std::collections::BTreeSet;
+
 use crate::results::{Entry, Results};
 
 /// A value to three significant digits, or whole.
@@ -8,8 +10,14 @@ pub fn figure(value: f64) -> String {
     format!("{value:.decimals$}")
 }
 
-fn cell(value: Option<f64>, scale: f64) -> String {
-    value.map_or(String::new(), |value| figure(value * scale))
+/// The time of `operation` in the row of `entry`, and in brackets its multiple of the limit.
+fn cell(results: &Results, entry: &Entry, operation: &str, scale: f64) -> String {
+    let Some(seconds) = results.get(operation, &entry.algorithm, &entry.backend) else {
+        return String::new();
+    };
+    let limit = results.limit(operation, &entry.algorithm);
+    let multiple = limit.map(|limit| format!(" ({:.2})", seconds / limit));
+    figure(seconds * scale) + &multiple.unwrap_or_default()
 }
 
 /// The first two columns are text, and the rest figures.
@@ -37,54 +45,56 @@ pub fn primitives(results: &Results, clock: f64) -> String {
         "H-x8",
         "H-full",
     ];
-    let rows = results.of("F-full").map(|entry| {
-        let bytes = |operation: &str| if operation.starts_with('F') { 32.0 } else { 64.0 };
-        row(
-            entry,
-            header[2..].iter().map(|operation| {
-                cell(
-                    results.get(operation, &entry.algorithm, &entry.backend),
-                    clock / bytes(operation),
-                )
-            }),
-        )
+    let rows = results.of("F-full").filter(|entry| !entry.is_limit()).map(|entry| {
+        let cycles = |operation: &&str| {
+            let bytes = if operation.starts_with('F') { 32.0 } else { 64.0 };
+            cell(results, entry, operation, clock / bytes)
+        };
+        row(entry, header[2..].iter().map(cycles))
     });
     table(&header, rows)
 }
 
 /// The times of the algorithms that are `wanted`, but not of their peers.
 pub fn schemes(results: &Results, wanted: impl Fn(&str) -> bool) -> String {
-    let entries = results.of("sign").filter(|entry| wanted(&entry.algorithm) && !entry.is_peer());
-    let rows = entries.map(|entry| {
-        let time = |(operation, scale)| {
-            cell(results.get(operation, &entry.algorithm, &entry.backend), scale)
-        };
-        let times = [("keygen", 1e3), ("sign", 1e3), ("verify", 1e6)].map(time);
+    let mut columns = vec![
+        ("keygen", "Keygen ms".to_string(), 1e3),
+        ("sign", "Sign ms".to_string(), 1e3),
+        ("verify", "Verify µs".to_string(), 1e6),
+    ];
+    let operations = BTreeSet::from_iter(results.all().map(|entry| &entry.operation[..]));
+    for operation in operations.into_iter().filter(|name| name.starts_with("verify-")) {
+        columns.push((operation, format!("`{}` µs each", operation.replace('-', "_")), 1e6));
+    }
+    let mut header = vec!["Algorithm", "Back end", "Signature bytes"];
+    header.extend(columns.iter().map(|(_, heading, _)| &heading[..]));
+
+    let is_shown =
+        |entry: &&Entry| wanted(&entry.algorithm) && !entry.is_peer() && !entry.is_limit();
+    let rows = results.of("sign").filter(is_shown).map(|entry| {
+        let times =
+            columns.iter().map(|(operation, _, scale)| cell(results, entry, operation, *scale));
         row(entry, [entry.signature_len().to_string()].into_iter().chain(times))
     });
-    table(&["Algorithm", "Back end", "Signature bytes", "Keygen ms", "Sign ms", "Verify µs"], rows)
+    table(&header, rows)
 }
 
 /// Each peer's time as a multiple of ours.
 pub fn peers(results: &Results) -> String {
-    let header =
-        ["Algorithm", "Back end", "`verify_many` µs each", "slh-dsa", "fips205", "pqcrypto"];
-    let rows = results.of("verify-many").map(|ours| {
-        let ratios = |peer| {
+    let theirs = || results.all().filter(|entry| entry.is_peer());
+    let peers = BTreeSet::from_iter(theirs().map(|entry| &entry.backend[..]));
+    let has_peer = |ours: &Entry| theirs().any(|entry| entry.algorithm == ours.algorithm);
+    let rows = results.of("sign").filter(|entry| entry.is_ours() && has_peer(entry)).map(|ours| {
+        let ratios = |peer: &&str| {
             let ratio = |operation| {
-                Some(
-                    results.get(operation, &ours.algorithm, peer)?
-                        / results.get(operation, &ours.algorithm, &ours.backend)?,
-                )
+                let time = |backend| results.get(operation, &ours.algorithm, backend);
+                Some(format!("{:.1}", time(peer)? / time(&ours.backend)?))
             };
-            ["keygen", "sign", "verify"]
-                .map(|operation| ratio(operation).map_or("-".into(), |ratio| format!("{ratio:.1}")))
-                .join(" / ")
+            let ratios: Option<Vec<_>> =
+                ["keygen", "sign", "verify"].map(ratio).into_iter().collect();
+            ratios.unwrap_or_default().join(" / ")
         };
-        row(
-            ours,
-            [figure(ours.seconds * 1e6)].into_iter().chain(header[3..].iter().copied().map(ratios)),
-        )
+        row(ours, peers.iter().map(ratios))
     });
-    table(&header, rows)
+    table(&Vec::from_iter(["Algorithm", "Back end"].into_iter().chain(peers.iter().copied())), rows)
 }

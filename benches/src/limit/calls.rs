@@ -1,0 +1,307 @@
+//! The kernel calls in each operation, from its parameters. Hashing the message is left out.
+
+use std::array;
+use std::ops::{Add, Mul};
+
+use sphincs::params::ParameterSet;
+use sphincs_core::{gravity, xmss_mt};
+
+use super::kernel::Kernel::{self, *};
+
+/// The mean number of calls of each kernel.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Calls([f64; Kernel::ALL.len()]);
+
+impl Calls {
+    /// Those of an operation, by the names that its benchmark has.
+    pub fn of(operation: &str, algorithm: &str) -> Option<Self> {
+        match operation {
+            "F-full" => Some(primitive(algorithm)?.f),
+            "H-full" => Some(primitive(algorithm)?.h),
+            "keygen" => Some(scheme(algorithm)?.keygen),
+            "sign" => Some(scheme(algorithm)?.sign),
+            "verify" => Some(scheme(algorithm)?.verify),
+            _ => None,
+        }
+    }
+
+    /// The kernels that are called, and how often.
+    pub fn iter(self) -> impl Iterator<Item = (Kernel, f64)> {
+        Kernel::ALL.into_iter().zip(self.0).filter(|(_, count)| *count > 0.0)
+    }
+}
+
+fn calls(count: impl Into<f64>, kernel: Kernel) -> Calls {
+    let mut calls = Calls::default();
+    calls.0[kernel as usize] = count.into();
+    calls
+}
+
+impl Add for Calls {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(array::from_fn(|i| self.0[i] + other.0[i]))
+    }
+}
+
+impl<T: Into<f64>> Mul<T> for Calls {
+    type Output = Self;
+
+    fn mul(self, times: T) -> Self {
+        let times = times.into();
+        Self(self.0.map(|count| count * times))
+    }
+}
+
+struct Scheme {
+    keygen: Calls,
+    sign: Calls,
+    verify: Calls,
+}
+
+/// What each of a scheme's functions costs.
+struct Hashes {
+    /// Deriving one secret node.
+    prf: Calls,
+    f: Calls,
+    h: Calls,
+}
+
+impl Hashes {
+    /// A tree of `height` over leaves that each cost `leaf`.
+    fn tree(&self, height: u32, leaf: Calls) -> Calls {
+        leaf * (1u32 << height) + self.h * ((1u32 << height) - 1)
+    }
+
+    /// A tree of HORST, PORST or FORS.
+    fn few_time_tree(&self, height: u32) -> Calls {
+        self.tree(height, self.prf + self.f)
+    }
+}
+
+struct Winternitz {
+    chains: u32,
+    /// Steps in a whole chain.
+    steps: u32,
+    /// Making one node of the chains' ends.
+    compress: Calls,
+}
+
+impl Winternitz {
+    /// Nodes of 32 bytes, `w` of 16, and an L-tree.
+    fn with_ltree(hashes: &Hashes) -> Self {
+        Self { chains: 67, steps: 15, compress: hashes.h * 66 }
+    }
+
+    fn leaf(&self, hashes: &Hashes) -> Calls {
+        (hashes.prf + hashes.f * self.steps) * self.chains + self.compress
+    }
+
+    /// On average a signature leaves half of each chain.
+    fn leaf_from_sig(&self, hashes: &Hashes) -> Calls {
+        hashes.f * (self.chains * self.steps) * 0.5 + self.compress
+    }
+}
+
+fn scheme(name: &str) -> Option<Scheme> {
+    if let Some(name) = name.strip_prefix("sphincs-256-") {
+        return Some(sphincs_256(&primitive(name)?));
+    }
+    match name {
+        "gravity-s" => Some(gravity(gravity::Params::S)),
+        "gravity-m" => Some(gravity(gravity::Params::M)),
+        "gravity-l" => Some(gravity(gravity::Params::L)),
+        "xmssmt-sha2-20-2-256" => Some(xmss_mt(xmss_mt::Params::new(20, 2)?)),
+        _ => slh_dsa(name),
+    }
+}
+
+/// The hashes of SPHINCS-256. A block of ChaCha12 gives two secrets.
+fn primitive(name: &str) -> Option<Hashes> {
+    // Simpira has 15 rounds, with two AES rounds for each pair of blocks.
+    let (f, h) = match name {
+        "chacha" => (calls(1, ChaCha12), calls(2, ChaCha12)),
+        "haraka" => (calls(1, Haraka256), calls(1, Haraka512)),
+        "keccak" => (calls(1, Keccak800), calls(1, Keccak800)),
+        "sha256" => (calls(1, Sha256), calls(1, Sha256)),
+        "simpira" => (calls(15 * 2, AesRound), calls(15 * 4, AesRound)),
+        _ => return None,
+    };
+    Some(Hashes { prf: calls(0.5, ChaCha12), f, h })
+}
+
+/// The height of a subtree, in SPHINCS-256 and in Gravity-SPHINCS.
+const SUBTREE: u32 = 5;
+/// The height of their few-time trees.
+const FEW_TIME: u32 = 16;
+
+fn sphincs_256(hashes: &Hashes) -> Scheme {
+    const LAYERS: u32 = 12;
+    const REVEALED: u32 = 32;
+    // A signature holds the whole level that lies this far below HORST's root.
+    const CUT: u32 = 6;
+    let winternitz = Winternitz::with_ltree(hashes);
+    let subtree = hashes.tree(SUBTREE, winternitz.leaf(hashes));
+    let paths = (hashes.f + hashes.h * (FEW_TIME - CUT)) * REVEALED;
+    let layer = winternitz.leaf_from_sig(hashes) + hashes.h * SUBTREE;
+    Scheme {
+        keygen: subtree,
+        sign: hashes.few_time_tree(FEW_TIME) + subtree * LAYERS,
+        verify: paths + hashes.tree(CUT, Calls::default()) + layer * LAYERS,
+    }
+}
+
+fn gravity(params: gravity::Params) -> Scheme {
+    // A secret is two blocks of AES-256, and this Haraka has six rounds.
+    let hashes = &Hashes {
+        prf: calls(2 * 14, AesRound),
+        f: calls(6.0 / 5.0, Haraka256),
+        h: calls(6.0 / 5.0, Haraka512),
+    };
+    let winternitz = Winternitz::with_ltree(hashes);
+    let revealed = params.revealed() as u32;
+    let cached = params.cache_levels();
+    let hypertree_nodes = params.signature_len(0) as u32 / 32 - 1 - revealed;
+    let layers = (hypertree_nodes - cached) / (winternitz.chains + SUBTREE);
+
+    let subtree = hashes.tree(SUBTREE, winternitz.leaf(hashes));
+    // A verifier computes each node that has a revealed leaf below it.
+    let reached = |nodes: f64| nodes * (1.0 - (1.0 - 1.0 / nodes).powi(revealed as i32));
+    let octopus: f64 = (0..FEW_TIME).map(|depth| reached(f64::from(1u32 << depth))).sum();
+    let layer = winternitz.leaf_from_sig(hashes) + hashes.h * SUBTREE;
+    Scheme {
+        keygen: hashes.tree(cached, subtree),
+        sign: hashes.few_time_tree(FEW_TIME) + subtree * layers,
+        verify: hashes.f * revealed + hashes.h * octopus + layer * layers + hashes.h * cached,
+    }
+}
+
+fn xmss_mt(params: xmss_mt::Params) -> Scheme {
+    // The levels that BDS retains.
+    const RETAINED: u32 = 6;
+    // With the seed's block hashed beforehand, each key and mask takes one compression.
+    let hashes =
+        &Hashes { prf: calls(2, Sha256), f: calls(2 + 2, Sha256), h: calls(3 + 3, Sha256) };
+    let winternitz = Winternitz::with_ltree(hashes);
+    let layers = u32::from(params.layers());
+    let height = params.height() / layers;
+    let leaf = winternitz.leaf(hashes) + hashes.h;
+    // BDS's updates, a leaf of the next tree, and half a leaf each for the path and the signature.
+    let leaves = (height - RETAINED) / 2 + 2;
+    Scheme {
+        keygen: hashes.tree(height, winternitz.leaf(hashes)) * layers,
+        sign: leaf * leaves,
+        verify: (winternitz.leaf_from_sig(hashes) + hashes.h * height) * layers,
+    }
+}
+
+/// The cost of the tweakable hash of `nodes` nodes, each of `n` bytes.
+type Tweakable = fn(n: u32, nodes: u32) -> Calls;
+
+/// The seed's block is hashed beforehand. An address has 22 bytes, and padding 9 or 17.
+fn sha2(n: u32, nodes: u32) -> Calls {
+    if n == 16 || nodes == 1 {
+        calls((22 + n * nodes + 9).div_ceil(64), Sha256)
+    } else {
+        calls((22 + n * nodes + 17).div_ceil(128), Sha512)
+    }
+}
+
+const SHAKE256_RATE: u32 = 136;
+
+/// The seed, an address of 32 bytes, the nodes and a byte of padding.
+fn shake(n: u32, nodes: u32) -> Calls {
+    calls((n + 32 + n * nodes + 1).div_ceil(SHAKE256_RATE), Keccak1600)
+}
+
+/// A mask as long as the nodes is squeezed first.
+fn robust_shake(n: u32, nodes: u32) -> Calls {
+    calls((n * nodes).div_ceil(SHAKE256_RATE), Keccak1600) + shake(n, nodes)
+}
+
+/// SLH-DSA, and round 2 with robust SHAKE256.
+fn slh_dsa(name: &str) -> Option<Scheme> {
+    let [n, h, d, a, k, w] = name.parse::<ParameterSet>().ok()?.values();
+    let (prf, t): (Calls, Tweakable) = if name.starts_with("slh-dsa-sha2-") {
+        (sha2(n, 1), sha2)
+    } else if name.starts_with("slh-dsa-shake-") {
+        (shake(n, 1), shake)
+    } else if name.starts_with("sphincs-plus-shake256-") && name.ends_with("-robust") {
+        (shake(n, 1), robust_shake)
+    } else {
+        return None;
+    };
+    let hashes = &Hashes { prf, f: t(n, 1), h: t(n, 2) };
+    let len_1 = 8 * n / w.ilog2();
+    let len_2 = (len_1 * (w - 1)).ilog(w) + 1;
+    let winternitz =
+        Winternitz { chains: len_1 + len_2, steps: w - 1, compress: t(n, len_1 + len_2) };
+    let tree = hashes.tree(h / d, winternitz.leaf(hashes));
+    let fors_from_sig = (hashes.f + hashes.h * a) * k + t(n, k);
+    Some(Scheme {
+        keygen: tree,
+        sign: hashes.few_time_tree(a) * k + t(n, k) + tree * d,
+        verify: fors_from_sig + winternitz.leaf_from_sig(hashes) * d + hashes.h * h,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count(operation: &str, algorithm: &str, kernel: Kernel) -> f64 {
+        Calls::of(operation, algorithm).unwrap().0[kernel as usize]
+    }
+
+    #[test]
+    fn slh_dsa_has_the_librarys_calls_and_the_further_blocks_of_t() {
+        // The 35 ends of a Winternitz key take 5 blocks of SHAKE256, and FORS's 14 roots take 3.
+        let name = "slh-dsa-shake-128s";
+        let set: ParameterSet = name.parse().unwrap();
+        assert_eq!(count("keygen", name, Keccak1600), (set.keygen_calls() + 512 * 4) as f64);
+        assert_eq!(count("sign", name, Keccak1600), (set.sign_calls() + 7 * 512 * 4 + 2) as f64);
+        let longest = (set.verify_calls() + 7 * 4 + 2) as f64;
+        assert_eq!(count("verify", name, Keccak1600), longest - 7.0 * 35.0 * 7.5);
+    }
+
+    #[test]
+    fn sha2_joins_nodes_with_sha_512_above_128_bits() {
+        assert_eq!(count("keygen", "slh-dsa-sha2-128f", Sha512), 0.0);
+        assert_eq!(count("keygen", "slh-dsa-sha2-192f", Sha256), 8.0 * 51.0 * 16.0);
+        assert_eq!(count("keygen", "slh-dsa-sha2-192f", Sha512), 8.0 * 10.0 + 7.0);
+    }
+
+    #[test]
+    fn masks_double_every_call_of_round_2_but_prf() {
+        let calls = count("keygen", "sphincs-plus-shake256-128f-robust", Keccak1600);
+        assert_eq!(calls, 8.0 * (35.0 * 31.0 + 10.0) + 7.0 * 2.0);
+    }
+
+    #[test]
+    fn sphincs_256_signs_with_twelve_subtrees_and_horst() {
+        assert_eq!(count("sign", "sphincs-256-haraka", Haraka256), 451_456.0);
+        assert_eq!(count("sign", "sphincs-256-haraka", Haraka512), 91_251.0);
+        assert_eq!(count("verify", "sphincs-256-haraka", Haraka512), 1_235.0);
+    }
+
+    #[test]
+    fn gravity_derives_the_secrets_of_each_of_its_layers() {
+        for (name, layers) in [("gravity-s", 1.0), ("gravity-m", 7.0), ("gravity-l", 10.0)] {
+            assert_eq!(count("sign", name, AesRound), 28.0 * (65_536.0 + layers * 32.0 * 67.0));
+        }
+    }
+
+    #[test]
+    fn xmss_mt_signs_for_the_cost_of_four_leaves() {
+        assert_eq!(count("sign", "xmssmt-sha2-20-2-256", Sha256), 4.0 * 4_556.0);
+    }
+
+    #[test]
+    fn what_is_not_counted_has_no_calls() {
+        for name in ["sphincs-256-blake3", "sphincs-plus-haraka-128f-robust", "ed25519"] {
+            assert_eq!(Calls::of("sign", name), None);
+        }
+        assert_eq!(Calls::of("F-single", "chacha"), None);
+    }
+}

@@ -135,16 +135,20 @@ impl<H: ShortHash + ?Sized> Checker<'_, H> {
         compare("h_x4", &hash.h_x4(four, &pairs), |i| at[i], |i| hash.h(at[i], &pairs[i]))
     }
 
-    /// Chains of up to 4 turns, which take 1 to 3 steps each.
+    /// Chains of up to 4 times 1 to 3 steps, which start anywhere or end together.
     fn uneven(&mut self, at: &Addresses, calls: usize) -> Result<(), Mismatch> {
         let hash = self.hash;
         let input = self.nodes::<MAX_CALLS>();
         let masks = [self.nodes::<15>(), self.nodes()];
-        let firsts: [_; MAX_CALLS] = array::from_fn(|_| self.number() as u8 % 4);
-        let turns: [_; MAX_CALLS] = array::from_fn(|_| self.number() as u8 % 5);
+        let turns: [_; Schedule::MAX_CHAINS] = array::from_fn(|_| self.number() as u8 % 5);
         let steps = 1 + calls as u8 % 3;
-        let schedule = &mut Schedule::new(hash.width().clamp(1, Schedule::MAX_WIDTH));
-        schedule.plan(&firsts[..calls], &turns[..calls], steps);
+        let firsts: [_; MAX_CALLS] = array::from_fn(|i| match calls % 2 {
+            0 => self.number() as u8 % 4,
+            _ => 15 - turns[i] * steps,
+        });
+        let width @ 2.. = hash.width().min(Schedule::MAX_WIDTH) else { return Ok(()) };
+        let schedule = &mut Schedule::new(width);
+        schedule.plan(&firsts[..calls], &turns, steps);
         let end = |i: usize, masks: &[&[H::Node]]| {
             (firsts[i]..firsts[i] + turns[i] * steps).fold(input[i], |node, step| {
                 let mask = of_call(masks, i).map(|masks| &masks[usize::from(step)]);

@@ -29,8 +29,8 @@ impl Haraka {
     /// On the best back end of `cpu`.
     #[inline(never)]
     pub fn with_cpu(cpu: Cpu) -> Self {
-        let engines = Engines { f: cpu.aes::<F, 5>(), h: cpu.aes::<H, 2>() };
-        Self { engines, prf: cpu.aes::<Prf, 4>() }
+        let engines = Engines { f: cpu.aes::<F, 5, 6>(), h: cpu.aes::<H, 2, 4>() };
+        Self { engines, prf: cpu.aes::<Prf, 4, 4>() }
     }
 
     fn data(&self) -> &() {

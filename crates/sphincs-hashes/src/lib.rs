@@ -15,13 +15,9 @@ macro_rules! unroll {
 /// A closure that is always inlined. Out of line, it would be compiled without its caller's
 /// instructions.
 macro_rules! inlined {
-    (|| $body:expr) => {
+    ($($closure:tt)*) => {
         #[inline(always)]
-        || $body
-    };
-    (|$($argument:pat_param),+| $body:expr) => {
-        #[inline(always)]
-        |$($argument),+| $body
+        $($closure)*
     };
 }
 

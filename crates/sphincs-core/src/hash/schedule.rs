@@ -9,18 +9,13 @@
 //! finished by the earlier one, in its last. No share is shorter than the longest piece, so the two
 //! never overlap.
 
-use core::hint::select_unpredictable;
+use core::slice::Chunks;
 
 /// The longest chain, and so the most turns that wrap around.
 const MAX_LEN: usize = 15;
 
-/// A piece's turns are written all at once, whatever their number. That spares a branch which
-/// could not be predicted, and later pieces overwrite the excess.
-const STROKE: usize = MAX_LEN + 1;
-
 const MAX_GROUPS: usize = Schedule::MAX_CHAINS / 2;
-
-const LINE_LEN: usize = Schedule::MAX_CHAINS + (Schedule::MAX_WIDTH + 2) * (MAX_LEN + STROKE);
+const MAX_WRAPPED: usize = MAX_LEN * Schedule::MAX_WIDTH;
 
 /// A lane's work in one turn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -36,11 +31,11 @@ pub struct Task {
 /// In each turn every lane takes one chain through that turn's [`steps`](Self::steps). The lengths
 /// are public: they are the digits of a value that the verifier computes too.
 pub struct Schedule {
-    /// Lane by lane, each task's step above its chain.
-    line: [u16; LINE_LEN],
+    /// Turn by turn, each task's step above its chain.
+    tasks: [u16; MAX_WRAPPED + Self::MAX_CHAINS],
     steps: [u8; MAX_LEN + MAX_GROUPS],
+    chains: usize,
     width: usize,
-    pitch: usize,
     turns: usize,
     /// The turns that wrap around, and their tasks.
     wrapped_turns: usize,
@@ -49,28 +44,49 @@ pub struct Schedule {
     end_together: bool,
 }
 
-/// How far apart the lanes are in the line.
-#[inline(always)]
-const fn pitch(width: usize) -> usize {
-    MAX_LEN + STROKE + Schedule::MAX_CHAINS / width
-}
-
-#[derive(Clone, Copy)]
-struct Chain {
-    number: u8,
-    len: u8,
-}
-
-/// A counting sort, longest first.
-fn sort(lengths: &[u8], sorted: &mut [Chain; Schedule::MAX_CHAINS]) {
-    let mut places = [0u32; STROKE];
-    lengths.iter().for_each(|&len| places[usize::from(len) % STROKE] += 1);
-    places.iter_mut().rfold(0, |longer, place| longer + core::mem::replace(place, longer));
-    for (number, &len) in lengths.iter().enumerate() {
-        let place = &mut places[usize::from(len) % STROKE];
-        sorted[*place as usize % Schedule::MAX_CHAINS] = Chain { number: number as u8, len };
-        *place += 1;
+/// A counting sort: the numbers of the chains, longest first.
+///
+/// The counters are the bytes of one number, since in memory each would wait for the last store. One
+/// can overflow only into those of shorter lengths, which then have no chains.
+fn sort(lengths: &[u8], order: &mut ByChain<u8>) {
+    const ONES: [u128; MAX_LEN + 1] = {
+        let mut ones = [1; _];
+        let mut byte = 0;
+        while byte <= MAX_LEN {
+            ones[byte] <<= 8 * byte;
+            byte += 1;
+        }
+        ones
+    };
+    let bytes = lengths.iter().map(|&len| !usize::from(len) & MAX_LEN);
+    let counts = bytes.clone().fold(0u128, |counts, byte| counts.wrapping_add(ONES[byte]));
+    // Each byte becomes the sum of those below it.
+    let mut places = counts.wrapping_mul((u128::MAX / 0xff) << 8);
+    for (chain, byte) in bytes.enumerate() {
+        order[usize::from(places.to_le_bytes()[byte])] = chain as u8;
+        places = places.wrapping_add(ONES[byte]);
     }
+}
+
+/// A value for each chain. Any `u8` is in its bounds.
+type ByChain<T> = [T; Schedule::MAX_CHAINS];
+
+/// The chain of each task that wraps around.
+type Line = [u8; (MAX_WRAPPED + MAX_LEN + 1).next_power_of_two()];
+
+/// Lays what the chains of `groups` do not have in `common` end to end.
+#[inline]
+fn lay_out(groups: Chunks<u8>, lengths: &ByChain<u8>, common: &[u8]) -> Line {
+    let mut line: Line = [0; _];
+    let mut end = 0;
+    for (group, &common) in groups.zip(common) {
+        for &chain in group {
+            // A fixed length spares a branch that could not be predicted.
+            line[end..][..=MAX_LEN].fill(chain);
+            end += usize::from(lengths[usize::from(chain)] - common);
+        }
+    }
+    line
 }
 
 impl Schedule {
@@ -81,10 +97,10 @@ impl Schedule {
     #[inline]
     pub(crate) fn new(width: usize) -> Self {
         Self {
-            line: [0; _],
+            tasks: [0; _],
             steps: [0; _],
+            chains: 0,
             width,
-            pitch: pitch(width),
             turns: 0,
             wrapped_turns: 0,
             wrapped_tasks: 0,
@@ -94,86 +110,76 @@ impl Schedule {
 
     /// Shares out chains that start at the steps `firsts`, and have `lengths` of up to 15 times
     /// `unit` steps.
-    pub(crate) fn plan(&mut self, firsts: &[u8], lengths: &[u8], unit: u8) {
-        let mut ends = firsts.iter().zip(lengths).map(|(first, len)| first + len * unit);
-        let end = ends.next().unwrap_or(0);
-        self.end_together = ends.fold(0, |differences, other| differences | other ^ end) == 0;
+    pub(crate) fn plan(&mut self, firsts: &[u8], lengths: &ByChain<u8>, unit: u8) {
+        self.chains = firsts.len();
+        let used = &lengths[..self.chains];
+        let ends = firsts.iter().zip(used).map(|(first, len)| first + len * unit);
+        self.end_together = ends.clone().fold(0, u8::max) == ends.fold(u8::MAX, u8::min);
 
-        let sorted = &mut [Chain { number: 0, len: 0 }; Self::MAX_CHAINS];
-        sort(lengths, sorted);
-        let sorted = &sorted[..lengths.len()];
+        let order = &mut [0; _];
+        sort(used, order);
+        let groups = order[..self.chains].chunks(self.width);
         let common = &mut [0; MAX_GROUPS];
-        self.divide(sorted, lengths.iter().map(|&len| u16::from(len)).sum(), common);
-        self.wrap(sorted, common, firsts, unit);
+        self.divide(groups.clone(), lengths, common);
+
+        let next: &mut ByChain<u16> = &mut [0; _];
+        for ((task, &first), chain) in next.iter_mut().zip(firsts).zip(0u16..) {
+            *task = u16::from(first) << 8 | chain;
+        }
+        self.wrap(&lay_out(groups.clone(), lengths, common), next, unit);
 
         self.steps[..MAX_LEN].fill(unit);
         self.turns = self.wrapped_turns;
-        for (group, &common) in sorted.chunks(self.width).zip(&*common).filter(|(_, n)| **n > 0) {
-            for (lane, chain) in group.iter().enumerate() {
-                let step = firsts[usize::from(chain.number)] + (chain.len - common) * unit;
-                self.line[lane * self.pitch + self.turns] =
-                    u16::from_le_bytes([chain.number, step]);
-            }
+        for (group, &common) in groups.zip(&*common).filter(|(_, n)| **n > 0) {
+            let tasks = self.tasks[self.turns * self.width..].iter_mut();
+            tasks.zip(group).for_each(|(task, &chain)| *task = next[usize::from(chain)]);
             self.steps[self.turns] = common * unit;
             self.turns += 1;
         }
     }
 
-    /// Decides how much of the `total` length each group takes in `common`, and how much wraps.
-    fn divide(&mut self, sorted: &[Chain], total: u16, common: &mut [u8]) {
-        let groups = sorted.chunks(self.width);
+    /// Decides how much of their `lengths` each of `groups` takes in `common`, and how much wraps.
+    fn divide(&mut self, groups: Chunks<u8>, lengths: &ByChain<u8>, common: &mut [u8]) {
+        let len = |chain: &u8| lengths[usize::from(*chain)];
         let mut in_common = 0;
         let mut longest_piece = 0;
         for (group, common) in groups.clone().zip(&mut *common) {
-            *common = group.get(self.width - 1).map_or(0, |shortest| shortest.len);
+            *common = group.get(self.width - 1).map_or(0, len);
             in_common += u16::from(*common);
-            longest_piece = longest_piece.max(group[0].len - *common);
+            longest_piece = longest_piece.max(len(&group[0]) - *common);
         }
-        // While a long piece would leave lanes idle, the group with the shortest gives them work.
-        let longest = sorted.first().map_or(0, |chain| chain.len);
+        let total: u16 = lengths[..self.chains].iter().map(|&len| u16::from(len)).sum();
+        let longest = groups.clone().next().map_or(0, |group| len(&group[0]));
         let time = total.div_ceil(self.width as u16).max(longest.into());
+        // While a long piece would leave lanes idle, the group with the shortest gives them work.
         while in_common + u16::from(longest_piece) > time
             && let Some((group, common)) = (groups.clone().zip(&mut *common))
                 .filter(|(_, common)| **common > 0)
-                .min_by_key(|(group, common)| group[0].len - **common)
+                .min_by_key(|(group, common)| len(&group[0]) - **common)
         {
             *common -= 1;
             in_common -= 1;
-            longest_piece = longest_piece.max(group[0].len - *common);
+            longest_piece = longest_piece.max(len(&group[0]) - *common);
         }
         self.wrapped_turns = (time - in_common).into();
         self.wrapped_tasks = usize::from(total) - self.width * usize::from(in_common);
     }
 
-    /// Writes the turns that wrap around.
-    fn wrap(&mut self, sorted: &[Chain], common: &[u8], firsts: &[u8], unit: u8) {
-        let Self { width, pitch, wrapped_turns: turns, .. } = *self;
-        if turns == 0 {
-            return;
-        }
-        let ramp: [u16; STROKE] = core::array::from_fn(|i| (i as u16 * u16::from(unit)) << 8);
-        let mut write = |at: usize, chain: u8, step: u8| {
-            let task = u16::from_le_bytes([chain, step]);
-            let stroke = &mut self.line[at.min(LINE_LEN - STROKE)..][..STROKE];
-            stroke.copy_from_slice(&ramp.map(|later| later.wrapping_add(task)));
-        };
-        let mut lane = 0;
-        let mut turn = 0;
-        for (group, &common) in sorted.chunks(width).zip(common) {
-            for chain in group.iter().take_while(|chain| chain.len > common) {
-                let first = firsts[usize::from(chain.number)];
-                let end = turn + usize::from(chain.len - common);
-                let beyond = end.saturating_sub(turns);
-                write(lane + turn, chain.number, first + beyond as u8 * unit);
-                write(lane + pitch, chain.number, first);
-                lane += select_unpredictable(end >= turns, pitch, 0);
-                turn = select_unpredictable(end >= turns, beyond, end);
+    /// Cuts `line` into the turns that wrap around, and moves each chain's `next` task past them.
+    fn wrap(&mut self, line: &Line, next: &mut ByChain<u16>, unit: u8) {
+        for turn in 0..self.wrapped_turns {
+            let tasks = &mut self.tasks[turn * self.width..][..self.width];
+            let mut place = turn;
+            for lane in 0..tasks.len() {
+                if place >= self.wrapped_tasks {
+                    tasks[lane] = tasks[0];
+                    continue;
+                }
+                let next = &mut next[usize::from(line[place % line.len()])];
+                tasks[lane] = *next;
+                *next += u16::from(unit) << 8;
+                place += self.wrapped_turns;
             }
-        }
-        while lane < width * pitch {
-            self.line.copy_within(turn..turn + STROKE, lane + turn);
-            lane += pitch;
-            turn = 0;
         }
     }
 
@@ -181,6 +187,12 @@ impl Schedule {
     #[inline(always)]
     pub fn width(&self) -> usize {
         self.width
+    }
+
+    /// The number of chains. Every task's is below it, which `unsafe` code may rely on.
+    #[inline(always)]
+    pub fn chains(&self) -> usize {
+        self.chains
     }
 
     /// The number of turns.
@@ -204,14 +216,14 @@ impl Schedule {
     /// The task of each lane in `turn`. A lane that has none repeats the first lane's, so a turn
     /// must read all its nodes before it writes any.
     ///
-    /// `width` must be the schedule's. Given as a constant, it makes each task a single load.
+    /// `width` must be the schedule's. Given as a constant, it spares the checks of each lane.
     #[inline(always)]
     pub fn tasks(&self, width: usize, turn: usize) -> impl Fn(usize) -> Task + Copy {
-        assert_eq!(width, self.width);
-        let line = &self.line[turn..][..(width - 1) * pitch(width) + 1];
+        assert!(width == self.width && turn < self.turns);
+        let tasks = &self.tasks[turn * width..][..width];
         #[inline(always)]
         move |lane| {
-            let [chain, step] = line[lane * pitch(width)].to_le_bytes();
+            let [chain, step] = tasks[lane].to_le_bytes();
             Task { chain, step }
         }
     }
@@ -249,7 +261,8 @@ mod tests {
                 let first = |len| if count % 3 == 0 { (15 - len) * unit } else { nibble() };
                 let mut next = Vec::from_iter(lengths.iter().copied().map(first));
                 let ends = Vec::from_iter((0..count).map(|i| next[i] + lengths[i] * unit));
-                schedule.plan(&next, &lengths, unit);
+                let padded = core::array::from_fn(|i| lengths.get(i).copied().unwrap_or(7));
+                schedule.plan(&next, &padded, unit);
 
                 let mut time = 0;
                 for turn in 0..schedule.turns() {

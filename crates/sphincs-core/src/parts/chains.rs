@@ -65,15 +65,13 @@ impl Chains<'_> {
             }
             let at = &Addresses::columns(keys).under(self.seeds);
             let firsts = &mut [0; Schedule::MAX_CHAINS][..digits.len()];
-            let counts = &mut [0; Schedule::MAX_CHAINS][..digits.len()];
+            let counts = &mut [0; Schedule::MAX_CHAINS];
             for ((first, count), &digit) in firsts.iter_mut().zip(&mut *counts).zip(digits) {
                 [*first, *count] = self.steps(digit);
             }
             // Long chains first go sixteen steps to a turn, which leaves each fewer than sixteen.
-            if counts.iter().fold(0, |all, count| all | count) >= 16 {
-                let turns = &mut [0; Schedule::MAX_CHAINS][..digits.len()];
-                turns.iter_mut().zip(&*counts).for_each(|(turns, count)| *turns = count / 16);
-                schedule.plan(firsts, turns, 16);
+            if counts[..digits.len()].iter().fold(0, |all, count| all | count) >= 16 {
+                schedule.plan(firsts, &counts.map(|count| count / 16), 16);
                 run(at, schedule, nodes);
                 for (first, count) in firsts.iter_mut().zip(&mut *counts) {
                     *first += *count / 16 * 16;

@@ -145,6 +145,11 @@ mod x86 {
     impl HasSse for Avx2 {}
     impl HasSse for Avx512 {}
 
+    /// Those that also cover BMI 1 and 2.
+    pub trait HasBmi: HasSse {}
+    impl HasBmi for Avx2 {}
+    impl HasBmi for Avx512 {}
+
     /// The proofs that cover AVX2.
     pub trait HasAvx2: Proof {}
     impl HasAvx2 for Avx2 {}

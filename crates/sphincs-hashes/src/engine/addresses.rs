@@ -43,15 +43,8 @@ impl<B: Block, E: Encode> Encoder<B, E> {
             let calls = [group.call(0), group.call(B::WIDTH - 1)];
             return each_listed(self.encoding, group.proof(), group.at(), calls, step);
         }
-        let first = self.splat(group.proof(), group.at().get(group.call(0)), step);
-        B::xor_nodes(first, self.differences)
-    }
-
-    /// `at`, `step` steps on, in every lane.
-    #[cfg_attr(optimized, inline(always))]
-    pub(super) fn splat(&self, proof: B::Proof, at: Address, step: u32) -> [B; 2] {
-        let [front, back] = self.encoding.encode(moved(at, step));
-        [B::splat(proof, front), B::splat(proof, back)]
+        let [front, back] = self.encoding.encode(moved(group.at().get(group.call(0)), step));
+        B::xor_nodes([group.splat(front), group.splat(back)], self.differences)
     }
 }
 

@@ -1,8 +1,10 @@
 //! The runs of `F`, whose nodes stay in their lanes for several steps.
 
+#![allow(unsafe_code)]
+
 use core::ops::Range;
 
-use sphincs_core::{Claim, Node, Task};
+use sphincs_core::{Claim, Node, Schedule, Task};
 
 use super::addresses::{Encode, Encoder};
 use super::group::{Group, seed_of};
@@ -23,13 +25,21 @@ impl<'a, B: Block> Chains<'a, B> {
     /// Starts before the first chains of `group`'s run.
     #[cfg_attr(optimized, inline(always))]
     pub fn new(group: Group<'a, B>) -> Self {
+        if let Some(schedule) = group.schedule {
+            assert!(schedule.width() == B::WIDTH && schedule.chains() <= group.table.len());
+        }
         Self { group, turn: usize::MAX }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn schedule(&self) -> Option<&'a Schedule> {
+        if const { B::WIDTH > 1 } { self.group.schedule } else { None }
     }
 
     /// Moves to the next chains, if there are any.
     #[cfg_attr(optimized, inline(always))]
     pub fn advance(&mut self) -> bool {
-        let Some(schedule) = self.group.schedule else { return self.group.advance() };
+        let Some(schedule) = self.schedule() else { return self.group.advance() };
         self.turn = self.turn.wrapping_add(1);
         self.turn < schedule.turns()
     }
@@ -37,7 +47,7 @@ impl<'a, B: Block> Chains<'a, B> {
     /// The steps to take, counted from the first.
     #[cfg_attr(optimized, inline(always))]
     pub fn steps(&self) -> Range<u32> {
-        0..match self.group.schedule {
+        0..match self.schedule() {
             Some(schedule) => schedule.steps(self.turn),
             None => self.group.steps().len() as u32,
         }
@@ -45,7 +55,7 @@ impl<'a, B: Block> Chains<'a, B> {
 
     #[cfg_attr(optimized, inline(always))]
     fn tasks(&self) -> Option<impl Fn(usize) -> Task + Copy + use<'a, B>> {
-        let schedule = self.group.schedule?;
+        let schedule = self.schedule()?;
         Some(schedule.tasks(B::WIDTH, self.turn))
     }
 
@@ -55,9 +65,16 @@ impl<'a, B: Block> Chains<'a, B> {
         let Some(task) = self.tasks() else { return self.group.node() };
         let table = &*self.group.table;
         let proof = self.group.proof();
-        proof.inline(inlined!(|| {
-            Group::gather(proof, inlined!(|lane| &table[usize::from(task(lane).chain)]))
-        }))
+        irregular::read(
+            proof,
+            inlined!(move || {
+                // SAFETY: `new` has checked that every task's chain is in the table.
+                B::gather_nodes(
+                    proof,
+                    inlined!(|lane| unsafe { table.get_unchecked(usize::from(task(lane).chain)) }),
+                )
+            }),
+        )
     }
 
     /// Writes where they have got to: one piece of each node, or both.
@@ -65,13 +82,20 @@ impl<'a, B: Block> Chains<'a, B> {
     pub fn put<const N: usize>(&mut self, pieces: [B; N]) {
         let Some(task) = self.tasks() else { return self.group.put(pieces) };
         let table = &mut *self.group.table;
-        pieces[0].proof().inline(inlined!(|| {
-            unroll!(i in [0 1] below (N) {
-                pieces[i].scatter(inlined!(|lane, piece| {
-                    table[usize::from(task(lane).chain)].as_chunks_mut().0[i] = piece;
-                }));
-            });
-        }));
+        irregular::write(
+            pieces,
+            inlined!(move |pieces| {
+                B::scatter_nodes(
+                    pieces,
+                    inlined!(|lane, offset, bytes| {
+                        // SAFETY: as in `node`.
+                        let node =
+                            unsafe { table.get_unchecked_mut(usize::from(task(lane).chain)) };
+                        node[offset..][..bytes.len()].copy_from_slice(bytes);
+                    }),
+                );
+            }),
+        );
     }
 
     /// The first node of each chain's seed, which is `own` unless the run mixes keys.
@@ -83,7 +107,7 @@ impl<'a, B: Block> Chains<'a, B> {
             Some(task) if !seeds.is_empty() => irregular::read(
                 proof,
                 inlined!(|| {
-                    Group::gather(
+                    B::gather_nodes(
                         proof,
                         inlined!(|lane| &seed_of(seeds, task(lane).chain.into())[0]),
                     )
@@ -93,42 +117,42 @@ impl<'a, B: Block> Chains<'a, B> {
         }
     }
 
-    /// The masks of the steps to take, if they are the same for all the chains. Uneven chains may
-    /// have theirs as their seeds, and other runs may have `own`. No masks are as good as zeros.
+    /// The masks of all the steps to take, if the chains are uneven and yet have the same ones.
+    /// Such chains have their masks as their seeds.
     #[cfg_attr(optimized, inline(always))]
-    pub fn common_masks<'m>(&self, own: &'m [Node]) -> Option<&'m [Node]>
-    where
-        'a: 'm,
-    {
-        match (self.group.schedule, self.group.seeds) {
-            (None, _) | (_, []) => Some(own),
-            (Some(schedule), [masks]) if schedule.is_in_step(self.turn) => {
-                Some(&masks[schedule.tasks(B::WIDTH, self.turn)(0).step.into()..])
-            }
-            _ => None,
-        }
+    pub fn common_masks(&self) -> Option<&'a [Node]> {
+        let (Some(schedule), [masks]) = (self.schedule(), self.group.seeds) else { return None };
+        schedule.is_in_step(self.turn).then(|| {
+            let first = schedule.tasks(B::WIDTH, self.turn)(0).step;
+            &masks[first.into()..][..self.steps().len()]
+        })
     }
 
-    /// Each chain's mask of `step`, if they have no [`common_masks`](Self::common_masks).
+    /// `node` under each uneven chain's mask of `step`, if they have masks.
     #[cfg_attr(optimized, inline(always))]
-    pub fn masks(&self, step: u32) -> [B; 2] {
+    pub fn masked(&self, node: [B; 2], step: u32) -> [B; 2] {
         let proof = self.group.proof();
         let seeds = self.group.seeds;
-        let Some(task) = self.tasks() else { return [self.group.zero(); 2] };
-        irregular::read(
+        let Some(task) = self.tasks().filter(|_| !seeds.is_empty()) else { return node };
+        let masks = irregular::read(
             proof,
-            inlined!(|| {
-                if let [masks] = seeds {
-                    return Group::gather(proof, inlined!(|lane| mask_of(masks, task(lane), step)));
+            inlined!(move || {
+                if let [masks] = *seeds {
+                    let masks = &masks[step as usize..];
+                    return B::gather_nodes(
+                        proof,
+                        inlined!(|lane| &masks[usize::from(task(lane).step)]),
+                    );
                 }
-                Group::gather(
+                B::gather_nodes(
                     proof,
                     inlined!(|lane| {
                         mask_of(seed_of(seeds, task(lane).chain.into()), task(lane), step)
                     }),
                 )
             }),
-        )
+        );
+        B::xor_nodes(node, masks)
     }
 }
 
@@ -156,7 +180,7 @@ impl<B: Block, E: EncodeChain> ChainEncoder<B, E> {
     pub fn new(encoding: E, chains: &Chains<B>) -> Self {
         let group = &chains.group;
         let mut columns = [Node::default(); Claim::SIDE_BY_SIDE];
-        if const { B::WIDTH > 1 } && group.schedule.is_some() {
+        if chains.schedule().is_some() {
             for (i, column) in columns[..1 << group.at().column_bits()].iter_mut().enumerate() {
                 column.copy_from_slice(encoding.encode(group.at().get(i)).as_flattened());
             }
@@ -170,32 +194,34 @@ impl<B: Block, E: EncodeChain> ChainEncoder<B, E> {
         let Some(task) = chains.tasks() else { return self.encoder.of(&chains.group) };
         let proof = chains.group.proof();
         let at = chains.group.at();
-        if const { B::WIDTH == 1 } {
-            return self.encoder.splat(proof, at.get(task(0).chain.into()), task(0).step.into());
-        }
+        let places = [E::INDEX, E::STEP];
         let bits = at.column_bits();
-        let [front, back] = if bits == 0 {
-            B::splat_node(proof, &self.columns[0])
-        } else {
-            let columns = &self.columns;
-            let last = (1 << bits) - 1;
-            irregular::read(
-                proof,
-                inlined!(|| {
-                    Group::gather(
+        if bits == 0 {
+            let [front, back] = B::splat_node(proof, &self.columns[0]);
+            let varying = proof.inline(inlined!(move || {
+                B::place(proof, places, inlined!(|lane| [task(lane).chain, task(lane).step]))
+            }));
+            return [front, back ^ varying];
+        }
+        let columns = &self.columns;
+        let last = ((1 << bits) - 1) % Claim::SIDE_BY_SIDE;
+        irregular::read(
+            proof,
+            inlined!(move || {
+                let [front, back] = B::gather_nodes(
+                    proof,
+                    inlined!(|lane| &columns[usize::from(task(lane).chain) & last]),
+                );
+                [
+                    front,
+                    back ^ B::place(
                         proof,
-                        inlined!(|lane| {
-                            &columns[usize::from(task(lane).chain & last) % columns.len()]
-                        }),
-                    )
-                }),
-            )
-        };
-        let varying = proof.inline(inlined!(|| {
-            let places = [E::INDEX, E::STEP];
-            B::place(proof, places, inlined!(|lane| [task(lane).chain >> bits, task(lane).step]))
-        }));
-        [front, back ^ varying]
+                        places,
+                        inlined!(|lane| [task(lane).chain >> bits, task(lane).step]),
+                    ),
+                ]
+            }),
+        )
     }
 
     /// `address`, `steps` steps on. The compiler can tell that only one byte changes, and computes

@@ -138,15 +138,6 @@ impl<'a, B: Block> Group<'a, B> {
         if lane == 0 { self.first } else { (self.first + lane).min(self.end - 1) }
     }
 
-    /// `node(lane)` in each lane.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn gather<'n>(proof: B::Proof, node: impl Fn(usize) -> &'n Node) -> [B; 2] {
-        [
-            B::gather(proof, inlined!(|lane| halves(node(lane))[0])),
-            B::gather(proof, inlined!(|lane| halves(node(lane))[1])),
-        ]
-    }
-
     /// Node `row` of each call's seed, which is `own` unless the run mixes keys.
     #[cfg_attr(optimized, inline(always))]
     pub fn seed(&self, own: &[Node], row: usize) -> [B; 2] {
@@ -156,7 +147,10 @@ impl<'a, B: Block> Group<'a, B> {
         }
         irregular::read(
             proof,
-            inlined!(|| Self::gather(proof, inlined!(|lane| &seed_of(seeds, first + lane)[row]))),
+            inlined!(|| B::gather_nodes(
+                proof,
+                inlined!(|lane| &seed_of(seeds, first + lane)[row])
+            )),
         )
     }
 
@@ -164,7 +158,7 @@ impl<'a, B: Block> Group<'a, B> {
     #[cfg_attr(optimized, inline(always))]
     pub fn load<const STRIDE: usize>(proof: B::Proof, nodes: &[Node]) -> [B; 2] {
         let nodes = &nodes[..STRIDE * (B::WIDTH - 1) + 1];
-        proof.inline(inlined!(|| Self::gather(proof, inlined!(|lane| &nodes[STRIDE * lane]))))
+        proof.inline(inlined!(|| B::gather_nodes(proof, inlined!(|lane| &nodes[STRIDE * lane]))))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -183,7 +177,7 @@ impl<'a, B: Block> Group<'a, B> {
                 proof,
                 inlined!(|| {
                     let last = nodes.len().checked_sub(1).expect("a group has a call");
-                    Self::gather(proof, inlined!(|lane| &nodes[last.min(lane)]))
+                    B::gather_nodes(proof, inlined!(|lane| &nodes[last.min(lane)]))
                 }),
             );
         }
@@ -210,8 +204,11 @@ impl<'a, B: Block> Group<'a, B> {
                 proof,
                 inlined!(|| {
                     let last = pairs.len().checked_sub(1).expect("a group has a call");
-                    let lefts = Self::gather(proof, inlined!(|lane| &pairs[last.min(lane)][0]));
-                    joined(lefts, Self::gather(proof, inlined!(|lane| &pairs[last.min(lane)][1])))
+                    let lefts = B::gather_nodes(proof, inlined!(|lane| &pairs[last.min(lane)][0]));
+                    joined(
+                        lefts,
+                        B::gather_nodes(proof, inlined!(|lane| &pairs[last.min(lane)][1])),
+                    )
                 }),
             )
         } else {
@@ -219,8 +216,8 @@ impl<'a, B: Block> Group<'a, B> {
             irregular::read(
                 proof,
                 inlined!(|| {
-                    let lefts = Self::gather(proof, inlined!(|lane| inputs.get(lane, 0)));
-                    joined(lefts, Self::gather(proof, inlined!(|lane| inputs.get(lane, 1))))
+                    let lefts = B::gather_nodes(proof, inlined!(|lane| inputs.get(lane, 0)));
+                    joined(lefts, B::gather_nodes(proof, inlined!(|lane| inputs.get(lane, 1))))
                 }),
             )
         }
@@ -273,13 +270,14 @@ impl<'a, B: Block> Group<'a, B> {
     /// Writes lane `i` to node `STRIDE * i`, if there is one.
     #[cfg_attr(optimized, inline(always))]
     fn scatter<const N: usize, const STRIDE: usize>(pieces: [B; N], nodes: &mut [Node]) {
-        unroll!(i in [0 1] below (N) {
-            pieces[i].scatter(inlined!(|lane, piece| {
+        B::scatter_nodes(
+            pieces,
+            inlined!(|lane, offset, bytes| {
                 if let Some(node) = nodes.get_mut(STRIDE * lane) {
-                    node.as_chunks_mut().0[i] = piece;
+                    node[offset..][..bytes.len()].copy_from_slice(bytes);
                 }
-            }));
-        });
+            }),
+        );
     }
 
     /// Writes every lane `i` to node `STRIDE * i`.

@@ -150,9 +150,9 @@ impl Cpu {
         first_of! { self, sha2; portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Wide<Emulated>, Scalar, 5;
             #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Packed<Xmm<ShaNi>, 1>, 5;
-            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Bmi<32>, 1;
+            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Bmi<Avx2, 32>, 1;
             #[cfg(vectors = "x86_64")] Packed<Xmm<ShaNi>, N>, Packed<Xmm<ShaNi>, 1>, N / 2;
-            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<32>, 2;
+            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<Avx2, 32>, 2;
             #[cfg(vectors = "aarch64")] Packed<Register<NeonSha2>, 4>, Packed<Register<NeonSha2>, 1>, 2;
             #[cfg(vectors = "aarch64")] Wide<Register<Neon>>, Scalar, 2;
         }
@@ -165,18 +165,21 @@ impl Cpu {
         type Wide<V> = Sliced<VectorWords<V, 64>, 2>;
         first_of! { self, sha2; portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Wide<Emulated>, Scalar, 1;
-            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Bmi<64>, 1;
-            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<64>, 2;
+            #[cfg(vectors = "x86_64")] Wide<Zmm<Avx512>>, Bmi<Avx512, 64>, 1;
+            #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<Avx2, 64>, 2;
             #[cfg(vectors = "aarch64")] Packed<Register<NeonSha3>, 2>, Packed<Register<NeonSha3>, 1>, 1;
             #[cfg(vectors = "aarch64")] Wide<Register<Neon>>, Scalar, 1;
         }
     }
 
-    /// For AES rounds. A kernel asks for enough registers, `N`, to keep about eight rounds in flight.
-    pub(crate) fn aes<C: AesCall, const N: usize>(self) -> &'static Engine<C::Data> {
+    /// For AES rounds. A kernel asks for enough registers, `N`, to keep about eight rounds in flight,
+    /// and for `M` where AVX-512 has room for more.
+    pub(crate) fn aes<C: AesCall, const N: usize, const M: usize>(
+        self,
+    ) -> &'static Engine<C::Data> {
         first_of! { self, aes; portable: SoftAes<8>, SoftAes<1>;
-            #[cfg(feature = "emulated")] Packed<Emulated, N>, SoftAes<1>, N;
-            #[cfg(vectors = "x86_64")] Packed<Zmm<VaesAvx512>, N>, Packed<Ymm<VaesAvx2>, 1>, 4;
+            #[cfg(feature = "emulated")] Packed<Emulated, M>, SoftAes<1>, N;
+            #[cfg(vectors = "x86_64")] Packed<Zmm<VaesAvx512>, M>, Packed<Ymm<VaesAvx2>, 1>, 4;
             #[cfg(vectors = "x86_64")] Packed<Ymm<VaesAvx2>, N>, Packed<Ymm<VaesAvx2>, 1>, N;
             #[cfg(vectors = "x86_64")] Packed<Xmm<AesNi>, N>, Packed<Xmm<AesNi>, 1>, 1;
             #[cfg(vectors = "aarch64")] ArmAes<N>, ArmAes<1>, N / 2;

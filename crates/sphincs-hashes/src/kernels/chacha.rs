@@ -15,13 +15,14 @@ pub const fn quarter(number: usize) -> [usize; 4] {
 #[cfg_attr(optimized, inline(always))]
 fn round<W: Words, const SLOPE: usize>(x: &mut [W; 16]) {
     x[0].proof().inline(inlined!(|| {
-        unroll!(column in [0 1 2 3] {
-            let [a, b, c, d] = quarter(4 * SLOPE + column);
-            unroll!(half in [0 1] {
-                x[a] = x[a] + x[b];
-                x[d] = (x[d] ^ x[a]).rotl([16, 8][half]);
-                x[c] = x[c] + x[d];
-                x[b] = (x[b] ^ x[c]).rotl([12, 7][half]);
+        // The four quarters go in step. One after another, they fill the CPU's queues with
+        // instructions that wait for each other.
+        unroll!(step in [0 1 2 3] {
+            unroll!(column in [0 1 2 3] {
+                let [a, b, c, d] = quarter(4 * SLOPE + column);
+                let [sum, addend, mixed] = if step % 2 == 0 { [a, b, d] } else { [c, d, b] };
+                x[sum] = x[sum] + x[addend];
+                x[mixed] = (x[mixed] ^ x[sum]).rotl([16, 12, 8, 7][step]);
             });
         });
     }));

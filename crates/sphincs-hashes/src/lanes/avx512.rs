@@ -3,6 +3,8 @@
 use core::arch::x86_64::*;
 use core::mem::transmute;
 
+use sphincs_core::Node;
+
 use super::piece::Piece;
 use super::vector::{AesVector, Vector};
 use crate::cpu::proof::{HasAvx512, VaesAvx512};
@@ -72,6 +74,40 @@ impl<P: HasAvx512> Vector for Zmm<P> {
             ])
         };
         unroll!(i in [0 1 2 3] { put(i, pieces[i]); });
+    }
+
+    // Moving whole nodes takes half the loads and stores.
+    #[cfg_attr(optimized, inline(always))]
+    fn gather_nodes<'n>(proof: P, node: impl Fn(usize) -> &'n Node) -> [Self; 2] {
+        let nodes = [*node(0), *node(1), *node(2), *node(3)];
+        // SAFETY: the proof covers these instructions.
+        unsafe {
+            let [a, b, c, d] = transmute::<[Node; 4], [__m256i; 4]>(nodes);
+            let low = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(a), b);
+            let high = _mm512_inserti64x4::<1>(_mm512_castsi256_si512(c), d);
+            [
+                Self(_mm512_shuffle_i64x2::<0x88>(low, high), proof),
+                Self(_mm512_shuffle_i64x2::<0xdd>(low, high), proof),
+            ]
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter_nodes([front, back]: [Self; 2], mut put: impl FnMut(usize, usize, &[u8])) {
+        // SAFETY: the proof covers these instructions.
+        let nodes = unsafe {
+            let low = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
+            let high = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+            let low = _mm512_permutex2var_epi64(front.0, low, back.0);
+            let high = _mm512_permutex2var_epi64(front.0, high, back.0);
+            transmute::<[__m256i; 4], [Node; 4]>([
+                _mm512_castsi512_si256(low),
+                _mm512_extracti64x4_epi64::<1>(low),
+                _mm512_castsi512_si256(high),
+                _mm512_extracti64x4_epi64::<1>(high),
+            ])
+        };
+        unroll!(i in [0 1 2 3] { put(i, 0, &nodes[i]); });
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -1,5 +1,7 @@
 use core::ops::{BitAnd, BitXor};
 
+use sphincs_core::Node;
+
 use super::piece::Piece;
 use super::traits::Block;
 use super::vector::Vector;
@@ -81,6 +83,28 @@ impl<V: Vector, const N: usize> Block for Packed<V, N> {
     #[cfg_attr(optimized, inline(always))]
     fn scatter(self, mut put: impl FnMut(usize, Piece)) {
         each!(i { self.0[i].scatter(inlined!(|j, piece| put(i * V::PIECES + j, piece))); });
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gather_nodes<'n>(proof: V::Proof, node: impl Fn(usize) -> &'n Node) -> [Self; 2] {
+        let [mut front, mut back] = [Self::zero(proof); 2];
+        each!(i {
+            [front.0[i], back.0[i]] = V::gather_nodes(proof, inlined!(|j| node(i * V::PIECES + j)));
+        });
+        [front, back]
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter_nodes<const M: usize>(pieces: [Self; M], mut put: impl FnMut(usize, usize, &[u8])) {
+        if const { M == 1 } {
+            return pieces[0].scatter(inlined!(|lane, piece| put(lane, 0, &piece)));
+        }
+        each!(i {
+            V::scatter_nodes(
+                [pieces[0].0[i], pieces[M - 1].0[i]],
+                inlined!(|j, offset, bytes| put(i * V::PIECES + j, offset, bytes)),
+            );
+        });
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -1,5 +1,7 @@
 use core::ops::{BitAnd, BitXor};
 
+use sphincs_core::Node;
+
 use super::piece::{Piece, little_endian};
 use super::traits::{Block, Words};
 use crate::cpu::proof::Proof;
@@ -95,6 +97,21 @@ impl<W: Words, const K: usize> Block for Sliced<W, K> {
     #[cfg_attr(optimized, inline(always))]
     fn scatter(self, put: impl FnMut(usize, Piece)) {
         W::scatter(self.0, put);
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gather_nodes<'n>(proof: W::Proof, node: impl Fn(usize) -> &'n Node) -> [Self; 2] {
+        let [front, back] = W::gather_nodes(proof, node);
+        [Self(front), Self(back)]
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter_nodes<const N: usize>(pieces: [Self; N], mut put: impl FnMut(usize, usize, &[u8])) {
+        if const { N == 1 } {
+            pieces[0].scatter(inlined!(|lane, piece| put(lane, 0, &piece)));
+        } else {
+            W::scatter_nodes([pieces[0].0, pieces[N - 1].0], put);
+        }
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -1,5 +1,7 @@
 use core::ops::{Add, BitAnd, BitXor, Not};
 
+use sphincs_core::Node;
+
 use super::piece::{Piece, byte_at, halves};
 use crate::cpu::proof::Proof;
 
@@ -20,6 +22,24 @@ pub trait Block: Copy + BitXor<Output = Self> + BitAnd<Output = Self> + 'static 
 
     /// Hands each lane's number and bytes to `put`.
     fn scatter(self, put: impl FnMut(usize, Piece));
+
+    /// `node(i)` in lane `i`.
+    #[cfg_attr(optimized, inline(always))]
+    fn gather_nodes<'n>(proof: Self::Proof, node: impl Fn(usize) -> &'n Node) -> [Self; 2] {
+        [
+            Self::gather(proof, inlined!(|lane| halves(node(lane))[0])),
+            Self::gather(proof, inlined!(|lane| halves(node(lane))[1])),
+        ]
+    }
+
+    /// Hands `put` each lane's number, and bytes of its node with their offset: of the first
+    /// piece, or of both.
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter_nodes<const N: usize>(pieces: [Self; N], mut put: impl FnMut(usize, usize, &[u8])) {
+        unroll!(i in [0 1] below (N) {
+            pieces[i].scatter(inlined!(|lane, piece| put(lane, 16 * i, &piece)));
+        });
+    }
 
     /// The sums of the bytes. What an overflow does is unspecified.
     fn add_bytes(self, other: Self) -> Self;
@@ -45,7 +65,7 @@ pub trait Block: Copy + BitXor<Output = Self> + BitAnd<Output = Self> + 'static 
 
     /// The same node in every lane.
     #[cfg_attr(optimized, inline(always))]
-    fn splat_node(proof: Self::Proof, node: &[u8; 32]) -> [Self; 2] {
+    fn splat_node(proof: Self::Proof, node: &Node) -> [Self; 2] {
         let [front, back] = halves(node);
         [Self::splat(proof, front), Self::splat(proof, back)]
     }
@@ -88,6 +108,28 @@ pub trait Words:
 
     /// The reverse of [`gather`](Self::gather).
     fn scatter<const K: usize>(words: [Self; K], put: impl FnMut(usize, Piece));
+
+    /// As [`Block::gather_nodes`].
+    #[cfg_attr(optimized, inline(always))]
+    fn gather_nodes<'n, const K: usize>(
+        proof: Self::Proof,
+        node: impl Fn(usize) -> &'n Node,
+    ) -> [[Self; K]; 2] {
+        [
+            Self::gather(proof, inlined!(|lane| halves(node(lane))[0])),
+            Self::gather(proof, inlined!(|lane| halves(node(lane))[1])),
+        ]
+    }
+
+    /// As [`Block::scatter_nodes`], of both pieces.
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter_nodes<const K: usize>(
+        [front, back]: [[Self; K]; 2],
+        mut put: impl FnMut(usize, usize, &[u8]),
+    ) {
+        Self::scatter(front, inlined!(|lane, piece| put(lane, 0, &piece)));
+        Self::scatter(back, inlined!(|lane, piece| put(lane, 16, &piece)));
+    }
 
     /// Shifts left by less than a word.
     fn shl(self, by: u32) -> Self;

@@ -2,7 +2,9 @@
 
 use core::ops::{Add, BitAnd, BitXor, Not};
 
-use super::piece::Piece;
+use sphincs_core::Node;
+
+use super::piece::{Piece, halves};
 use super::traits::Words;
 use crate::cpu::proof::Proof;
 
@@ -47,6 +49,22 @@ pub trait Vector: Copy + 'static {
 
     /// As [`Aes::zip`](super::Aes::zip), within each piece.
     fn zip(self, other: Self, bits: u32) -> [Self; 2];
+
+    /// The front and the back pieces of `node(i)` for each piece `i`.
+    #[cfg_attr(optimized, inline(always))]
+    fn gather_nodes<'n>(proof: Self::Proof, node: impl Fn(usize) -> &'n Node) -> [Self; 2] {
+        [
+            Self::gather(proof, inlined!(|i| halves(node(i))[0])),
+            Self::gather(proof, inlined!(|i| halves(node(i))[1])),
+        ]
+    }
+
+    /// The reverse, as [`Block::scatter_nodes`](super::Block::scatter_nodes) does it.
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter_nodes([front, back]: [Self; 2], mut put: impl FnMut(usize, usize, &[u8])) {
+        front.scatter(inlined!(|i, piece| put(i, 0, &piece)));
+        back.scatter(inlined!(|i, piece| put(i, 16, &piece)));
+    }
 
     /// As [`Words::xor_then_rotr`], on 64-bit words and by more than nothing.
     #[cfg_attr(optimized, inline(always))]
@@ -230,6 +248,32 @@ impl<V: Vector, const BITS: u32> Words for VectorWords<V, BITS> {
         let rows = Self::transpose(words);
         unroll!(row in [0 1 2 3] below (K) {
             rows[row].0.scatter(inlined!(|i, piece| put(K * i + row, piece)));
+        });
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn gather_nodes<'n, const K: usize>(
+        proof: V::Proof,
+        node: impl Fn(usize) -> &'n Node,
+    ) -> [[Self; K]; 2] {
+        let [mut front, mut back] = [[Self::splat(proof, 0); K]; 2];
+        unroll!(row in [0 1 2 3] below (K) {
+            [front[row].0, back[row].0] = V::gather_nodes(proof, inlined!(|i| node(K * i + row)));
+        });
+        [Self::transpose(front), Self::transpose(back)]
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn scatter_nodes<const K: usize>(
+        [front, back]: [[Self; K]; 2],
+        mut put: impl FnMut(usize, usize, &[u8]),
+    ) {
+        let [front, back] = [Self::transpose(front), Self::transpose(back)];
+        unroll!(row in [0 1 2 3] below (K) {
+            V::scatter_nodes(
+                [front[row].0, back[row].0],
+                inlined!(|i, offset, bytes| put(K * i + row, offset, bytes)),
+            );
         });
     }
 

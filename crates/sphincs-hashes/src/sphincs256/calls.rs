@@ -116,20 +116,24 @@ fn masked<B: Block>(node: [B; 2], mask: &Node) -> [B; 2] {
     B::xor_nodes(node, B::splat_node(node[0].proof(), mask))
 }
 
-/// Steps beyond the masks have none.
+/// Each of the run's steps is a call for every mask.
 #[cfg_attr(optimized, inline(always))]
-fn chains<B: Block, P: Bare<B>>(masks: &[Node], group: Group<B>) {
-    let proof = group.proof();
+fn chains<B: Block, P: Bare<B>>(own: &[Node], group: Group<B>) {
     let mut chains = Chains::new(group);
     while chains.advance() {
-        let common = chains.common_masks(masks);
+        let common = chains.common_masks();
+        let masks = common.unwrap_or(own);
+        let Some((first, later)) = masks.split_first() else { return };
         let mut node = chains.node();
-        for step in chains.steps() {
-            let mask = match common {
-                Some(masks) => B::splat_node(proof, masks.get(step as usize).unwrap_or(&[0; 32])),
-                None => chains.masks(step),
-            };
-            node = P::f(B::xor_nodes(node, mask));
+        for step in if common.is_some() { 0..1 } else { chains.steps() } {
+            if common.is_none() {
+                node = chains.masked(node, step);
+            }
+            // After a call, a mask shares an instruction with the input that is fed forward.
+            node = masked(node, first);
+            for i in 0..masks.len() {
+                node = masked(P::f(node), later.get(i).unwrap_or(&NO_MASKS[0]));
+            }
         }
         chains.put(node);
     }

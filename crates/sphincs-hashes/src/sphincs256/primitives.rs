@@ -14,7 +14,7 @@ macro_rules! primitive {
         short_hash! { $name,
             #[inline]
             fn f_chains_masked(&self, at: &Addresses, _: u32, masks: &[Node], nodes: &mut [Node]) {
-                self.engines.f.run(masks, Run::chains(at, 0..masks.len() as u32, nodes));
+                self.engines.f.run(masks, Run::nodes(at, nodes));
             }
 
             #[inline]
@@ -44,9 +44,9 @@ pub struct Primitive {
 
 primitive!(Primitive);
 
-/// A type for each row: its family of lane types, with any registers that `F` and `H` ask for.
+/// A type for each row: the families of lane types of `F` and `H`, with any registers they ask for.
 macro_rules! primitives {
-    ($($(#[$doc:meta])* $name:ident: $family:ident $(, $f:literal, $h:literal)?;)*) => { $(
+    ($($(#[$doc:meta])* $name:ident: $f:ident[$($fs:literal),*], $h:ident[$($hs:literal),*];)*) => { $(
         $(#[$doc])*
         #[derive(Clone, Copy)]
         pub struct $name {
@@ -62,8 +62,8 @@ macro_rules! primitives {
             /// On the best back end of `cpu`.
             #[inline(never)]
             pub fn with_cpu(cpu: Cpu) -> Self {
-                let f = cpu.$family::<F<calls::$name> $(, $f)?>();
-                let h = cpu.$family::<H<calls::$name> $(, $h)?>();
+                let f = cpu.$f::<F<calls::$name> $(, $fs)*>();
+                let h = cpu.$h::<H<calls::$name> $(, $hs)*>();
                 Self { engines: Engines { f, h } }
             }
         }
@@ -86,13 +86,13 @@ macro_rules! primitives {
 
 primitives! {
     /// The ChaCha12 permutation, as in the original SPHINCS-256.
-    ChaCha: words32;
+    ChaCha: words32[], words32[];
     /// Haraka v2: Haraka-256 as `F`, and Haraka-512 as `H`.
-    Haraka: aes, 5, 2;
+    Haraka: aes[5, 6], aes[2, 4];
     /// Keccak-p\[800, 12\], on an input that is padded with zeros.
-    Keccak: keccak32;
+    Keccak: keccak32[], keccak32[];
     /// The SHA-256 compression function, on little-endian words and without padding.
-    Sha256: sha256, 4, 4;
+    Sha256: sha256[4], sha256[4];
     /// Simpira v2, with its input fed forward.
-    Simpira: aes, 7, 4;
+    Simpira: aes[7, 8], aes[4, 4];
 }

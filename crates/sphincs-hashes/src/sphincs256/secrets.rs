@@ -186,7 +186,7 @@ impl WordsCall<4> for Stream {
                 _ if seeds.len() >= W::WIDTH => {
                     Group::load::<1>(proof, &seeds[group.at().column(group.call(0))..])
                 }
-                _ => Group::gather(
+                _ => Block::gather_nodes(
                     proof,
                     inlined!(|lane| &seeds[group.at().column(group.call(lane))]),
                 ),

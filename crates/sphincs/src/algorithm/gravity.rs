@@ -9,7 +9,7 @@ use super::family::{
 };
 use crate::error::Error;
 use crate::message::Message;
-use crate::runtime::{Runtime, Threads};
+use crate::runtime::{Nodes, Runtime, Threads};
 
 pub(super) const SETS: [(&str, Params); 3] = [("s", Params::S), ("m", Params::M), ("l", Params::L)];
 
@@ -84,14 +84,14 @@ impl Family for Params {
         let hash = Haraka::with_cpu(cpu);
         let scheme = Gravity::new(*self, &hash);
         let digest = message.digest(scheme.digesting())?;
-        let scratch = &mut [Node::default(); Workspace::SMALL];
+        let scratch = &mut *Nodes::new(Workspace::SMALL);
         scheme.verify(&PublicKey(sized(public)), &digest, signature, scratch).map_err(Error::of)
     }
 
     fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
         let hash = Haraka::with_cpu(cpu);
         let scheme = Gravity::new(*self, &hash);
-        let scratch = &mut vec![Node::default(); Claim::SCRATCH];
+        let scratch = &mut *Nodes::new(Claim::SCRATCH);
         let claims = Vec::from_iter(batch.iter().map(|signed| {
             let digest = scheme.digesting().finish_with(signed.message);
             scheme.claim(&PublicKey(sized(signed.public)), &digest, signed.signature, scratch)

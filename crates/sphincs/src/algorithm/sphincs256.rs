@@ -8,7 +8,7 @@ use super::family::{
 };
 use crate::error::Error;
 use crate::message::Message;
-use crate::runtime::Threads;
+use crate::runtime::{Nodes, Threads};
 
 /// HORST's 64 level-10 nodes, and 16 of its openings with room to climb.
 const VERIFY_SCRATCH: usize = 64 + 16 * 13;
@@ -79,7 +79,7 @@ impl Family for Choice {
         let key = &PublicKey::new(sized(public));
         let source = &mut Slice::new(signature);
         let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
-        let scratch = &mut [Node::default(); VERIFY_SCRATCH];
+        let scratch = &mut *Nodes::new(VERIFY_SCRATCH);
         scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
     }
 
@@ -87,7 +87,7 @@ impl Family for Choice {
         let hash = self.primitive(cpu);
         let blake = Blake::with_cpu(cpu);
         let scheme = Sphincs256::new(&hash, &blake);
-        let scratch = &mut vec![Node::default(); Claim::SCRATCH];
+        let scratch = &mut *Nodes::new(Claim::SCRATCH);
         let claims = Vec::from_iter(batch.iter().map(|signed| {
             let key = &PublicKey::new(sized(signed.public));
             let mut source = Slice::new(signed.signature);

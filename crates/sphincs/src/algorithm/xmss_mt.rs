@@ -7,6 +7,7 @@ use sphincs_hashes::{Backend, Cpu};
 use super::family::{Facts, Family, Signed, settled, sized};
 use crate::error::Error;
 use crate::message::Message;
+use crate::runtime::Nodes;
 
 const CHECKED: &str = "the identifier was checked";
 
@@ -49,7 +50,7 @@ impl Family for Params {
         let scheme = XmssMt::new(*self, &hash);
         let source = &mut Slice::new(signature);
         let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
-        let scratch = &mut [Node::default(); Workspace::SMALL];
+        let scratch = &mut *Nodes::new(Workspace::SMALL);
         scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
     }
 
@@ -66,7 +67,7 @@ impl Family for Params {
         }));
         let Some((_, hash)) = keyed.first() else { return Vec::new() };
         let scheme = XmssMt::new(*self, hash);
-        let scratch = &mut vec![Node::default(); Claim::SCRATCH];
+        let scratch = &mut *Nodes::new(Claim::SCRATCH);
         settled(&claims, &mut |claims, verdict| scheme.verify_claims(claims, scratch, verdict))
     }
 }

@@ -8,7 +8,7 @@ use sphincs_core::{Address, Addresses, Kind, Node, ShortHash, Workspace};
 use super::set::ParameterSet;
 use crate::algorithm::slh_dsa::cost::Calls;
 use crate::algorithm::slh_dsa::operations::for_hash;
-use crate::runtime::Runtime;
+use crate::runtime::{Nodes, Runtime};
 
 /// The times of one core for a short message, signing without a kept top tree.
 #[derive(Clone, Copy, Debug)]
@@ -53,7 +53,7 @@ type Run<'a> = &'a dyn Fn(&Addresses, &mut [Node]);
 impl Prices {
     fn measure(params: &Params, hash: &dyn ShortHash<Node = Node>, prf: Run, t_len: Run) -> Self {
         const NODES: usize = 512;
-        let table = &mut vec![Node::default(); Workspace::FAST];
+        let table = &mut *Nodes::new(Workspace::FAST);
         let chains = params.chains();
         let key_bits = (table.len() / chains).ilog2().min(params.tree_height());
         let grid = |kind, bits| {

@@ -5,14 +5,16 @@ mod backend;
 mod pool;
 #[cfg(feature = "rayon")]
 mod relay;
+mod scratch;
 mod settings;
 mod threads;
 
 pub use self::backend::Backend;
 #[cfg(feature = "rayon")]
 pub(crate) use self::relay::relay;
-pub use self::settings::Runtime;
+pub(crate) use self::scratch::Nodes;
 #[cfg(feature = "xmss-mt")]
-pub(crate) use self::threads::Scratch;
+pub(crate) use self::scratch::Scratch;
+pub use self::settings::Runtime;
 pub use self::threads::Threads;
 pub(crate) use self::threads::for_each;

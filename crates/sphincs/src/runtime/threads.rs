@@ -1,32 +1,15 @@
-//! The threads that work on one key or signature, and the memory that they use.
+//! The threads that work on one key or signature.
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 #[cfg(feature = "rayon")]
-use sphincs_core::{Job, Take};
-use sphincs_core::{Node, Sink, Workers, Workspace};
+use sphincs_core::{Job, Node, Take};
+use sphincs_core::{Sink, Workers, Workspace};
 
+use super::scratch::Scratch;
 use super::settings::Runtime;
-use crate::secret;
-
-/// Working memory that is wiped afterwards, together with the stack on which kernels have spilled.
-pub(crate) struct Scratch(pub(crate) Vec<Node>);
-
-impl Scratch {
-    pub(crate) fn new() -> Self {
-        Self(vec![Node::default(); Workspace::FAST])
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        self.0.fill(Node::default());
-        zeroize::optimization_barrier(self.0.as_slice());
-        secret::wipe_stack();
-    }
-}
 
 /// The buffer that all threads write to, and their progress.
 struct Output<'a> {

@@ -4,7 +4,7 @@
 use super::lanes::Sha2;
 use super::packed::{ShaVector, constants};
 use super::rounds;
-use crate::cpu::proof::{Avx2, Proof};
+use crate::cpu::proof::HasBmi;
 use crate::lanes::packed::Packed;
 use crate::lanes::scalar::{Scalar32, Scalar64};
 use crate::lanes::sse::Xmm;
@@ -12,9 +12,9 @@ use crate::lanes::vector::{Vector, VectorWords};
 use crate::lanes::{Block, Piece, Words};
 
 /// One piece of a state or a block, whose words have `BITS` bits.
-pub type Bmi<const BITS: u32> = Packed<Xmm<Avx2, BITS>, 1>;
+pub type Bmi<P, const BITS: u32> = Packed<Xmm<P, BITS>, 1>;
 
-impl<const BITS: u32> ShaVector for Xmm<Avx2, BITS> {
+impl<P: HasBmi, const BITS: u32> ShaVector for Xmm<P, BITS> {
     const BITS: u32 = BITS;
 
     #[cfg_attr(optimized, inline(always))]
@@ -22,17 +22,9 @@ impl<const BITS: u32> ShaVector for Xmm<Avx2, BITS> {
         const { assert!(N == 1) };
         block[0].proof().enter(inlined!(|| {
             if const { BITS == 32 } {
-                compress::<Scalar32<Avx2>, 4, BITS, N>(
-                    state,
-                    block,
-                    &const { constants::<16>(32) },
-                );
+                compress::<Scalar32<P>, 4, BITS, N>(state, block, &const { constants::<16>(32) });
             } else {
-                compress::<Scalar64<Avx2>, 2, BITS, N>(
-                    state,
-                    block,
-                    &const { constants::<40>(64) },
-                );
+                compress::<Scalar64<P>, 2, BITS, N>(state, block, &const { constants::<40>(64) });
             }
         }));
     }
@@ -41,7 +33,7 @@ impl<const BITS: u32> ShaVector for Xmm<Avx2, BITS> {
 /// Hands a piece of the schedule to the rounds. Through memory, its words take no instructions to
 /// leave their vector.
 #[cfg_attr(optimized, inline(always))]
-fn store<const BITS: u32>(words: Xmm<Avx2, BITS>, constants: Piece, to: &mut Piece) {
+fn store<P: HasBmi, const BITS: u32>(words: Xmm<P, BITS>, constants: Piece, to: &mut Piece) {
     words
         .add(Xmm::<_, BITS>::splat(words.proof(), constants), BITS)
         .scatter(|_, piece| *to = piece);
@@ -51,11 +43,11 @@ fn store<const BITS: u32>(words: Xmm<Avx2, BITS>, constants: Piece, to: &mut Pie
 
 /// The piece of the schedule that takes the place of `w[i]`, the oldest of a block's worth.
 #[cfg_attr(optimized, inline(always))]
-fn extend<const BITS: u32>(w: &[Bmi<BITS>], i: usize) -> Bmi<BITS> {
+fn extend<P: HasBmi, const BITS: u32>(w: &[Bmi<P, BITS>], i: usize) -> Bmi<P, BITS> {
     let pieces = BITS as usize / 8;
     let word_len = BITS as usize / 8;
     let at = |later: usize| w[(i + later) % pieces];
-    let words = |piece: Bmi<BITS>| VectorWords::<_, BITS>(piece.0[0]);
+    let words = |piece: Bmi<P, BITS>| VectorWords::<_, BITS>(piece.0[0]);
     let w15 = at(0).straddle(at(1), 16 - word_len);
     let w7 = at(pieces / 2).straddle(at(pieces / 2 + 1), 16 - word_len);
     let last = at(pieces - 1);
@@ -72,14 +64,14 @@ fn extend<const BITS: u32>(w: &[Bmi<BITS>], i: usize) -> Bmi<BITS> {
 
 /// The compression function on the scalar `W`, `K` of which fill a piece.
 #[cfg_attr(optimized, inline(always))]
-fn compress<W: Words<Proof = Avx2>, const K: usize, const BITS: u32, const N: usize>(
-    state: &mut [Packed<Xmm<Avx2, BITS>, N>],
-    block: &[Packed<Xmm<Avx2, BITS>, N>],
+fn compress<W: Words<Proof: HasBmi>, const K: usize, const BITS: u32, const N: usize>(
+    state: &mut [Packed<Xmm<W::Proof, BITS>, N>],
+    block: &[Packed<Xmm<W::Proof, BITS>, N>],
     constants: &[Piece],
 ) {
     let proof = block[0].proof();
     let pieces = 16 / K;
-    let mut w = [Bmi::<BITS>::zero(proof); 8];
+    let mut w = [Bmi::<_, BITS>::zero(proof); 8];
     let mut inputs = [Piece::default(); 8];
     let mut working = [W::splat(proof, 0); 8];
     unroll!(i in [0 1 2 3] below (8 / K) {

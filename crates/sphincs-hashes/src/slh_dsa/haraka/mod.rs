@@ -36,8 +36,8 @@ impl Haraka {
         let n = Seed::public(pk_seed)?.n;
         let mut hash = Self {
             seeded: Seeded { robust: mode == Mode::Robust, n, constants: [[0; 16]; _] },
-            engines: Engines { f: cpu.aes::<Chain, 2>(), h: cpu.aes::<Compress, 2>() },
-            prf: cpu.aes::<Prf, 4>(),
+            engines: Engines { f: cpu.aes::<Chain, 2, 2>(), h: cpu.aes::<Compress, 2, 2>() },
+            prf: cpu.aes::<Prf, 4, 4>(),
             absorb: cpu.lone_aes::<Absorb>(),
         };
         derive(hash.absorb, pk_seed, &mut hash.seeded.constants);

@@ -8,7 +8,7 @@ use crate::algorithm::family::{
 };
 use crate::error::Error;
 use crate::message::Message;
-use crate::runtime::Threads;
+use crate::runtime::{Nodes, Threads};
 
 /// A loaded key keeps at most this many levels of its top tree below the root: 256 KiB.
 const MAX_CACHED_LEVELS: u32 = 12;
@@ -74,22 +74,23 @@ impl SlhSet {
             let key = PublicKey::new(&self.params, own[0].public).expect(CHECKED);
             (own, key, make(key.pk_seed()))
         }));
-        let mut scratch = Vec::new();
+        let mut scratch = None;
         let mut claims = Vec::with_capacity(batch.len());
         let mut verdicts = Vec::with_capacity(batch.len());
         for (i, (own, key, hash)) in keyed.iter().enumerate() {
             let scheme = self.scheme(hash);
-            scratch.resize(scheme.verify_scratch_len(batch.len()), Node::default());
+            let scratch =
+                scratch.get_or_insert_with(|| Nodes::new(scheme.verify_scratch_len(batch.len())));
             for signed in *own {
                 let mut source = Slice::new(signed.signature);
                 let digest =
                     scheme.digesting(key, context, &mut source).finish_with(signed.message);
-                claims.push(scheme.claim(key, &digest, source, &mut scratch));
+                claims.push(scheme.claim(key, &digest, source, scratch));
             }
             // Only a hash that has a seed shares its lanes with other keys.
             if hash.seed().is_none() || i + 1 == keyed.len() {
                 verdicts.append(&mut settled(&claims, &mut |claims, verdict| {
-                    scheme.verify_claims(claims, &mut scratch, verdict)
+                    scheme.verify_claims(claims, scratch, verdict)
                 }));
                 claims.clear();
             }
@@ -138,7 +139,7 @@ impl Family for SlhSet {
         for_hash!(self, key.pk_seed(), cpu, hash => {
             let scheme = self.scheme(&hash);
             let digest = message.digest(scheme.digesting(key, context, source))?;
-            let scratch = &mut vec![Node::default(); scheme.verify_scratch_len(1)];
+            let scratch = &mut *Nodes::new(scheme.verify_scratch_len(1));
             scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
         })
     }

@@ -97,7 +97,9 @@ fn each_listed<B: Block>(
 ) -> [B; 2] {
     irregular::read(
         proof,
-        inlined!(|| {
+        inlined!(move || {
+            // A copy cannot change while the lanes are written, so it is read only once.
+            let at = *at;
             let mut encoded = [[Piece::default(); 2]; MAX_WIDTH];
             for (lane, to) in encoded[..B::WIDTH].iter_mut().enumerate() {
                 *to = encoding.encode(moved(at.get(last.min(first + lane)), step));

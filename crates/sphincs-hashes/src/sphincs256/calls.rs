@@ -123,16 +123,13 @@ fn chains<B: Block, P: Bare<B>>(own: &[Node], group: Group<B>) {
     while chains.advance() {
         let common = chains.common_masks();
         let masks = common.unwrap_or(own);
-        let Some((first, later)) = masks.split_first() else { return };
         let mut node = chains.node();
         for step in if common.is_some() { 0..1 } else { chains.steps() } {
             if common.is_none() {
                 node = chains.masked(node, step);
             }
-            // After a call, a mask shares an instruction with the input that is fed forward.
-            node = masked(node, first);
-            for i in 0..masks.len() {
-                node = masked(P::f(node), later.get(i).unwrap_or(&NO_MASKS[0]));
+            for mask in masks {
+                node = P::f(masked(node, mask));
             }
         }
         chains.put(node);

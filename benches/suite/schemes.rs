@@ -3,7 +3,7 @@
 
 use sphincs::hidden::{self, XmssState};
 use sphincs::{
-    Algorithm, Backend, Error, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey,
+    Algorithm, Backend, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey,
 };
 use sphincs_benches::{MANY, xmss_chacha};
 use sphincs_core::{Node, Workspace};
@@ -16,13 +16,6 @@ pub const XMSS_MT: &str = "xmssmt-sha2-20-2-256";
 /// The signatures over which XMSS^MT's traversal is averaged: a whole lower tree.
 pub const WALK: usize = 1024;
 
-type Pair<'a> = (&'a [u8], &'a Signature);
-type Verify = fn(&VerifyingKey, &[Pair], &Options) -> Vec<Result<(), Error>>;
-
-/// The ways to verify [`MANY`] signatures at once. The report gives each `verify-*` a column.
-const IN_BULK: &[(&str, Verify)] =
-    &[("verify-many", |key, pairs, options| key.verify_many(pairs, options))];
-
 fn verify(
     suite: &mut Suite,
     [name, backend]: [&str; 2],
@@ -33,12 +26,26 @@ fn verify(
         signed
             .verify_each(|message, signature| key.verify_with(message, signature, options).is_ok())
     });
-    for (operation, verify) in IN_BULK {
-        suite.add_using([operation, name, backend], MANY, signed, |(key, signed)| {
-            let verdicts = verify(key, &Vec::from_iter(signed.pairs()), &Options::default());
-            assert_eq!(verdicts.iter().flatten().count(), MANY);
-        });
-    }
+    suite.add_using(["verify-many", name, backend], MANY, signed, |(key, signed)| {
+        let verdicts = key.verify_many(&Vec::from_iter(signed.pairs()), &Options::default());
+        assert_eq!(verdicts.iter().flatten().count(), MANY);
+    });
+}
+
+/// Times `verify_all`, where `sign` makes a key from the seed that it is given and signs once.
+fn verify_all(
+    suite: &mut Suite,
+    algorithm: Algorithm,
+    backend: &str,
+    sign: impl Fn(&[u8], &[u8]) -> (VerifyingKey, Signature) + 'static,
+) {
+    let seed = move |message: &[u8]| message.repeat(algorithm.seed_len());
+    let signed = lazy(move || Signed::by(|message| sign(&seed(message), message)));
+    suite.add_using(["verify-all", &algorithm.to_string(), backend], MANY, signed, |signed| {
+        let all = signed.pairs().map(|(message, (key, signature))| (key, message, signature));
+        let verdicts = sphincs::verify_all(&Vec::from_iter(all), &Options::default());
+        assert_eq!(verdicts.iter().flatten().count(), MANY);
+    });
 }
 
 /// The same key in every run, so that runs verify the same signatures.
@@ -63,6 +70,14 @@ fn stateless(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime)
         hidden::sign_uncached(key, &[0], &Options::default()).unwrap()
     });
     verify(suite, [name, backend], lazy(|| signed_by(key)));
+    // These two take seconds to make each key.
+    if !matches!(&name[..], "gravity-m" | "gravity-l") {
+        verify_all(suite, algorithm, backend, move |seed, message| {
+            let key = SigningKey::from_seed(algorithm, seed, runtime).unwrap();
+            let signature = key.sign_with(message, &Options::default().deterministic());
+            (key.verifying_key(), signature.unwrap())
+        });
+    }
 }
 
 fn stateful(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime) {
@@ -78,6 +93,10 @@ fn stateful(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime) 
         (state.verifying_key(runtime), Signed::by(|message| state.sign(message, runtime).unwrap()))
     });
     verify(suite, [name, backend], signed);
+    verify_all(suite, algorithm, backend, move |seed, message| {
+        let mut state = XmssState::new(algorithm, seed, 0, runtime).unwrap();
+        (state.verifying_key(runtime), state.sign(message, runtime).unwrap())
+    });
 }
 
 fn xmss_over_chacha(suite: &mut Suite) {

@@ -22,6 +22,7 @@ mod streaming;
 mod suites;
 mod support;
 mod threads;
+mod verify_all;
 #[cfg(target_os = "linux")]
 mod wiping;
 mod xmss_mt;

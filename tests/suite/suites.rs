@@ -88,6 +88,15 @@ fn sphincs_256_primitives_conform_and_agree_with_and_without_masks() {
 }
 
 #[test]
+fn secrets_leave_avx_512_only_beside_narrow_aes() {
+    let cpu = Cpu::detect();
+    let best = Blake::with_cpu(cpu).backend();
+    let narrow = if best == Backend::Avx512 { Backend::Avx2 } else { best };
+    assert_eq!(Blake::beside(Backend::AesNi, cpu).backend(), narrow);
+    assert_eq!(Blake::beside(Backend::VaesAvx512, cpu).backend(), best);
+}
+
+#[test]
 fn gravitys_hash_conforms_and_agrees() {
     agree("gravity", |cpu| {
         let hash = gravity::Haraka::with_cpu(cpu);

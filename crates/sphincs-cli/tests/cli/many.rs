@@ -1,4 +1,4 @@
-//! Signing enough files for threads to share them.
+//! Signing and verifying enough files for threads to share them.
 
 use crate::support::{FAST, STATEFUL, Shell};
 
@@ -72,4 +72,24 @@ fn a_stateful_key_signs_the_files_in_order() {
     shell.ok(&format!("{FILES}; sphincs sign -k k --threads 2 f1?"));
     let indices = (10..20).map(|i| crate::support::index(&shell.read(&format!("f{i}.sig"))));
     assert!(indices.eq(0..10));
+}
+
+#[test]
+fn many_files_are_verified_as_each_would_be_alone() {
+    for algorithm in [FAST, "gravity-s", STATEFUL] {
+        let shell = Shell::with_key(algorithm);
+        shell.ok(&format!(
+            "{FILES}; truncate -s 1M f13 f27; sphincs sign -k k f??
+             echo more >> f11; echo more >> f27; rm f20.sig; : > f21.sig; cp f33.sig f34.sig
+             base64 f15.sig > text; mv text f15.sig; rm f39; mkdir f39"
+        ));
+        let verify = "sphincs verify -p k.pub";
+        let alone = shell.ok(&format!("for f in f??; do {verify} $f 2>&1 || true; done")).stdout;
+        let failed = alone.lines().filter_map(|line| line.strip_suffix(": FAILED"));
+        assert_eq!(Vec::from_iter(failed), ["f11", "f20", "f21", "f27", "f34", "f39"]);
+        for threads in [1, 3] {
+            let together = shell.fails(2, &format!("{verify} --threads {threads} f?? 2>&1"), "");
+            assert_eq!(together.stdout, alone);
+        }
+    }
 }

@@ -20,7 +20,7 @@ fn round<W: Words, const SLOPE: usize>(x: &mut [W; 16]) {
         unroll!(step in [0 1 2 3] {
             unroll!(column in [0 1 2 3] {
                 let [a, b, c, d] = quarter(4 * SLOPE + column);
-                let [sum, addend, mixed] = if step % 2 == 0 { [a, b, d] } else { [c, d, b] };
+                let [sum, addend, mixed] = if step.is_multiple_of(2) { [a, b, d] } else { [c, d, b] };
                 x[sum] = x[sum] + x[addend];
                 x[mixed] = (x[mixed] ^ x[sum]).rotl([16, 12, 8, 7][step]);
             });

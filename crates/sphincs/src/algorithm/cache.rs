@@ -153,7 +153,7 @@ impl TreeStore for Visit<'_> {
                 // A budget may promise more than the system has.
                 let mut bytes = Vec::new();
                 if bytes.try_reserve_exact(len).is_ok() {
-                    bytes.resize(len, 0);
+                    bytes.extend(std::iter::repeat_n(0, len));
                     *tree = Tree { state: State::Claimed, bytes: bytes.into() };
                     self.claims.push(Claim { entry, is_repeated: false });
                 }

@@ -15,10 +15,11 @@ pub const fn quarter(number: usize) -> [usize; 4] {
 #[cfg_attr(optimized, inline(always))]
 fn round<W: Words, const SLOPE: usize>(x: &mut [W; 16]) {
     x[0].proof().inline(inlined!(|| {
-        // The four quarters go in step. One after another, they fill the CPU's queues with
-        // instructions that wait for each other.
-        unroll!(step in [0 1 2 3] {
-            unroll!(column in [0 1 2 3] {
+        // In vectors the four quarters go in step: one after another, they fill the CPU's queues
+        // with instructions that wait for each other. The general registers are too few for that.
+        unroll!(outer in [0 1 2 3] {
+            unroll!(inner in [0 1 2 3] {
+                let [step, column] = if const { W::WIDTH > 1 } { [outer, inner] } else { [inner, outer] };
                 let [a, b, c, d] = quarter(4 * SLOPE + column);
                 let [sum, addend, mixed] = if step.is_multiple_of(2) { [a, b, d] } else { [c, d, b] };
                 x[sum] = x[sum] + x[addend];

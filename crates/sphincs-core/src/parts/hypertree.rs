@@ -2,7 +2,6 @@
 //! (FIPS 205, sections 6 and 7). This is what a verifier needs; `secret_trees` signs.
 
 use super::auth_path;
-use super::chains::MAX_KEYS;
 use super::winternitz::Winternitz;
 use crate::error::Error;
 use crate::flow::Source;
@@ -93,20 +92,17 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
         let count = keys.len();
         for layer in 0..shape.layers {
             let ends = shape.winternitz.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
-            let at = &mut Address::blanks::<MAX_KEYS>()[..count];
-            at.iter_mut().zip(&*keys).for_each(|(at, key)| *at = key.to(Kind::ChainEnds, 0, 0));
-            compress(hash, &Addresses::columns(at).under(seeds), ends);
+            keys.iter_mut().for_each(|at| *at = at.to(Kind::ChainEnds, 0, 0));
+            compress(hash, &Addresses::columns(keys).under(seeds), ends);
 
-            for (at, key) in at.iter_mut().zip(keys.iter_mut()) {
-                *at = Address { key: 0, ..key.to(Kind::Tree, 0, key.key) };
-                *key = shape.key(layer + 1, key.tree);
-            }
+            keys.iter_mut().for_each(|at| *at = Address { key: 0, ..at.to(Kind::Tree, 0, at.key) });
             let read_sibling = |i: usize, _, node: &mut Node| {
                 sources[i].read_nodes(shape.winternitz.node_len, core::slice::from_mut(node));
             };
             let climbers = &mut scratch[..2 * count];
-            auth_path::climb(hash, at, seeds, climbers, shape.height_of(layer), read_sibling);
+            auth_path::climb(hash, keys, seeds, climbers, shape.height_of(layer), read_sibling);
             nodes.copy_from_slice(&climbers[..count]);
+            keys.iter_mut().for_each(|at| *at = shape.key(layer + 1, at.tree));
         }
     }
 

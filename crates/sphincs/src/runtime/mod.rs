@@ -12,6 +12,7 @@ mod threads;
 pub use self::backend::Backend;
 #[cfg(feature = "rayon")]
 pub(crate) use self::relay::relay;
+#[allow(unused_imports, reason = "a build may have no family of algorithms")]
 pub(crate) use self::scratch::Nodes;
 #[cfg(feature = "xmss-mt")]
 pub(crate) use self::scratch::Scratch;

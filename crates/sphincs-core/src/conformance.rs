@@ -2,7 +2,7 @@
 
 use core::{array, fmt};
 
-use crate::hash::{Address, Addresses, Kind, Schedule, ShortHash, of_call, xor_into};
+use crate::hash::{Address, Addresses, Kind, Schedule, ShortHash, xor_into};
 
 const KINDS: [Kind; 8] = [
     Kind::Chain,
@@ -139,7 +139,7 @@ impl<H: ShortHash + ?Sized> Checker<'_, H> {
     fn uneven(&mut self, at: &Addresses, calls: usize) -> Result<(), Mismatch> {
         let hash = self.hash;
         let input = self.nodes::<MAX_CALLS>();
-        let masks = [self.nodes::<15>(), self.nodes()];
+        let masks = &self.nodes::<15>();
         let turns: [_; Schedule::MAX_CHAINS] = array::from_fn(|_| self.number() as u8 % 5);
         let steps = 1 + calls as u8 % 3;
         let firsts: [_; MAX_CALLS] = array::from_fn(|i| match calls % 2 {
@@ -149,10 +149,9 @@ impl<H: ShortHash + ?Sized> Checker<'_, H> {
         let width @ 2.. = hash.width().min(Schedule::MAX_WIDTH) else { return Ok(()) };
         let schedule = &mut Schedule::new(width);
         schedule.plan(&firsts[..calls], &turns, steps);
-        let end = |i: usize, masks: &[&[H::Node]]| {
+        let end = |i: usize, masks: &[H::Node]| {
             (firsts[i]..firsts[i] + turns[i] * steps).fold(input[i], |node, step| {
-                let mask = of_call(masks, i).map(|masks| &masks[usize::from(step)]);
-                let node = mask.map_or(node, |mask| masked(node, mask));
+                let node = masks.get(usize::from(step)).map_or(node, |mask| masked(node, mask));
                 hash.f(Address { step: step.into(), ..at.get(i) }, &node)
             })
         };
@@ -161,7 +160,6 @@ impl<H: ShortHash + ?Sized> Checker<'_, H> {
         hash.f_uneven(at, schedule, &mut table[..calls]);
         compare("f_uneven", &table[..calls], |i| at.get(i), |i| end(i, &[]))?;
 
-        let masks = &[&masks[0][..], &masks[1]][..1 + at.column_bits().min(1) as usize];
         table = input;
         hash.f_uneven_masked(at, schedule, masks, &mut table[..calls]);
         compare("f_uneven_masked", &table[..calls], |i| at.get(i), |i| end(i, masks))
@@ -244,10 +242,10 @@ mod tests {
             &self,
             at: &Addresses,
             plan: &Schedule,
-            masks: &[&[Node]],
+            masks: &[Node],
             nodes: &mut [Node],
         ) {
-            let masks = if self.0 == "f_uneven_masked" { &masks[..1] } else { masks };
+            let masks = if self.0 == "f_uneven_masked" { &[masks[0]; 15] } else { masks };
             Toy(8).f_uneven_masked(at, plan, masks, nodes);
         }
 

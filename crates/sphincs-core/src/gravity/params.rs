@@ -77,6 +77,7 @@ impl Params {
             digit_bits: 4,
             message_order: BitOrder::HighFirst,
             checksum_order: BitOrder::LowFirst,
+            is_masked: false,
         };
         let top_height = SUBTREE_HEIGHT + self.cache_levels;
         Shape { winternitz, layers: self.layers, height: SUBTREE_HEIGHT, top_height }

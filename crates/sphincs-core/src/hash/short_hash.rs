@@ -114,13 +114,13 @@ pub trait ShortHash {
         }
     }
 
-    /// [`f_uneven`](Self::f_uneven), with a mask XORed into a node before each step: that step's,
-    /// in list `i` of `masks` for chain `i`, modulo their number, which is a power of two.
+    /// [`f_uneven`](Self::f_uneven), with a mask XORed into a node before each step. `masks` has
+    /// one for every step, from step 0 on.
     fn f_uneven_masked(
         &self,
         at: &Addresses,
         schedule: &Schedule,
-        masks: &[&[Self::Node]],
+        masks: &[Self::Node],
         nodes: &mut [Self::Node],
     ) {
         turn_by_turn(at, schedule, masks, nodes, &|at, steps, held| self.f_chains(at, steps, held));
@@ -148,7 +148,7 @@ type Even<'a, N> = dyn Fn(&Addresses, Range<u32>, &mut [N]) + 'a;
 fn turn_by_turn<N: Copy + Default + AsRef<[u8]> + AsMut<[u8]>>(
     at: &Addresses,
     schedule: &Schedule,
-    masks: &[&[N]],
+    masks: &[N],
     nodes: &mut [N],
     f_chains: &Even<N>,
 ) {
@@ -171,7 +171,6 @@ fn turn_by_turn<N: Copy + Default + AsRef<[u8]> + AsMut<[u8]>>(
         } else {
             for step in 0..schedule.steps(turn) {
                 for (lane, node) in held.iter_mut().enumerate() {
-                    let masks = masks[chain(lane) & (masks.len() - 1)];
                     xor_into(node, &masks[(listed[lane].step + step) as usize]);
                 }
                 f_chains(at, step..step + 1, held);

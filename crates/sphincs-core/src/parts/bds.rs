@@ -214,8 +214,13 @@ mod tests {
     #[test]
     fn every_path_from_any_start_equals_that_of_plain_treehash() {
         let order = BitOrder::HighFirst;
-        let winternitz =
-            Winternitz { node_len: 16, digit_bits: 2, message_order: order, checksum_order: order };
+        let winternitz = Winternitz {
+            node_len: 16,
+            digit_bits: 2,
+            message_order: order,
+            checksum_order: order,
+            is_masked: false,
+        };
         let scratch = &mut [Node::default(); 300];
         for (height, retained) in [(2, 2), (4, 2), (5, 3), (5, 5), (6, 2), (8, 2)] {
             let shape = Shape { winternitz, layers: 1, height, top_height: height };

@@ -16,6 +16,9 @@ pub(crate) struct Winternitz {
     pub message_order: BitOrder,
     /// The order of the checksum's digits.
     pub checksum_order: BitOrder,
+    /// Whether each step takes a mask from the public key. Chains of different keys then share no
+    /// lanes, since fetching a mask for each lane costs more than the idle ones do.
+    pub is_masked: bool,
 }
 
 impl Winternitz {
@@ -102,20 +105,33 @@ impl Winternitz {
         let (table, spare) = scratch.split_at_mut(count * chains);
         let (digits, row) = spare.split_at_mut(table.len().div_ceil(size_of::<Node>()));
         let digits = &mut digits.as_flattened_mut()[..table.len()];
+        let part = Part::Back(self.chain_len() as u8);
+        let is_key_by_key = self.is_masked && !seeds.is_empty();
         if let [source] = sources {
             self.digits(&nodes[0], digits);
             source.read_nodes(self.node_len, table);
-        } else {
-            for (column, source) in sources.iter_mut().enumerate() {
+            Chains { keys, seeds, digits, part }.advance(hash, table);
+            return table;
+        }
+        let row = &mut row[..chains];
+        for (column, source) in sources.iter_mut().enumerate() {
+            if is_key_by_key {
+                let digits = &mut digits[..chains];
+                self.digits(&nodes[column], digits);
+                source.read_nodes(self.node_len, row);
+                Chains { keys: &[keys[column]], seeds: &[seeds[column]], digits, part }
+                    .advance(hash, row);
+            } else {
                 let row_of_digits = &mut row.as_flattened_mut()[..chains];
                 self.digits(&nodes[column], row_of_digits);
                 set_column(digits, column, count, row_of_digits);
-                source.read_nodes(self.node_len, &mut row[..chains]);
-                set_column(table, column, count, &row[..chains]);
+                source.read_nodes(self.node_len, row);
             }
+            set_column(table, column, count, row);
         }
-        Chains { keys, seeds, digits, part: Part::Back(self.chain_len() as u8) }
-            .advance(hash, table);
+        if !is_key_by_key {
+            Chains { keys, seeds, digits, part }.advance(hash, table);
+        }
         table
     }
 }
@@ -130,7 +146,13 @@ mod tests {
 
     fn shape(node_len: usize, digit_bits: u32) -> Winternitz {
         let order = BitOrder::HighFirst;
-        Winternitz { node_len, digit_bits, message_order: order, checksum_order: order }
+        Winternitz {
+            node_len,
+            digit_bits,
+            message_order: order,
+            checksum_order: order,
+            is_masked: false,
+        }
     }
 
     #[test]

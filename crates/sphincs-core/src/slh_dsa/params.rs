@@ -110,6 +110,7 @@ impl Params {
             digit_bits: self.w.ilog2(),
             message_order: BitOrder::HighFirst,
             checksum_order: BitOrder::HighFirst,
+            is_masked: false,
         }
     }
 }

@@ -20,11 +20,25 @@ fn of_level(masks: &[Node], at: Address) -> &[Node; 2] {
     &masks.as_chunks().0[at.step as usize + if at.kind == Kind::Tree { 7 } else { 0 }]
 }
 
-/// Whether the calls of a run all take the same masks.
+/// Whether the calls of a run are all at the same step.
 #[inline]
-fn are_alike(at: &Addresses) -> bool {
-    let is_in_step = |listed: &Address| listed.step == at.first().step;
-    at.seeds().is_empty() && (at.column_bits() > 0 || at.list().iter().all(is_in_step))
+fn are_in_step(at: &Addresses) -> bool {
+    at.column_bits() > 0 || at.list().iter().all(|listed| listed.step == at.first().step)
+}
+
+impl<'a, H: ?Sized> Masked<'a, H> {
+    /// The masks of call `i` of a run.
+    #[inline]
+    fn of_call(&self, at: &Addresses<'a>, i: usize) -> &'a [Node] {
+        of_call(at.seeds(), i).unwrap_or(self.masks)
+    }
+
+    /// The masks of a run of chains, which are all one key's.
+    #[inline]
+    fn of_chains(&self, at: &Addresses<'a>) -> &'a [Node] {
+        debug_assert!(at.seeds().len() <= 1);
+        self.of_call(at, 0)
+    }
 }
 
 impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
@@ -52,15 +66,15 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
 
     fn f_chains(&self, at: &Addresses, steps: Range<u32>, nodes: &mut [Node]) {
         let bare = &at.under(&[]);
+        let masks = self.of_chains(at);
         if at.first().kind != Kind::Chain {
             self.hash.f_chains(bare, steps, nodes);
-        } else if are_alike(at) {
+        } else if are_in_step(at) {
             let first = at.first().step.wrapping_add(steps.start) as usize;
-            self.hash.f_chains_masked(at, steps.start, &self.masks[first..][..steps.len()], nodes);
+            self.hash.f_chains_masked(bare, steps.start, &masks[first..][..steps.len()], nodes);
         } else {
             for step in steps {
                 for (i, node) in nodes.iter_mut().enumerate() {
-                    let masks = of_call(at.seeds(), i).unwrap_or(self.masks);
                     xor_into(node, &masks[at.get(i).step.wrapping_add(step) as usize]);
                 }
                 self.hash.f_chains(bare, step..step + 1, nodes);
@@ -69,18 +83,22 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
     }
 
     fn f_uneven(&self, at: &Addresses, schedule: &Schedule, nodes: &mut [Node]) {
-        let masks = if at.seeds().is_empty() { slice::from_ref(&self.masks) } else { at.seeds() };
-        self.hash.f_uneven_masked(&at.under(&[]), schedule, masks, nodes);
+        self.hash.f_uneven_masked(&at.under(&[]), schedule, self.of_chains(at), nodes);
     }
 
     fn h_level(&self, at: &Addresses, table: &mut [Node]) {
-        if are_alike(at) {
+        if at.seeds().is_empty() && are_in_step(at) {
             return self.hash.h_level_masked(at, of_level(self.masks, at.first()), table);
         }
-        for i in 0..table.len() / 2 {
-            let masks = of_level(of_call(at.seeds(), i).unwrap_or(self.masks), at.get(i));
-            for (position, mask) in at.pair(i).into_iter().zip(masks) {
-                xor_into(&mut table[position], mask);
+        // In a table the calls of a column take the same masks. In a list each has its own.
+        let calls = table.len() / 2;
+        let distinct = if at.column_bits() > 0 { 1 << at.column_bits() } else { calls };
+        for first in 0..distinct.min(calls) {
+            let [left, right] = *of_level(self.of_call(at, first), at.get(first));
+            for i in (first..calls).step_by(distinct) {
+                let [left_place, right_place] = at.pair(i);
+                xor_into(&mut table[left_place], &left);
+                xor_into(&mut table[right_place], &right);
             }
         }
         self.hash.h_level(&at.under(&[]), table);

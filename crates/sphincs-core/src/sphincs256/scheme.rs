@@ -18,6 +18,7 @@ pub(super) const SHAPE: Shape = Shape {
         digit_bits: 4,
         message_order: BitOrder::LowFirst,
         checksum_order: BitOrder::LowFirst,
+        is_masked: true,
     },
     layers: 12,
     height: 5,

@@ -21,6 +21,7 @@ pub(super) const WINTERNITZ: Winternitz = Winternitz {
     digit_bits: 4,
     message_order: BitOrder::HighFirst,
     checksum_order: BitOrder::HighFirst,
+    is_masked: false,
 };
 
 /// One of the scheme's parameter sets, with 32-byte nodes.

@@ -118,7 +118,7 @@ impl<'a, B: Block> Chains<'a, B> {
     }
 
     /// The masks of all the steps to take, if the chains are uneven and yet have the same ones.
-    /// Such chains have their masks as their seeds.
+    /// Such chains have their masks as their one seed.
     #[cfg_attr(optimized, inline(always))]
     pub fn common_masks(&self) -> Option<&'a [Node]> {
         let (Some(schedule), [masks]) = (self.schedule(), self.group.seeds) else { return None };
@@ -131,34 +131,17 @@ impl<'a, B: Block> Chains<'a, B> {
     /// `node` under each uneven chain's mask of `step`, if they have masks.
     #[cfg_attr(optimized, inline(always))]
     pub fn masked(&self, node: [B; 2], step: u32) -> [B; 2] {
+        let (Some(task), [masks]) = (self.tasks(), self.group.seeds) else { return node };
         let proof = self.group.proof();
-        let seeds = self.group.seeds;
-        let Some(task) = self.tasks().filter(|_| !seeds.is_empty()) else { return node };
         let masks = irregular::read(
             proof,
             inlined!(move || {
-                if let [masks] = *seeds {
-                    let masks = &masks[step as usize..];
-                    return B::gather_nodes(
-                        proof,
-                        inlined!(|lane| &masks[usize::from(task(lane).step)]),
-                    );
-                }
-                B::gather_nodes(
-                    proof,
-                    inlined!(|lane| {
-                        mask_of(seed_of(seeds, task(lane).chain.into()), task(lane), step)
-                    }),
-                )
+                let masks = &masks[step as usize..];
+                B::gather_nodes(proof, inlined!(|lane| &masks[usize::from(task(lane).step)]))
             }),
         );
         B::xor_nodes(node, masks)
     }
-}
-
-#[cfg_attr(optimized, inline(always))]
-fn mask_of(masks: &[Node], task: Task, step: u32) -> &Node {
-    &masks[usize::from(task.step) + step as usize]
 }
 
 /// An encoding that chains use.

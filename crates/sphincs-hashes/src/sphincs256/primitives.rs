@@ -22,10 +22,10 @@ macro_rules! primitive {
                 &self,
                 at: &Addresses,
                 schedule: &Schedule,
-                masks: &[&[Node]],
+                masks: &[Node],
                 nodes: &mut [Node],
             ) {
-                self.engines.f.run_uneven(self.data(), at, masks, schedule, nodes);
+                self.engines.f.run_uneven(self.data(), at, &[masks], schedule, nodes);
             }
 
             #[inline]

@@ -1,6 +1,8 @@
 //! Every built-in hash on every back end of this CPU: it conforms, and equals the portable one. The
 //! feature `emulated` adds the generic code at AVX-512's widths.
 
+use std::collections::HashSet;
+
 use sphincs_core::gravity::GravityHash;
 use sphincs_core::slh_dsa::SlhDsaHash;
 use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
@@ -45,9 +47,27 @@ fn tables(kind: Kind, whole: bool, call: impl Fn(&Addresses, &mut [Node])) -> Re
     TABLES.map(run).to_vec()
 }
 
+/// Whether to check conformance on `cpu`. That is slow under an emulator, so `SPHINCS_CONFORM` can
+/// list the only back ends that need it.
+fn must_conform(cpu: Cpu) -> bool {
+    let Ok(names) = std::env::var("SPHINCS_CONFORM") else { return true };
+    names.split(' ').any(|name| {
+        let backend = Backend::all().find(|backend| backend.name() == name);
+        cpu == backend
+            .and_then(Cpu::limited_to)
+            .expect("SPHINCS_CONFORM names this CPU's back ends")
+    })
+}
+
 /// Checks the batched methods against the single calls, and returns some of those with the secrets.
-fn exercise(hash: &dyn ShortHash<Node = Node>, prf: impl Fn(&Addresses, &mut [Node])) -> Results {
-    conformance::check(hash).unwrap_or_else(|mismatch| panic!("{mismatch}"));
+fn exercise(
+    cpu: Cpu,
+    hash: &dyn ShortHash<Node = Node>,
+    prf: impl Fn(&Addresses, &mut [Node]),
+) -> Results {
+    if must_conform(cpu) {
+        conformance::check(hash).unwrap_or_else(|mismatch| panic!("{mismatch}"));
+    }
     let singly = |at: &Addresses, table: &mut [Node]| {
         for (i, node) in table.iter_mut().enumerate() {
             *node = hash.h(at.get(i), &[hash.f(at.get(i), node), *node]);
@@ -67,7 +87,9 @@ fn agree(name: &str, results: impl Fn(Cpu) -> Results) {
         .filter_map(|backend| Some((backend.name(), Cpu::limited_to(backend)?)));
     #[cfg(feature = "emulated")]
     let present = present.chain([("emulated 512-bit", Cpu::EMULATED)]);
-    for (backend, cpu) in present {
+    // Two back ends that help each other allow the same instructions.
+    let mut seen = HashSet::new();
+    for (backend, cpu) in present.filter(|&(_, cpu)| seen.insert(cpu)) {
         println!("{name} on {backend}");
         for (case, (found, expected)) in results(cpu).iter().zip(&expected).enumerate() {
             assert_eq!(found, expected, "{name} on {backend}, case {case}");
@@ -82,7 +104,7 @@ fn sphincs_256_primitives_conform_and_agree_with_and_without_masks() {
         agree(name, |cpu| {
             let hash = &primitive(cpu);
             let prf = |at: &Addresses, table: &mut _| Blake::with_cpu(cpu).prf(&[1; 32], at, table);
-            [exercise(hash, prf), exercise(&Masked { hash, masks }, prf)].concat()
+            [exercise(cpu, hash, prf), exercise(cpu, &Masked { hash, masks }, prf)].concat()
         });
     }
 }
@@ -100,7 +122,7 @@ fn secrets_leave_avx_512_only_beside_narrow_aes() {
 fn gravitys_hash_conforms_and_agrees() {
     agree("gravity", |cpu| {
         let hash = gravity::Haraka::with_cpu(cpu);
-        exercise(&hash, |at, table| hash.prf(&hash.prf_key(&[1; 32], 7), at, table))
+        exercise(cpu, &hash, |at, table| hash.prf(&hash.prf_key(&[1; 32], 7), at, table))
     });
 }
 
@@ -108,7 +130,7 @@ fn gravitys_hash_conforms_and_agrees() {
 fn xmss_hash_conforms_and_agrees() {
     agree("xmss", |cpu| {
         let hash = xmss_mt::Sha256::with_cpu(&[2; 32], cpu);
-        exercise(&hash, |at, table| hash.prf(&hash.prf_key(&[1; 32]), at, table))
+        exercise(cpu, &hash, |at, table| hash.prf(&hash.prf_key(&[1; 32]), at, table))
     });
 }
 
@@ -119,7 +141,7 @@ fn agree_at_each_length<H: SlhDsaHash>(name: &str, hash: impl Fn(&[u8], Cpu) -> 
             let hash = hash(&seeds[0][..n], cpu);
             let key = hash.prf_key(&seeds[1][..n]);
             let folded = tables(Kind::ChainEnds, false, |at, table| hash.t_len(at, table));
-            [exercise(&hash, |at, table| hash.prf(&key, at, table)), folded].concat()
+            [exercise(cpu, &hash, |at, table| hash.prf(&key, at, table)), folded].concat()
         });
     }
 }

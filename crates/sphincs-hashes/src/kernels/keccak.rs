@@ -93,14 +93,31 @@ pub fn permute_shared<W: Words>(state: &mut [W; 25]) {
         if const { matches!(W::Proof::BACKEND, Backend::Portable) } {
             permute_portably(state);
         } else {
-            all_rounds(state);
+            // Nothing folds here, so no round stands alone. Two scalar rounds in a row would keep
+            // the compiler's vectoriser busy for a second, to no avail.
+            let mut words = *state;
+            if const { W::WIDTH == 1 } {
+                for &constant in constants::<W>() {
+                    words = round(&words, constant);
+                }
+            } else {
+                for &[first, second] in constants::<W>().as_chunks().0 {
+                    words = round(&round(&words, first), second);
+                }
+            }
+            *state = words;
         }
     }));
 }
 
 #[cfg_attr(optimized, inline(always))]
+fn constants<W: Words>() -> &'static [u64] {
+    if W::BITS == 32 { &IOTA[10..22] } else { &IOTA }
+}
+
+#[cfg_attr(optimized, inline(always))]
 fn all_rounds<W: Words>(state: &mut [W; 25]) {
-    let constants = if W::BITS == 32 { &IOTA[10..22] } else { &IOTA[..] };
+    let constants = constants::<W>();
     // The first round stands alone so that constant words fold into it, and the last so that
     // unused words drop out.
     let mut words = round(state, constants[0]);

@@ -48,6 +48,7 @@ impl<const N: usize> BitXor for SoftAes<N> {
 impl<const N: usize> BitAnd for SoftAes<N> {
     type Output = Self;
 
+    #[inline(never)]
     fn bitand(self, other: Self) -> Self {
         self.combine(other, u128::bitand)
     }
@@ -75,6 +76,7 @@ impl<const N: usize> Block for SoftAes<N> {
         self.0.into_iter().enumerate().for_each(|(lane, piece)| put(lane, piece));
     }
 
+    #[inline(never)]
     fn add_bytes(self, other: Self) -> Self {
         self.combine(other, u128::wrapping_add)
     }

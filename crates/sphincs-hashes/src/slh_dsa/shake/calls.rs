@@ -89,9 +89,9 @@ impl<W: Words> Sponge<W> {
 }
 
 /// `F`, on nodes of `N` bytes.
-pub(super) struct Chain<const N: usize, const ROBUST: bool>;
+pub(super) struct Chain<const N: usize>;
 
-impl<const N: usize, const ROBUST: bool> WordsCall<2> for Chain<N, ROBUST> {
+impl<const N: usize> WordsCall<2> for Chain<N> {
     type Data = Seeded;
     const VECTORS: bool = VECTORS;
 
@@ -103,12 +103,58 @@ impl<const N: usize, const ROBUST: bool> WordsCall<2> for Chain<N, ROBUST> {
             Full,
             inlined!(|seed, address, node| {
                 let mut sponge = Sponge::new(seed, N, address);
-                sponge
-                    .append(if ROBUST { Block::xor_nodes(node, sponge.finish()) } else { node }, N);
+                sponge.append(node, N);
                 sponge.finish()
             }),
         );
     }
+}
+
+/// Round 2's robust `F`. One copy serves every length of node, which saves compile time.
+#[cfg(feature = "sphincs-plus")]
+pub(super) struct RobustChain;
+
+#[cfg(feature = "sphincs-plus")]
+impl WordsCall<2> for RobustChain {
+    type Data = Seeded;
+
+    #[cfg_attr(optimized, inline(always))]
+    fn call<W: Words>(seeded: &Seeded, group: Group<Sliced<W, 2>>) {
+        input::chains::<_, 32>(
+            group,
+            slice::from_ref(&seeded.seed.node),
+            Full,
+            inlined!(|seed, address, node| {
+                let mask = digest(seeded.seed.n, seed, address, None);
+                digest(seeded.seed.n, seed, address, Some(Block::xor_nodes(node, mask)))
+            }),
+        );
+    }
+}
+
+/// The hash of `n` bytes of the seed, the address, and `n` bytes of `node` if there is one.
+#[cfg(feature = "sphincs-plus")]
+#[cfg_attr(optimized, inline(always))]
+fn digest<W: Words>(
+    n: usize,
+    seed: [Sliced<W, 2>; 2],
+    address: [Sliced<W, 2>; 2],
+    node: Option<[Sliced<W, 2>; 2]>,
+) -> [Sliced<W, 2>; 2] {
+    // With constant positions, the state stays in registers.
+    let mut state = [W::splat(seed[0].proof(), 0); 25];
+    unroll!(const N in [16 24 32] {
+        if n == N {
+            let mut sponge = Sponge::new(seed, N, address);
+            if let Some(node) = node {
+                sponge.append(node, N);
+            }
+            sponge.pad();
+            state = sponge.state;
+        }
+    });
+    keccak::permute(&mut state);
+    Sliced::node(&state)
 }
 
 /// `H` and `T_len`.

@@ -44,14 +44,10 @@ impl Shake {
         let seed = Seed::public(pk_seed)?;
         let f = match seed.n {
             #[cfg(feature = "sphincs-plus")]
-            16 if variant.is_robust() => cpu.keccak64::<Chain<16, true>>(),
-            #[cfg(feature = "sphincs-plus")]
-            24 if variant.is_robust() => cpu.keccak64::<Chain<24, true>>(),
-            #[cfg(feature = "sphincs-plus")]
-            _ if variant.is_robust() => cpu.keccak64::<Chain<32, true>>(),
-            16 => cpu.keccak64::<Chain<16, false>>(),
-            24 => cpu.keccak64::<Chain<24, false>>(),
-            _ => cpu.keccak64::<Chain<32, false>>(),
+            _ if variant.is_robust() => cpu.keccak64::<calls::RobustChain>(),
+            16 => cpu.keccak64::<Chain<16>>(),
+            24 => cpu.keccak64::<Chain<24>>(),
+            _ => cpu.keccak64::<Chain<32>>(),
         };
         Ok(Self {
             seeded: Seeded { variant, seed },

@@ -2,10 +2,10 @@
 //! where one signature has a single hash to do.
 
 use super::chains::MAX_KEYS;
-use super::hypertree::Hypertree;
+use super::hypertree::{Hypertree, Shape};
 use crate::error::Error;
 use crate::flow::Slice;
-use crate::hash::{Address, Node, ShortHash};
+use crate::hash::{Address, Node, Seeds, ShortHash};
 
 /// A signature that is checked but for its hypertree. A scheme's `claim` makes one.
 ///
@@ -35,14 +35,31 @@ pub(crate) type Verdict<'a> = &'a mut dyn FnMut(Result<(), Error>);
 
 pub(crate) fn verify_all<H: ShortHash<Node = Node> + ?Sized>(
     hypertree: &Hypertree<H>,
+    claims: &[Claim],
+    scratch: &mut [Node],
+    verdict: Verdict,
+) -> Result<(), Error> {
+    let roots: Roots = &|keys, seeds, nodes, sources, scratch| {
+        hypertree.roots_from_sigs(keys, seeds, nodes, sources, scratch);
+    };
+    verify_in_groups(hypertree.shape, hypertree.hash.seed(), roots, claims, scratch, verdict)
+}
+
+/// [`Hypertree::roots_from_sigs`], for any hash.
+type Roots<'a> = &'a dyn Fn(&mut [Address], Seeds, &mut [Node], &mut [Slice], &mut [Node]);
+
+/// Not generic, so that it is compiled once. `own` is the seed of the hash behind `roots`.
+fn verify_in_groups(
+    shape: &Shape,
+    own: Option<&[Node]>,
+    roots: Roots,
     mut claims: &[Claim],
     scratch: &mut [Node],
     verdict: Verdict,
 ) -> Result<(), Error> {
-    let winternitz = &hypertree.shape.winternitz;
+    let winternitz = &shape.winternitz;
     Error::check_len(scratch.len() >= winternitz.min_scratch())?;
     let room = (scratch.len() / winternitz.chains()).saturating_sub(2).clamp(1, MAX_KEYS);
-    let own = hypertree.hash.seed();
     while let Some(bits) = claims.len().min(room).checked_ilog2() {
         let count = 1 << bits;
         let (now, later) = claims.split_at(count);
@@ -56,9 +73,9 @@ pub(crate) fn verify_all<H: ShortHash<Node = Node> + ?Sized>(
         let keys = &mut now.map(|claim| claim.bottom)[..count];
         let nodes = &mut now.map(|claim| claim.node)[..count];
         let sources = &mut now.map(|claim| claim.rest)[..count];
-        hypertree.roots_from_sigs(keys, seeds, nodes, sources, scratch);
+        roots(keys, seeds, nodes, sources, scratch);
         for ((claim, found), source) in now.iter().zip(&*nodes).zip(sources) {
-            verdict(hypertree.shape.accept(found, &claim.root, source));
+            verdict(shape.accept(found, &claim.root, source));
         }
         claims = later;
     }

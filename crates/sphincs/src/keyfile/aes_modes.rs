@@ -1,4 +1,4 @@
-//! AES-CBC and AES-GCM decryption.
+//! AES-CBC, and AES-GCM decryption.
 //!
 //! The modes see a cipher only as a function of one block, so each is compiled once. Compiled for
 //! every key size and instruction set, they take seconds, and a key file is too short to gain.
@@ -8,8 +8,8 @@ use aes::cipher::block_padding::Pkcs7;
 use aes::cipher::consts::{U1, U12, U16};
 use aes::cipher::{
     BlockCipherDecBackend, BlockCipherDecClosure, BlockCipherDecrypt, BlockCipherEncBackend,
-    BlockCipherEncClosure, BlockCipherEncrypt, BlockModeDecrypt, BlockSizeUser, InOut, InnerIvInit,
-    KeyInit, ParBlocksSizeUser,
+    BlockCipherEncClosure, BlockCipherEncrypt, BlockModeDecrypt, BlockModeEncrypt, BlockSizeUser,
+    InOut, InnerIvInit, KeyInit, ParBlocksSizeUser,
 };
 use aes_gcm::AesGcm;
 use aes_gcm::aead::AeadInOut;
@@ -47,6 +47,14 @@ impl BlockCipherDecrypt for OneBlock<'_> {
     fn decrypt_with_backend(&self, work: impl BlockCipherDecClosure<BlockSize = U16>) {
         work.call(self);
     }
+}
+
+/// Pads `text` and encrypts it with AES-256-CBC.
+#[inline(never)]
+pub(super) fn encrypt_cbc(key: &[u8; 32], iv: [u8; 16], text: &[u8]) -> Vec<u8> {
+    let cipher = aes::Aes256Enc::new(key.into());
+    let cipher = OneBlock(&|block| cipher.encrypt_block_inout(block));
+    cbc::Encryptor::inner_iv_init(cipher, &iv.into()).encrypt_padded_vec::<Pkcs7>(text)
 }
 
 /// Decrypts `data` in place, and returns its length without the padding, if that is valid.

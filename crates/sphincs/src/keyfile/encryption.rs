@@ -6,7 +6,9 @@ use pkcs8::der::Encode;
 use pkcs8::der::asn1::OctetStringRef;
 use pkcs8::pkcs5::pbes2::Parameters;
 use pkcs8::pkcs5::scrypt;
+use zeroize::Zeroizing;
 
+use super::aes_modes::encrypt_cbc;
 use super::document::{Document, KeyKind};
 use super::file::binary_kind;
 use super::pbes2;
@@ -20,9 +22,12 @@ pub(crate) fn encrypt(document: &Document, passphrase: &[u8]) -> Result<Document
     // The highest cost that OpenSSL reads by default.
     let cost = scrypt::Params::new(14, 8, 1).expect("the cost is valid");
     pbes2::check_memory(&cost)?;
+    // `Parameters::encrypt` would compile every cipher that it knows.
+    let mut key = Zeroizing::new([0; 32]);
+    scrypt::scrypt(passphrase, &salt, &cost, &mut *key).expect("a key is not empty");
+    let data = encrypt_cbc(&key, iv, &document.binary);
     let encrypted = || {
         let parameters = Parameters::generate_scrypt_aes256cbc(cost, &salt, iv).ok()?;
-        let data = parameters.encrypt(passphrase, &document.binary).ok()?;
         let encrypted_data = OctetStringRef::new(&data).ok()?;
         EncryptedPrivateKeyInfoRef { encryption_algorithm: parameters.into(), encrypted_data }
             .to_der()

@@ -43,7 +43,7 @@ pub fn verify_all(
     for (i, (key, ..)) in signed.iter().enumerate() {
         groups.entry((key.algorithm(), key.cpu)).or_default().push(i);
     }
-    groups.values_mut().for_each(|group| group.sort_by_key(|&i| signed[i].0.as_bytes()));
+    groups.values_mut().for_each(|group| group.sort_unstable_by_key(|&i| signed[i].0.as_bytes()));
     let batch_len = signed.len().div_ceil(threads).next_power_of_two().min(Claim::SIDE_BY_SIDE);
     let batches = Vec::from_iter(groups.values().flat_map(|group| group.chunks(batch_len)));
 

@@ -1,5 +1,6 @@
 use std::f64::consts::LN_2;
 
+// The standard library rounds differently on each platform, and a set can lie exactly at its level.
 use libm::{exp, exp2, expm1, log, log1p, sqrt};
 
 /// Beyond `2^MAX_LOAD` signatures for each FORS key the sum is not evaluated and the set is given

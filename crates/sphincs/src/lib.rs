@@ -55,7 +55,7 @@ with_std! {
     pub use algorithm::{Algorithm, Standing};
     pub use error::{Error, ErrorKind};
     pub use keyfile::KeyKind;
-    pub use keys::{Options, Signature, SigningKey, VerifyingKey, verify_all};
+    pub use keys::{Options, Signature, Signing, SigningKey, Verifying, VerifyingKey, verify_all};
     pub use message::Prehash;
     pub use runtime::{Backend, Runtime, Threads};
     pub use speed::Speed;

@@ -30,6 +30,12 @@ impl<'a> Slice<'a> {
     pub fn new(signature: &'a [u8]) -> Self {
         Self { rest: signature, ran_dry: false }
     }
+
+    /// The bytes that have not been read.
+    #[inline]
+    pub fn rest(&self) -> &'a [u8] {
+        self.rest
+    }
 }
 
 impl Source for Slice<'_> {

@@ -8,6 +8,7 @@ use super::family::{Family, Stateless};
 use super::slh_dsa::SlhSet;
 use super::standing::Standing;
 use crate::error::{Error, names};
+use crate::message::Prehash;
 use crate::runtime::{Backend, Runtime};
 
 /// A scheme with its parameters. It is written, and parsed, as its name.
@@ -31,6 +32,8 @@ pub struct Algorithm(pub(crate) Scheme);
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Scheme {
     SlhDsa(SlhSet),
+    /// A set of FIPS 205 that signs only under [`SlhSet::prehash`].
+    HashSlhDsa(SlhSet),
     #[cfg(feature = "sphincs-256")]
     Sphincs256(super::sphincs256::Choice),
     #[cfg(feature = "gravity")]
@@ -42,16 +45,16 @@ pub(crate) enum Scheme {
 impl Algorithm {
     /// Every named algorithm of the enabled features.
     pub fn all() -> impl Iterator<Item = Self> {
-        let named =
-            |revision| SlhSet::named(revision).filter(SlhSet::is_enabled).map(Scheme::SlhDsa);
-        let mut schemes = Vec::from_iter(named(Revision::Fips205));
+        let named = |revision| SlhSet::named(revision).filter(SlhSet::is_enabled);
+        let mut schemes = Vec::from_iter(named(Revision::Fips205).map(Scheme::SlhDsa));
+        schemes.extend(named(Revision::Fips205).map(Scheme::HashSlhDsa));
         #[cfg(feature = "xmss-mt")]
         schemes.extend(sphincs_core::xmss_mt::Params::RFC_8391.map(Scheme::Xmss));
         #[cfg(feature = "sphincs-256")]
         schemes.extend(super::sphincs256::Choice::ALL.map(Scheme::Sphincs256));
         #[cfg(feature = "gravity")]
         schemes.extend(super::gravity::SETS.map(|(_, params)| Scheme::Gravity(params)));
-        schemes.extend(named(Revision::Round2));
+        schemes.extend(named(Revision::Round2).map(Scheme::SlhDsa));
         schemes.into_iter().map(Self)
     }
 
@@ -65,7 +68,7 @@ impl Algorithm {
     pub(crate) fn stateless(&self) -> Result<&dyn Stateless, Error> {
         match &self.0 {
             #[cfg(any(feature = "slh-dsa", feature = "sphincs-plus"))]
-            Scheme::SlhDsa(set) => Ok(set),
+            Scheme::SlhDsa(set) | Scheme::HashSlhDsa(set) => Ok(set),
             #[cfg(feature = "sphincs-256")]
             Scheme::Sphincs256(choice) => Ok(choice),
             #[cfg(feature = "gravity")]
@@ -86,7 +89,7 @@ impl Algorithm {
     /// Its set, if it is SLH-DSA or SPHINCS+.
     pub(crate) fn slh_set(&self) -> Option<SlhSet> {
         match self.0 {
-            Scheme::SlhDsa(set) => Some(set),
+            Scheme::SlhDsa(set) | Scheme::HashSlhDsa(set) => Some(set),
             #[allow(unreachable_patterns, reason = "the features decide")]
             _ => None,
         }
@@ -96,6 +99,22 @@ impl Algorithm {
     pub(crate) fn fips_205_node_len(&self) -> Option<usize> {
         let set = self.slh_set().filter(|set| set.suite.revision == Revision::Fips205);
         set.map(|set| set.params.node_len())
+    }
+
+    /// The pre-hash that its keys are bound to. Only the `hash-slh-dsa-*` of RFC 9909 have one.
+    pub fn prehash(&self) -> Option<Prehash> {
+        match self.0 {
+            Scheme::HashSlhDsa(set) => Some(set.prehash()),
+            _ => None,
+        }
+    }
+
+    /// Whether the normalized `name` is RFC 9909's for it, such as `slh-dsa-sha2-128s-with-sha256`
+    /// after `id-hash-`.
+    fn is_named_with_hash(&self, name: &str) -> bool {
+        let Scheme::HashSlhDsa(set) = self.0 else { return false };
+        let hash = set.prehash().to_string().replace("2-", "").replace('-', "");
+        name.trim_start_matches("hash-") == format!("{}-with-{hash}", set.name())
     }
 
     /// How established it is.
@@ -148,7 +167,8 @@ impl Default for Algorithm {
 
 impl fmt::Display for Algorithm {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.family().name())
+        let start = if self.prehash().is_some() { "hash-" } else { "" };
+        f.pad(&format!("{start}{}", self.family().name()))
     }
 }
 
@@ -164,12 +184,18 @@ impl FromStr for Algorithm {
     fn from_str(name: &str) -> Result<Self, Error> {
         const STANDARDS: [&str; 5] = ["slh", "hash-slh", "xmss", "lms", "hss"];
         let name = names::normalized(name).replace('/', "-");
+        let name = name.strip_prefix("id-").unwrap_or(&name);
+        if name.contains("-with-")
+            && let Some(found) = Self::all().find(|known| known.is_named_with_hash(name))
+        {
+            return Ok(found);
+        }
         let wants_standard = STANDARDS.iter().any(|start| name.starts_with(start));
         let fitting = |near: &Self| !wants_standard || near.standing() == Standing::Standard;
         #[cfg(feature = "sphincs-plus")]
         if let Some(rest) = name.strip_prefix("custom-") {
             return Self::of_set(SlhSet::parse_custom(rest)?);
         }
-        names::look_up("algorithm", &name, Self::all(), fitting)
+        names::look_up("algorithm", name, Self::all(), fitting)
     }
 }

@@ -4,16 +4,17 @@
 )]
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use sphincs_core::slh_dsa::Context;
-use sphincs_core::{Claim, Node, Signing, TreeCache, TreeStore, TwoPass};
+use sphincs_core::{Claim, Node, Signing, Slice, TreeCache, TreeStore, TwoPass};
 use sphincs_hashes::{Backend, Cpu};
 
 use super::cache::Cache;
 use super::passes;
 use super::redundant::confirmed;
 use crate::error::{Error, ErrorKind};
-use crate::message::Message;
+use crate::message::{Message, Pending};
 use crate::runtime::{Runtime, Threads};
 
 pub(crate) struct Facts {
@@ -47,17 +48,24 @@ pub(crate) trait Family {
         true
     }
 
-    fn verify(
-        &self,
-        cpu: Cpu,
-        public: &[u8],
-        context: Context,
-        message: &mut Message,
-        signature: &[u8],
-    ) -> Result<(), Error>;
+    /// Starts on the message of a signature whose length has been checked.
+    fn verifying(&self, cpu: Cpu, context: Context, kept: Kept) -> Result<Pending<()>, Error>;
 
     /// Verifies a `batch` side by side. It is quickest with each key's signatures in a row.
     fn verify_all(&self, cpu: Cpu, context: Context, batch: &[Signed]) -> Vec<Result<(), Error>>;
+}
+
+/// What a verifier keeps while its message arrives.
+pub(crate) struct Kept {
+    pub(crate) public: Vec<u8>,
+    pub(crate) signature: Arc<Vec<u8>>,
+}
+
+impl Kept {
+    /// The signature's last `len` bytes.
+    pub(super) fn rest(&self, len: usize) -> Slice<'_> {
+        Slice::new(&self.signature[self.signature.len() - len..])
+    }
 }
 
 /// A message with its signature and its key.

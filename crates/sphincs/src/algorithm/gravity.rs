@@ -5,16 +5,16 @@ use sphincs_hashes::gravity::Haraka;
 use sphincs_hashes::{Backend, Cpu};
 
 use super::family::{
-    Facts, Family, Request, Secret, Signed, Stateless, TopTree, settled, sized, written,
+    Facts, Family, Kept, Request, Secret, Signed, Stateless, TopTree, settled, sized, written,
 };
 use crate::error::Error;
-use crate::message::Message;
+use crate::message::{Message, Pending};
 use crate::runtime::{Nodes, Runtime, Threads};
 
 pub(super) const SETS: [(&str, Params); 3] = [("s", Params::S), ("m", Params::M), ("l", Params::L)];
 
-pub(crate) fn digest(params: Params, cpu: Cpu, message: &mut Message) -> Result<Digest, Error> {
-    message.digest(Gravity::new(params, &Haraka::with_cpu(cpu)).digesting())
+pub(crate) fn digesting(params: Params, cpu: Cpu) -> Pending<Digest> {
+    Pending::after(Gravity::new(params, &Haraka::with_cpu(cpu)).digesting(), Ok)
 }
 
 /// All the nodes of the tree over `leaves`, whose number is a power of two.
@@ -73,19 +73,15 @@ impl Family for Params {
         root.to_vec()
     }
 
-    fn verify(
-        &self,
-        cpu: Cpu,
-        public: &[u8],
-        _: Context,
-        message: &mut Message,
-        signature: &[u8],
-    ) -> Result<(), Error> {
+    fn verifying(&self, cpu: Cpu, _: Context, kept: Kept) -> Result<Pending<()>, Error> {
+        let params = *self;
         let hash = Haraka::with_cpu(cpu);
-        let scheme = Gravity::new(*self, &hash);
-        let digest = message.digest(scheme.digesting())?;
-        let scratch = &mut *Nodes::new(Workspace::SMALL);
-        scheme.verify(&PublicKey(sized(public)), &digest, signature, scratch).map_err(Error::of)
+        Ok(Pending::after(Gravity::new(params, &hash).digesting(), move |digest| {
+            let key = &PublicKey(sized(&kept.public));
+            let scratch = &mut *Nodes::new(Workspace::SMALL);
+            let scheme = Gravity::new(params, &hash);
+            scheme.verify(key, &digest, &kept.signature, scratch).map_err(Error::of)
+        }))
     }
 
     fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
@@ -119,6 +115,7 @@ impl Stateless for Params {
         request: &Request,
         message: &mut Message,
     ) -> Result<Vec<u8>, Error> {
-        sign_digest(*self, key, request.redundant, &digest(*self, key.runtime.cpu, message)?)
+        let digest = digesting(*self, key.runtime.cpu).finish_with(message)?;
+        sign_digest(*self, key, request.redundant, &digest)
     }
 }

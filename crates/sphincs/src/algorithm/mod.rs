@@ -19,9 +19,8 @@ mod xmss_mt;
 
 pub(crate) use self::cache::Cache;
 pub use self::catalog::Algorithm;
-#[cfg(any(feature = "gravity", feature = "xmss-mt"))]
 pub(crate) use self::catalog::Scheme;
-pub(crate) use self::family::{Request, Secret, Signed};
+pub(crate) use self::family::{Kept, Request, Secret, Signed};
 #[cfg(feature = "xmss-mt")]
 pub(crate) use self::redundant::confirmed;
 pub use self::standing::Standing;

@@ -4,10 +4,11 @@ use sphincs_core::{Claim, Node, Slice};
 use sphincs_hashes::{Backend, Blake, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
 
 use super::family::{
-    Facts, Family, Request, Secret, Signed, Stateless, TopTree, settled, sign_in_two_passes, sized,
+    Facts, Family, Kept, Request, Secret, Signed, Stateless, TopTree, settled, sign_in_two_passes,
+    sized,
 };
 use crate::error::Error;
-use crate::message::Message;
+use crate::message::{Message, Pending};
 use crate::runtime::{Nodes, Threads};
 
 /// HORST's 64 level-10 nodes, and 16 of its openings with room to climb.
@@ -65,22 +66,19 @@ impl Family for Choice {
         SecretKey::new(sized(seed)).public_key(root).parts().concat()
     }
 
-    fn verify(
-        &self,
-        cpu: Cpu,
-        public: &[u8],
-        _: Context,
-        message: &mut Message,
-        signature: &[u8],
-    ) -> Result<(), Error> {
+    fn verifying(&self, cpu: Cpu, _: Context, kept: Kept) -> Result<Pending<()>, Error> {
         let hash = self.primitive(cpu);
         let blake = Blake::with_cpu(cpu);
-        let scheme = Sphincs256::new(&hash, &blake);
-        let key = &PublicKey::new(sized(public));
-        let source = &mut Slice::new(signature);
-        let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
-        let scratch = &mut *Nodes::new(VERIFY_SCRATCH);
-        scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+        let key = &PublicKey::new(sized(&kept.public));
+        let source = &mut Slice::new(&kept.signature);
+        let digesting = Sphincs256::new(&hash, &blake).digesting(key, source).map_err(Error::of)?;
+        let unread = source.rest().len();
+        Ok(Pending::after(digesting, move |digest| {
+            let key = &PublicKey::new(sized(&kept.public));
+            let scratch = &mut *Nodes::new(VERIFY_SCRATCH);
+            let scheme = Sphincs256::new(&hash, &blake);
+            scheme.verify_digest(key, &digest, &mut kept.rest(unread), scratch).map_err(Error::of)
+        }))
     }
 
     fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {

@@ -4,9 +4,9 @@ use sphincs_core::{Claim, Node, Slice, Workspace};
 use sphincs_hashes::xmss_mt::Sha256;
 use sphincs_hashes::{Backend, Cpu};
 
-use super::family::{Facts, Family, Signed, settled, sized};
+use super::family::{Facts, Family, Kept, Signed, settled, sized};
 use crate::error::Error;
-use crate::message::Message;
+use crate::message::Pending;
 use crate::runtime::Nodes;
 
 const CHECKED: &str = "the identifier was checked";
@@ -37,21 +37,19 @@ impl Family for Params {
         PublicKey::new(self, sized(public)).is_some()
     }
 
-    fn verify(
-        &self,
-        cpu: Cpu,
-        public: &[u8],
-        _: Context,
-        message: &mut Message,
-        signature: &[u8],
-    ) -> Result<(), Error> {
-        let key = &PublicKey::new(self, sized(public)).expect(CHECKED);
+    fn verifying(&self, cpu: Cpu, _: Context, kept: Kept) -> Result<Pending<()>, Error> {
+        let set = *self;
+        let key = &PublicKey::new(&set, sized(&kept.public)).expect(CHECKED);
         let hash = Sha256::with_cpu(key.pub_seed(), cpu);
-        let scheme = XmssMt::new(*self, &hash);
-        let source = &mut Slice::new(signature);
-        let digest = message.digest(scheme.digesting(key, source).map_err(Error::of)?)?;
-        let scratch = &mut *Nodes::new(Workspace::SMALL);
-        scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+        let source = &mut Slice::new(&kept.signature);
+        let digesting = XmssMt::new(set, &hash).digesting(key, source).map_err(Error::of)?;
+        let unread = source.rest().len();
+        Ok(Pending::after(digesting, move |digest| {
+            let key = &PublicKey::new(&set, sized(&kept.public)).expect(CHECKED);
+            let scratch = &mut *Nodes::new(Workspace::SMALL);
+            let scheme = XmssMt::new(set, &hash);
+            scheme.verify_digest(key, &digest, &mut kept.rest(unread), scratch).map_err(Error::of)
+        }))
     }
 
     fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {

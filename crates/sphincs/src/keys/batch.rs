@@ -55,7 +55,7 @@ pub(super) fn gravity_params(algorithm: Algorithm, feature: &str) -> Result<Para
 }
 
 fn digest(params: Params, cpu: Cpu, message: impl Read) -> Result<Digest, Error> {
-    gravity::digest(params, cpu, &mut Message::Pieces(&mut message::once(message)))
+    gravity::digesting(params, cpu).finish_with(&mut Message::Pieces(&mut message::once(message)))
 }
 
 /// Fails unless a prefix and a signature of `algorithm` make up the length of `signature`.

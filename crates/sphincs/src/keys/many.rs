@@ -66,7 +66,7 @@ fn verify_batch(batch: &[Item], options: &Options) -> Vec<Result<(), Error>> {
     };
     let digests = Vec::from_iter(batch.iter().map(|&(_, message, signature)| {
         wrong_length::check(algorithm, signature.as_bytes().len())?;
-        options.prehash_of(&mut Message::Bytes(message))
+        options.prehash_of(algorithm, &mut Message::Bytes(message))
     }));
     let well_formed =
         batch.iter().zip(&digests).filter_map(|(&(key, message, signature), digest)| {

@@ -7,8 +7,10 @@ mod many;
 mod options;
 #[cfg(feature = "gravity")]
 mod padded;
+mod pieces;
 pub(crate) mod seed;
 mod signature;
+mod signature_traits;
 mod signing_key;
 mod verifying_key;
 mod wrong_length;
@@ -19,6 +21,7 @@ pub use self::many::verify_all;
 pub use self::options::Options;
 #[cfg(any(test, feature = "test-hooks"))]
 pub(crate) use self::options::{Interface, Randomness};
+pub use self::pieces::{Signing, Verifying};
 pub use self::signature::Signature;
 pub use self::signing_key::SigningKey;
 pub use self::verifying_key::VerifyingKey;

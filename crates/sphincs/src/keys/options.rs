@@ -17,8 +17,8 @@ use crate::secret;
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
-    context: &'a [u8],
-    pub(crate) prehash: Option<Prehash>,
+    pub(super) context: &'a [u8],
+    prehash: Option<Prehash>,
     pub(crate) randomness: Randomness<'a>,
     pub(crate) interface: Interface,
     pub(crate) redundant: bool,
@@ -54,7 +54,8 @@ impl<'a> Options<'a> {
     }
 
     /// Signs the message's digest under `hash` (SLH-DSA only), which takes one pass over the
-    /// message instead of two.
+    /// message instead of two. A `hash-slh-dsa-*` key needs none, and takes only
+    /// [its own](Algorithm::prehash).
     #[must_use]
     pub fn prehash(self, hash: Prehash) -> Self {
         Self { prehash: Some(hash), ..self }
@@ -92,6 +93,10 @@ impl<'a> Options<'a> {
                 "the context has {} bytes, and at most 255 are allowed",
                 self.context.len()
             )),
+            (_, Some(hash)) if algorithm.prehash().is_some_and(|own| own != hash) => {
+                let own = algorithm.prehash().unwrap_or(hash);
+                refuse(format!("a key of {algorithm} is bound to the pre-hash {own}, not {hash}"))
+            }
             (Some(n), Some(hash))
                 if hash.digest_len() < 2 * n && self.interface == Interface::External =>
             {
@@ -107,7 +112,7 @@ impl<'a> Options<'a> {
     /// How many times signing with `algorithm` reads a message from a reader.
     pub fn passes(&self, algorithm: Algorithm) -> u64 {
         match algorithm.family().passes() {
-            passes if passes == 1 || self.prehash.is_some() => 1,
+            passes if passes == 1 || self.prehash_for(algorithm).is_some() => 1,
             passes if self.redundant => 2 * passes,
             passes => passes,
         }
@@ -120,7 +125,7 @@ impl<'a> Options<'a> {
         if self.interface == Interface::Internal {
             return Ok(Context::NONE);
         }
-        match self.prehash {
+        match self.prehash_for(algorithm) {
             _ if algorithm.fips_205_node_len().is_none() => Ok(Context::NONE),
             None => Context::pure(self.context).map_err(Error::of),
             Some(hash) => Context::pre_hash(self.context, hash.identifier()).map_err(Error::of),
@@ -142,14 +147,23 @@ impl<'a> Options<'a> {
         Ok(Request { context, randomness: Some(randomness), redundant: self.redundant })
     }
 
-    /// The digest that the scheme gets in place of `message`, if there is a pre-hash.
-    pub(super) fn prehash_of(&self, message: &mut Message) -> Result<Option<Vec<u8>>, Error> {
-        self.prehash.map(|hash| hash.digest(message)).transpose()
+    /// The hash whose digest `algorithm` gets in place of the message.
+    pub(super) fn prehash_for(&self, algorithm: Algorithm) -> Option<Prehash> {
+        self.prehash.or(algorithm.prehash())
     }
 
-    /// Fails unless `digest` can be one of the pre-hash.
-    pub(super) fn check_digest(&self, digest: &[u8]) -> Result<(), Error> {
-        match self.prehash {
+    /// That digest, if there is such a hash.
+    pub(super) fn prehash_of(
+        &self,
+        algorithm: Algorithm,
+        message: &mut Message,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        self.prehash_for(algorithm).map(|hash| hash.start().finish_with(message)).transpose()
+    }
+
+    /// Fails unless `digest` can be one of that hash.
+    pub(super) fn check_digest(&self, algorithm: Algorithm, digest: &[u8]) -> Result<(), Error> {
+        match self.prehash_for(algorithm) {
             None => Err(Error::input("a digest needs the pre-hash option, which names its hash")),
             Some(hash) if digest.len() != hash.digest_len() => Err(Error::input(format!(
                 "a {hash} digest has {} bytes, not {}",

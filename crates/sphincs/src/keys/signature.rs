@@ -1,15 +1,20 @@
 use std::fmt;
+use std::sync::Arc;
 
 /// A signature: the scheme's own bytes and nothing else.
 ///
-/// Any bytes make a `Signature`; verifying decides whether they are well formed.
+/// Any bytes make a `Signature`; verifying decides whether they are well formed. Clones share them.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Signature(Vec<u8>);
+pub struct Signature(Arc<Vec<u8>>);
 
 impl Signature {
     /// The bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.0
+    }
+
+    pub(super) fn shared(&self) -> Arc<Vec<u8>> {
+        self.0.clone()
     }
 }
 
@@ -21,19 +26,19 @@ impl AsRef<[u8]> for Signature {
 
 impl From<Vec<u8>> for Signature {
     fn from(bytes: Vec<u8>) -> Self {
-        Self(bytes)
+        Self(bytes.into())
     }
 }
 
 impl From<&[u8]> for Signature {
     fn from(bytes: &[u8]) -> Self {
-        Self(bytes.to_vec())
+        bytes.to_vec().into()
     }
 }
 
 impl From<Signature> for Vec<u8> {
     fn from(signature: Signature) -> Self {
-        signature.0
+        Arc::unwrap_or_clone(signature.0)
     }
 }
 

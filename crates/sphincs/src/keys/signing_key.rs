@@ -2,11 +2,10 @@ use std::fmt;
 use std::io::{Read, Seek};
 use std::sync::{Arc, OnceLock};
 
-use signature::rand_core::TryCryptoRng;
 use sphincs_core::{Node, TreeCache};
 use zeroize::Zeroizing;
 
-use super::options::{Options, Randomness};
+use super::options::Options;
 use super::seed;
 use super::signature::Signature;
 use super::verifying_key::VerifyingKey;
@@ -176,8 +175,8 @@ impl SigningKey {
         )
     }
 
-    /// Makes a pre-hash signature from the `digest` of a message, whose hash `options` names, so
-    /// that a remote signer need not see the message.
+    /// Makes a pre-hash signature from the `digest` of a message, whose hash `options` or the
+    /// algorithm names, so that a remote signer need not see the message.
     ///
     /// ```
     /// # #[cfg(feature = "slh-dsa")] {
@@ -192,7 +191,7 @@ impl SigningKey {
     /// ```
     pub fn sign_digest(&self, digest: &[u8], options: &Options) -> Result<Signature, Error> {
         let request = &options.request_for(self.algorithm())?;
-        options.check_digest(digest)?;
+        options.check_digest(self.algorithm(), digest)?;
         self.sign_request(self.loaded()?, request, &mut Message::Bytes(digest))
     }
 
@@ -209,20 +208,20 @@ impl SigningKey {
         self.sign_message(key, Message::Bytes(message), options)
     }
 
-    fn sign_message(
+    pub(super) fn sign_message(
         &self,
         key: Secret,
         mut message: Message,
         options: &Options,
     ) -> Result<Signature, Error> {
         let request = &options.request_for(self.algorithm())?;
-        match options.prehash_of(&mut message)? {
+        match options.prehash_of(self.algorithm(), &mut message)? {
             Some(digest) => self.sign_request(key, request, &mut Message::Bytes(&digest)),
             None => self.sign_request(key, request, &mut message),
         }
     }
 
-    fn sign_request(
+    pub(super) fn sign_request(
         &self,
         key: Secret,
         request: &Request,
@@ -263,38 +262,8 @@ impl SigningKey {
 }
 
 /// Bytes of the root that a raw secret key holds.
-fn root_len(algorithm: Algorithm) -> usize {
+pub(super) fn root_len(algorithm: Algorithm) -> usize {
     algorithm.slh_set().map_or(0, |set| set.params.node_len())
-}
-
-impl signature::Signer<Signature> for SigningKey {
-    fn try_sign(&self, message: &[u8]) -> signature::Result<Signature> {
-        Ok(self.sign_with(message, &Options::default())?)
-    }
-}
-
-/// Hedges with the caller's generator instead of the operating system's.
-impl signature::RandomizedSigner<Signature> for SigningKey {
-    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
-        &self,
-        rng: &mut R,
-        message: &[u8],
-    ) -> signature::Result<Signature> {
-        let bytes = &mut Node::default()[..root_len(self.algorithm())];
-        let mut options = Options::default();
-        rng.try_fill_bytes(bytes)
-            .map_err(|error| signature::Error::from_source(error.to_string()))?;
-        options.randomness = Randomness::Given(bytes);
-        Ok(self.sign_with(message, &options)?)
-    }
-}
-
-impl signature::Keypair for SigningKey {
-    type VerifyingKey = VerifyingKey;
-
-    fn verifying_key(&self) -> VerifyingKey {
-        self.public.clone()
-    }
 }
 
 impl fmt::Debug for SigningKey {

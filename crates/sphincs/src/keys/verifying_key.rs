@@ -7,10 +7,10 @@ use sphincs_hashes::Cpu;
 use super::options::Options;
 use super::signature::Signature;
 use super::wrong_length;
-use crate::algorithm::Algorithm;
+use crate::algorithm::{Algorithm, Kept};
 use crate::error::Error;
 use crate::keyfile::{Document, KeyKind, own, standard};
-use crate::message::{self, Message};
+use crate::message::{self, Message, Pending};
 use crate::runtime::Runtime;
 use crate::secret;
 
@@ -112,7 +112,7 @@ impl VerifyingKey {
         signature: &Signature,
         options: &Options,
     ) -> Result<(), Error> {
-        self.verify_message(Message::Bytes(message), signature, options)
+        self.pending(signature, options)?.finish_with(&mut Message::Bytes(message))
     }
 
     /// Checks a signature of the rest of `message`, in one pass and constant memory. One of the
@@ -123,46 +123,40 @@ impl VerifyingKey {
         signature: &Signature,
         options: &Options,
     ) -> Result<(), Error> {
-        self.verify_message(Message::Pieces(&mut message::once(message)), signature, options)
+        let pending = self.pending(signature, options)?;
+        pending.finish_with(&mut Message::Pieces(&mut message::once(message)))
     }
 
-    /// Checks a pre-hash signature against the `digest` of its message, whose hash `options` names.
+    /// Checks a pre-hash signature against the `digest` of its message, whose hash `options` or the
+    /// algorithm names.
     pub fn verify_digest(
         &self,
         digest: &[u8],
         signature: &Signature,
         options: &Options,
     ) -> Result<(), Error> {
-        let context = options.context_for(self.algorithm)?;
-        options.check_digest(digest)?;
-        let signature = signature.as_bytes();
-        wrong_length::check(self.algorithm, signature.len())?;
-        let digest = &mut Message::Bytes(digest);
-        self.algorithm.family().verify(self.cpu, &self.bytes, context, digest, signature)
+        options.check(self.algorithm)?;
+        options.check_digest(self.algorithm, digest)?;
+        self.scheme(signature, options)?.finish_with(&mut Message::Bytes(digest))
     }
 
-    fn verify_message(
+    /// The verdict that waits for a message.
+    pub(super) fn pending(
         &self,
-        mut message: Message,
         signature: &Signature,
         options: &Options,
-    ) -> Result<(), Error> {
-        let context = options.context_for(self.algorithm)?;
-        let signature = signature.as_bytes();
-        wrong_length::check(self.algorithm, signature.len())?;
-        let verify = |message: &mut Message| {
-            self.algorithm.family().verify(self.cpu, &self.bytes, context, message, signature)
-        };
-        match options.prehash_of(&mut message)? {
-            Some(digest) => verify(&mut Message::Bytes(&digest)),
-            None => verify(&mut message),
-        }
+    ) -> Result<Pending<()>, Error> {
+        let scheme = self.scheme(signature, options)?;
+        let Some(hash) = options.prehash_for(self.algorithm) else { return Ok(scheme) };
+        Ok(hash.start().and_then(|digest| scheme.finish_with(&mut Message::Bytes(&digest))))
     }
-}
 
-impl signature::Verifier<Signature> for VerifyingKey {
-    fn verify(&self, message: &[u8], signature: &Signature) -> signature::Result<()> {
-        Ok(self.verify_with(message, signature, &Options::default())?)
+    /// The verdict that waits for what the scheme hashes: the message, or its pre-hash.
+    fn scheme(&self, signature: &Signature, options: &Options) -> Result<Pending<()>, Error> {
+        let context = options.context_for(self.algorithm)?;
+        wrong_length::check(self.algorithm, signature.as_bytes().len())?;
+        let kept = Kept { public: self.bytes.clone(), signature: signature.shared() };
+        self.algorithm.family().verifying(self.cpu, context, kept)
     }
 }
 

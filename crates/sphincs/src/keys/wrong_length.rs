@@ -19,7 +19,8 @@ pub(crate) fn check(algorithm: Algorithm, len: usize) -> Result<(), Error> {
         (fewest, most) => format!("a multiple of 32 from {fewest} to {most}"),
     };
     // Exact matches first: Gravity's ranges cover many other lengths.
-    let mut others: Vec<_> = Algorithm::all().filter(|&other| fits(other, len)).collect();
+    let plain = Algorithm::all().filter(|other| other.prehash().is_none());
+    let mut others: Vec<_> = plain.filter(|&other| fits(other, len)).collect();
     if others.iter().any(|other| other.signature_len() == (len..=len)) {
         others.retain(|other| other.signature_len() == (len..=len));
     }

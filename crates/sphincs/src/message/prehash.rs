@@ -1,9 +1,11 @@
 use std::fmt;
+use std::io::Read;
 use std::str::FromStr;
 
 use sha2::Digest;
 
-use super::reader::Message;
+use super::pending::Pending;
+use super::reader::{self, Message};
 use crate::error::{Error, names};
 
 /// The hash of SLH-DSA's pre-hash mode (FIPS 205, section 10.2.2), named as in `sha2-256`.
@@ -38,7 +40,8 @@ pub enum Prehash {
     Shake256,
 }
 
-type Hash = fn(&mut Message, &mut [u8]) -> Result<(), Error>;
+/// Starts a digest of so many bytes.
+type Hash = fn(usize) -> Pending<Vec<u8>>;
 
 /// In the order of the enum, which is that of the object identifiers.
 const TABLE: [(Prehash, &str, usize, Hash); 12] = [
@@ -56,24 +59,36 @@ const TABLE: [(Prehash, &str, usize, Hash); 12] = [
     (Prehash::Shake256, "shake-256", 64, extendable::<shake::Shake256>),
 ];
 
-fn fixed<D: Digest>(message: &mut Message, digest: &mut [u8]) -> Result<(), Error> {
-    let mut hasher = D::new();
-    message.feed(&mut |bytes| hasher.update(bytes))?;
-    digest.copy_from_slice(&hasher.finalize());
-    Ok(())
+fn fixed<D: Digest + Send + Sync + 'static>(_: usize) -> Pending<Vec<u8>> {
+    Pending::new(D::new(), |hash, piece| hash.update(piece), |hash| Ok(hash.finalize().to_vec()))
 }
 
-fn extendable<X: shake::ExtendableOutput + Default>(
-    message: &mut Message,
-    digest: &mut [u8],
-) -> Result<(), Error> {
-    let mut hasher = X::default();
-    message.feed(&mut |bytes| hasher.update(bytes))?;
-    hasher.finalize_xof_into(digest);
-    Ok(())
+fn extendable<X>(len: usize) -> Pending<Vec<u8>>
+where
+    X: shake::ExtendableOutput + Default + Send + Sync + 'static,
+{
+    Pending::new(X::default(), X::update, move |hash| {
+        let mut digest = vec![0; len];
+        hash.finalize_xof_into(&mut digest);
+        Ok(digest)
+    })
 }
 
 impl Prehash {
+    /// Those that are long enough for some parameter set.
+    pub fn all() -> impl Iterator<Item = Self> {
+        TABLE.iter().map(|row| row.0).filter(|hash| hash.is_usable())
+    }
+
+    /// The digest of the rest of `message`, in constant memory.
+    pub fn digest(self, message: impl Read) -> Result<Vec<u8>, Error> {
+        self.start().finish_with(&mut Message::Pieces(&mut reader::once(message)))
+    }
+
+    fn is_usable(self) -> bool {
+        self.digest_len() >= 32
+    }
+
     pub(crate) fn digest_len(self) -> usize {
         TABLE[self as usize].2
     }
@@ -92,10 +107,8 @@ impl Prehash {
         &IDENTIFIERS[self as usize]
     }
 
-    pub(crate) fn digest(self, message: &mut Message) -> Result<Vec<u8>, Error> {
-        let mut digest = vec![0; self.digest_len()];
-        TABLE[self as usize].3(message, &mut digest)?;
-        Ok(digest)
+    pub(crate) fn start(self) -> Pending<Vec<u8>> {
+        TABLE[self as usize].3(self.digest_len())
     }
 }
 
@@ -109,6 +122,6 @@ impl FromStr for Prehash {
     type Err = Error;
 
     fn from_str(name: &str) -> Result<Self, Error> {
-        names::look_up("hash", name, TABLE.iter().map(|row| row.0), |hash| hash.digest_len() >= 32)
+        names::look_up("hash", name, TABLE.iter().map(|row| row.0), |hash| hash.is_usable())
     }
 }

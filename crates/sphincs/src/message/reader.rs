@@ -2,8 +2,6 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use sphincs_core::{Digesting, MessageHash};
-
 use crate::error::Error;
 use crate::stream::Absorb;
 
@@ -21,16 +19,6 @@ impl Message<'_> {
             Self::Pieces(play) => play(absorb)?,
         }
         Ok(())
-    }
-
-    /// Its digest, in one pass.
-    #[allow(dead_code, reason = "every family uses it, but there may be none")]
-    pub(crate) fn digest<M: MessageHash, D>(
-        &mut self,
-        mut digesting: Digesting<M, D>,
-    ) -> Result<D, Error> {
-        self.feed(&mut |piece| digesting.update(piece))?;
-        Ok(digesting.finish())
     }
 }
 

@@ -5,7 +5,7 @@ use super::state::{OneTimeKey, State};
 use super::store::Store;
 use crate::algorithm::Algorithm;
 use crate::error::Error;
-use crate::keys::{Options, Signature, VerifyingKey, seed};
+use crate::keys::{Options, Signature, Signing, VerifyingKey, seed};
 use crate::message::{self, Message};
 use crate::runtime::Runtime;
 
@@ -93,7 +93,9 @@ impl<S: Store> StatefulKey<S> {
 
     /// [`sign`](Self::sign), with `options` such as [`redundant`](Options::redundant).
     pub fn sign_with(&mut self, message: &[u8], options: &Options) -> Result<Signature, Error> {
-        self.advance(options, |key, runtime| key.sign(Message::Bytes(message), options, runtime))
+        self.advance(options, |key, runtime| {
+            key.signing(options, runtime).finish_with(&mut Message::Bytes(message))
+        })
     }
 
     /// Signs the rest of `message`, in one pass and constant memory.
@@ -114,8 +116,16 @@ impl<S: Store> StatefulKey<S> {
         if message.by_ref().take(READ_AHEAD).read_to_end(&mut start)? < READ_AHEAD as usize {
             return self.sign_with(&start, options);
         }
-        let key = self.advance(options, |key, _| Ok(key))?;
-        key.sign(Message::Pieces(&mut message::once(start.chain(message))), options, &self.runtime)
+        let message = &mut message::once(start.chain(message));
+        self.signer(options)?.0.finish_with(&mut Message::Pieces(message))
+    }
+
+    /// Starts to sign a message that arrives in pieces, at the store's next index.
+    ///
+    /// The message's hash depends on the index. So this call takes it, and waits for the store; a
+    /// [`Signing`] that is dropped has used it up. Other signers never wait for the pieces.
+    pub fn signer(&mut self, options: &Options) -> Result<Signing, Error> {
+        self.advance(options, |key, runtime| Ok(Signing(key.signing(options, runtime))))
     }
 
     /// Takes the store's next index. Returns what `then` makes of its key, once the state after it

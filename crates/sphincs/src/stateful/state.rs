@@ -1,6 +1,6 @@
 //! An XMSS^MT secret key with its position, and nothing that keeps it from being used twice.
 
-use sphincs_core::xmss_mt::{Params, SecretKey, XmssHash, XmssMt};
+use sphincs_core::xmss_mt::{Digest, Params, SecretKey, XmssHash, XmssMt};
 use sphincs_core::{Node, Workspace};
 use sphincs_hashes::xmss_mt::Sha256;
 use zeroize::{Zeroize, Zeroizing};
@@ -9,7 +9,7 @@ use crate::algorithm::{Algorithm, Scheme, confirmed};
 use crate::error::{Error, ErrorKind};
 use crate::keyfile::{Document, KeyKind, own};
 use crate::keys::{Options, Signature, VerifyingKey, seed};
-use crate::message::Message;
+use crate::message::{Message, Pending};
 use crate::runtime::{Runtime, Scratch};
 use crate::secret;
 
@@ -40,7 +40,10 @@ impl State {
         SecretKey::new(&self.seed.as_chunks().0[0])
     }
 
-    fn hash(&self, runtime: &Runtime) -> impl XmssHash<PrfKey: Sync> + Sync + use<> {
+    fn hash(
+        &self,
+        runtime: &Runtime,
+    ) -> impl XmssHash<PrfKey: Sync, HMsg: Send + Sync + 'static> + Sync + use<> {
         let hash = Sha256::with_cpu(self.seeds().pub_seed(), runtime.cpu);
         #[cfg(test)]
         let hash = crate::algorithm::glitch::Glitching(hash);
@@ -148,27 +151,35 @@ impl State {
     /// Signs, and moves to the next index.
     pub fn sign(&mut self, message: &[u8], runtime: &Runtime) -> Result<Signature, Error> {
         let options = &Options::default();
-        self.take(options, runtime)?.sign(Message::Bytes(message), options, runtime)
+        self.take(options, runtime)?
+            .signing(options, runtime)
+            .finish_with(&mut Message::Bytes(message))
     }
 }
 
 impl OneTimeKey {
-    /// Signs `message`, and checks that the signature leads to the public root.
-    pub(crate) fn sign(
-        self,
-        mut message: Message,
-        options: &Options,
-        runtime: &Runtime,
-    ) -> Result<Signature, Error> {
+    /// The signature that waits for a message.
+    pub(crate) fn signing(self, options: &Options, runtime: &Runtime) -> Pending<Signature> {
+        let state = &self.0;
+        let digesting = secret::wiping(|| {
+            let hash = state.hash(runtime);
+            XmssMt::new(state.set, &hash).signer(state.seeds()).digesting(&state.root, state.index)
+        });
+        let redundant = options.redundant;
+        let runtime = runtime.clone();
+        Pending::after(digesting, move |digest| self.sign(&digest, redundant, &runtime))
+    }
+
+    /// Signs, and checks that the signature leads to the public root.
+    fn sign(self, digest: &Digest, redundant: bool, runtime: &Runtime) -> Result<Signature, Error> {
         let state = &self.0;
         secret::wiping(|| {
             let hash = state.hash(runtime);
             let scheme = XmssMt::new(state.set, &hash);
             let signer = scheme.signer(state.seeds());
-            let digest = &message.digest(signer.digesting(&state.root, state.index))?;
             let mut scratch = Scratch::new();
             let scratch = &mut scratch.0[..];
-            let mut signature = confirmed(options.redundant, &mut || {
+            let mut signature = confirmed(redundant, &mut || {
                 let mut signature = vec![0; state.set.signature_len()];
                 let workspace = &mut Workspace { scratch, sink: &mut signature.as_mut_slice() };
                 signer.sign(digest, state.cache.as_chunks().0, workspace).map_err(Error::of)?;

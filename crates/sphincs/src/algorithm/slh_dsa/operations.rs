@@ -4,10 +4,10 @@ use sphincs_hashes::{Backend, Cpu};
 
 use super::set::SlhSet;
 use crate::algorithm::family::{
-    Facts, Family, Request, Secret, Signed, Stateless, TopTree, settled, sign_in_two_passes,
+    Facts, Family, Kept, Request, Secret, Signed, Stateless, TopTree, settled, sign_in_two_passes,
 };
 use crate::error::Error;
-use crate::message::Message;
+use crate::message::{Message, Pending};
 use crate::runtime::{Nodes, Threads};
 
 /// A loaded key keeps at most this many levels of its top tree below the root: 256 KiB.
@@ -126,21 +126,20 @@ impl Family for SlhSet {
         SecretKey::new(&self.params, seed).expect(CHECKED).public_key(root).parts().concat()
     }
 
-    fn verify(
-        &self,
-        cpu: Cpu,
-        public: &[u8],
-        context: Context,
-        message: &mut Message,
-        signature: &[u8],
-    ) -> Result<(), Error> {
-        let key = &PublicKey::new(&self.params, public).expect(CHECKED);
-        let source = &mut Slice::new(signature);
-        for_hash!(self, key.pk_seed(), cpu, hash => {
-            let scheme = self.scheme(&hash);
-            let digest = message.digest(scheme.digesting(key, context, source))?;
-            let scratch = &mut *Nodes::new(scheme.verify_scratch_len(1));
-            scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+    fn verifying(&self, cpu: Cpu, context: Context, kept: Kept) -> Result<Pending<()>, Error> {
+        let set = *self;
+        let key = &PublicKey::new(&set.params, &kept.public).expect(CHECKED);
+        let source = &mut Slice::new(&kept.signature);
+        for_hash!(set, key.pk_seed(), cpu, hash => {
+            let digesting = set.scheme(&hash).digesting(key, context, source);
+            let unread = source.rest().len();
+            Ok(Pending::after(digesting, move |digest| {
+                let key = &PublicKey::new(&set.params, &kept.public).expect(CHECKED);
+                let scheme = set.scheme(&hash);
+                let scratch = &mut *Nodes::new(scheme.verify_scratch_len(1));
+                let source = &mut kept.rest(unread);
+                scheme.verify_digest(key, &digest, source, scratch).map_err(Error::of)
+            }))
         })
     }
 

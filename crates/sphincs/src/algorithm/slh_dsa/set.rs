@@ -5,6 +5,7 @@ use sphincs_core::slh_dsa::Revision::{self, Fips205, Round2};
 
 use crate::algorithm::standing::Standing;
 use crate::error::Error;
+use crate::message::Prehash;
 
 /// The function that a suite is built on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,6 +120,16 @@ impl SlhSet {
         match self.short_name() {
             Some(set) => format!("{family}-{hash}-{set}{mode}"),
             None => format!("custom-{hash}-n{n}-h{h}-d{d}-a{a}-k{k}-w{w}-q{q}{mode}"),
+        }
+    }
+
+    /// The pre-hash that RFC 9909 pairs with a set of FIPS 205.
+    pub(crate) fn prehash(&self) -> Prehash {
+        match (self.suite.function, self.params.n) {
+            (Function::Sha2, 16) => Prehash::Sha2_256,
+            (Function::Sha2, _) => Prehash::Sha2_512,
+            (_, 16) => Prehash::Shake128,
+            _ => Prehash::Shake256,
         }
     }
 

@@ -1,0 +1,88 @@
+//! The traits of the `signature` crate. They take the default [`Options`].
+
+use signature::rand_core::TryCryptoRng;
+use signature::{
+    Keypair, MultipartSigner, MultipartVerifier, RandomizedMultipartSigner, RandomizedSigner,
+    Result, Signer, Verifier,
+};
+use sphincs_core::Node;
+
+use super::options::{Options, Randomness};
+use super::signature::Signature;
+use super::signing_key::{SigningKey, root_len};
+use super::verifying_key::VerifyingKey;
+use crate::message::Message;
+use crate::stream::Absorb;
+
+impl SigningKey {
+    fn sign_parts(&self, parts: &[&[u8]], randomness: Randomness) -> Result<Signature> {
+        let mut options = Options::default();
+        options.randomness = randomness;
+        let play = &mut |absorb: Absorb| {
+            parts.iter().for_each(|part| absorb(part));
+            Ok(())
+        };
+        let message =
+            if let [whole] = parts { Message::Bytes(whole) } else { Message::Pieces(play) };
+        Ok(self.sign_message(self.loaded()?, message, &options)?)
+    }
+}
+
+impl Signer<Signature> for SigningKey {
+    fn try_sign(&self, message: &[u8]) -> Result<Signature> {
+        self.try_multipart_sign(&[message])
+    }
+}
+
+/// Signs the parts as one message, without joining them in memory.
+impl MultipartSigner<Signature> for SigningKey {
+    fn try_multipart_sign(&self, parts: &[&[u8]]) -> Result<Signature> {
+        self.sign_parts(parts, Randomness::System)
+    }
+}
+
+/// Hedges with the caller's generator instead of the operating system's.
+impl RandomizedSigner<Signature> for SigningKey {
+    fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        message: &[u8],
+    ) -> Result<Signature> {
+        self.try_multipart_sign_with_rng(rng, &[message])
+    }
+}
+
+impl RandomizedMultipartSigner<Signature> for SigningKey {
+    fn try_multipart_sign_with_rng<R: TryCryptoRng + ?Sized>(
+        &self,
+        rng: &mut R,
+        parts: &[&[u8]],
+    ) -> Result<Signature> {
+        let bytes = &mut Node::default()[..root_len(self.algorithm())];
+        rng.try_fill_bytes(bytes)
+            .map_err(|error| signature::Error::from_source(error.to_string()))?;
+        self.sign_parts(parts, Randomness::Given(bytes))
+    }
+}
+
+impl Keypair for SigningKey {
+    type VerifyingKey = VerifyingKey;
+
+    fn verifying_key(&self) -> VerifyingKey {
+        SigningKey::verifying_key(self)
+    }
+}
+
+impl Verifier<Signature> for VerifyingKey {
+    fn verify(&self, message: &[u8], signature: &Signature) -> Result<()> {
+        self.multipart_verify(&[message], signature)
+    }
+}
+
+impl MultipartVerifier<Signature> for VerifyingKey {
+    fn multipart_verify(&self, parts: &[&[u8]], signature: &Signature) -> Result<()> {
+        let mut verifying = self.verifier(signature, &Options::default())?;
+        parts.iter().for_each(|part| verifying.update(part));
+        Ok(verifying.finish()?)
+    }
+}

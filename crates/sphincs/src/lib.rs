@@ -14,15 +14,16 @@
 //!
 //! | Feature | Algorithms | Standing |
 //! |---|---|---|
-//! | `slh-dsa` | `slh-dsa-*` | The standard FIPS 205. Use this unless you have a reason not to. |
+//! | `slh-dsa` | `slh-dsa-*`, `hash-slh-dsa-*` | The standard FIPS 205. Use this unless you have a reason not to. |
 //! | `xmss-mt` | `xmssmt-*` | RFC 8391. Stateful: see `StatefulKey`. |
 //! | `sphincs-plus` | `sphincs-plus-*`, `custom-*` | Superseded by FIPS 205, or found with `params`. |
 //! | `sphincs-256` | `sphincs-256-*` | Research. |
 //! | `gravity` | `gravity-*` | Research. |
 //!
-//! All five are on by default. `rayon` adds threads and `plot` charts. With no features the crate
-//! needs neither `std` nor an allocator, and offers the [`stream`] module. A family that is off
-//! compiles no vector code, so `stream` then runs it on the portable back end.
+//! All five are on by default. `rayon` adds threads, `serde` its traits for all that is public,
+//! `manifest` signed lists of files, and `plot` charts. With no features the crate needs neither
+//! `std` nor an allocator, and offers the [`stream`] module. A family that is off compiles no vector
+//! code, so `stream` then runs it on the portable back end.
 //!
 //! The schemes themselves are in `sphincs-core`, generic over [`ShortHash`], and the hashes in
 //! `sphincs-hashes`. Use those to sign with a primitive of your own.
@@ -57,6 +58,7 @@ with_std! {
     pub use keyfile::KeyKind;
     pub use keys::{Options, Signature, Signing, SigningKey, Verifying, VerifyingKey, verify_all};
     pub use message::Prehash;
+    pub use pkcs8::{self, spki};
     pub use runtime::{Backend, Runtime, Threads};
     pub use speed::Speed;
     pub use zeroize::Zeroizing;
@@ -83,6 +85,8 @@ pub mod hidden;
 mod keyfile;
 #[cfg(feature = "std")]
 mod keys;
+#[cfg(feature = "manifest")]
+pub mod manifest;
 #[cfg(feature = "std")]
 mod message;
 #[cfg(feature = "sphincs-plus")]

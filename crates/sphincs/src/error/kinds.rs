@@ -53,6 +53,11 @@ impl Error {
         Self::new(ErrorKind::InvalidSignature, text)
     }
 
+    /// The same error, about the key at `position` of a file, counted from one.
+    pub(crate) fn in_key(self, position: usize) -> Self {
+        Self::new(self.kind, format!("key {position} of the file: {self}"))
+    }
+
     /// A scheme's error.
     pub(crate) fn of(error: sphincs_core::Error) -> Self {
         use sphincs_core::Error::*;

@@ -16,6 +16,38 @@ pub enum KeyKind {
     Encrypted,
     /// A stateful secret key, with its state.
     Stateful,
+    /// An X.509 certificate, which serves as the [`VerifyingKey`](crate::VerifyingKey) in it.
+    Certificate,
+}
+
+impl KeyKind {
+    pub(crate) fn is_secret(self) -> bool {
+        !matches!(self, Self::Public | Self::Certificate)
+    }
+}
+
+/// Which of several keys in one file is taken. Of equals, it is the first.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    Public,
+    Secret,
+    #[cfg(feature = "xmss-mt")]
+    Stateful,
+}
+
+impl Wanted {
+    /// The lowest wins.
+    pub(super) fn rank(self, kind: KeyKind) -> u8 {
+        match (self, kind) {
+            (Self::Public, KeyKind::Public) => 0,
+            (Self::Public, KeyKind::Certificate) => 1,
+            (Self::Secret, _) if kind.is_secret() => 0,
+            #[cfg(feature = "xmss-mt")]
+            (Self::Stateful, KeyKind::Stateful) => 0,
+            (_, KeyKind::Certificate) => 3,
+            _ => 2,
+        }
+    }
 }
 
 impl fmt::Display for KeyKind {
@@ -25,6 +57,7 @@ impl fmt::Display for KeyKind {
             Self::Secret => "secret key",
             Self::Encrypted => "encrypted secret key",
             Self::Stateful => "stateful secret key",
+            Self::Certificate => "certificate",
         })
     }
 }
@@ -41,6 +74,8 @@ impl Document {
     /// The error for a file of this kind where `needed` is.
     pub(crate) fn instead_of(&self, needed: &str) -> Error {
         let article = if self.kind == KeyKind::Encrypted { "an" } else { "a" };
+        let noun = if self.kind == KeyKind::Certificate { " key" } else { " one" };
+        let needed = needed.replace(" one", noun);
         Error::malformed(format!("this is {article} {}, and {needed} is needed", self.kind))
     }
 }

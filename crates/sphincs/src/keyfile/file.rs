@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use super::document::{Document, KeyKind};
+use super::document::{Document, KeyKind, Wanted};
 use super::{own, pem, standard};
 use crate::error::Error;
 use crate::secret;
@@ -13,7 +13,15 @@ impl KeyKind {
     pub fn of(file: &[u8]) -> Result<Self, Error> {
         match binary_kind(file) {
             Some((kind, _)) => Ok(kind),
-            None => secret::wiping(|| pem::kind(file, |kind| kind != Self::Public)),
+            None => secret::wiping(|| pem::kind(file, Wanted::Secret)),
+        }
+    }
+
+    /// Likewise for each key in a file, in order.
+    pub fn all_of(file: &[u8]) -> Result<Vec<Self>, Error> {
+        match binary_kind(file) {
+            Some((kind, _)) => Ok(vec![kind]),
+            None => secret::wiping(|| pem::kinds(file)),
         }
     }
 }
@@ -24,11 +32,36 @@ pub(super) fn binary_kind(binary: &[u8]) -> Option<(KeyKind, bool)> {
 }
 
 impl Document {
-    /// Of several keys in one file, takes the first that is `wanted`, or else the first.
-    pub(crate) fn parse(file: &[u8], wanted: impl Fn(KeyKind) -> bool) -> Result<Self, Error> {
+    pub(crate) fn parse(file: &[u8], wanted: Wanted) -> Result<Self, Error> {
         match binary_kind(file) {
             Some((kind, own)) => Ok(Self { kind, own, binary: secret::copy(file)? }),
             None => pem::decode(file, wanted),
+        }
+    }
+
+    /// Gives `take` every key of `file`, which may hold no other PEM.
+    pub(crate) fn parse_each(
+        file: &[u8],
+        take: &mut dyn FnMut(Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        match binary_kind(file) {
+            Some(_) => take(Self::parse(file, Wanted::Public)?),
+            None => pem::decode_each(file, take),
+        }
+    }
+
+    /// `file`, with this in place of its one stateless secret key, which may have another length.
+    pub(crate) fn in_place_of_secret(self, file: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
+        let secrets = KeyKind::all_of(file)?.into_iter().filter(|kind| kind.is_secret());
+        match Vec::from_iter(secrets)[..] {
+            [KeyKind::Secret | KeyKind::Encrypted] if binary_kind(file).is_some() => {
+                Ok(self.binary)
+            }
+            [KeyKind::Secret | KeyKind::Encrypted] => pem::splice(file, &self),
+            [_, _, ..] => Err(Error::malformed(
+                "the file holds several secret keys; give each a file of its own",
+            )),
+            _ => Err(Error::malformed("the file holds no stateless secret key")),
         }
     }
 

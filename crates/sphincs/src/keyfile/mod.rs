@@ -1,15 +1,18 @@
-//! Key files: standard ones for SLH-DSA and our own for the rest, as PEM or binary. This module
-//! knows their bytes, and nothing about keys.
+//! Key files: the standards' and our own, as PEM or binary. This module knows their bytes,
+//! and nothing about keys.
 
 mod aes_modes;
+pub(crate) mod certificate;
 mod document;
 pub(crate) mod encryption;
 mod file;
+mod foreign;
+pub(crate) mod identifier;
 pub(crate) mod own;
 mod pbes2;
 mod pem;
 pub(crate) mod standard;
 mod text;
 
-pub(crate) use self::document::Document;
 pub use self::document::KeyKind;
+pub(crate) use self::document::{Document, Wanted};

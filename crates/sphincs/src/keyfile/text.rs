@@ -109,6 +109,19 @@ impl<'a> Text<'a> {
         Ok(text)
     }
 
+    /// Its lines, each of which must have its ending.
+    pub(super) fn lines(&self) -> Vec<&'a [u8]> {
+        let mut lines = Vec::new();
+        let mut start = 0;
+        for at in self.all().filter(|&at| self.layout[at] == SKIPPED) {
+            if self.bytes[at] == b'\n' {
+                lines.push(&self.bytes[start..at]);
+                start = at + 1;
+            }
+        }
+        lines
+    }
+
     /// The whole text, with `new` in place of the equally long visible text in `range`.
     #[cfg(feature = "xmss-mt")]
     pub(super) fn with(&self, range: Range<usize>, new: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {

@@ -1,12 +1,14 @@
 //! A secret key's files.
 
+use std::str::FromStr;
+
 use sphincs_core::Node;
 use zeroize::Zeroizing;
 
 use super::signing_key::SigningKey;
 use crate::algorithm::Algorithm;
 use crate::error::Error;
-use crate::keyfile::{Document, KeyKind, encryption, own, standard};
+use crate::keyfile::{Document, KeyKind, Wanted, encryption, own, standard};
 use crate::runtime::Runtime;
 use crate::secret;
 
@@ -50,6 +52,23 @@ impl SigningKey {
         Ok(encrypted.to_pem().to_string())
     }
 
+    /// `file`, with this key in place of the secret key in it, and encrypted if there is a
+    /// `passphrase`. That changes a file's passphrase and keeps the rest: binary or text, its line
+    /// endings, and any comments and certificates. A file with several secret keys is refused.
+    pub fn replace_in(
+        &self,
+        file: &[u8],
+        passphrase: Option<&[u8]>,
+    ) -> Result<Zeroizing<Vec<u8>>, Error> {
+        secret::wiping(|| {
+            let mut document = self.document();
+            if let Some(passphrase) = passphrase {
+                document = encryption::encrypt(&document, passphrase)?;
+            }
+            document.in_place_of_secret(file)
+        })
+    }
+
     fn document(&self) -> Document {
         standard::secret(self.algorithm(), &self.to_bytes()).unwrap_or_else(|| {
             let kind = KeyKind::Secret;
@@ -70,7 +89,7 @@ impl SigningKey {
     }
 
     fn read(file: &[u8], passphrase: Option<&[u8]>, runtime: &Runtime) -> Result<Self, Error> {
-        let mut document = Document::parse(file, |kind| kind != KeyKind::Public)?;
+        let mut document = Document::parse(file, Wanted::Secret)?;
         if document.kind == KeyKind::Encrypted {
             document = encryption::decrypt(&document, passphrase)?;
         }
@@ -102,6 +121,15 @@ impl SigningKey {
         let (seed, root) = checked.split_last_chunk().expect("the length was checked");
         let cache = read_cache(algorithm, stored, root, runtime)?;
         Ok(Self::from_parts(algorithm, seed, *root, cache, runtime))
+    }
+}
+
+/// [`from_pem`](Self::from_pem). There is no `Display` to go with it.
+impl FromStr for SigningKey {
+    type Err = Error;
+
+    fn from_str(file: &str) -> Result<Self, Error> {
+        Self::from_pem(file)
     }
 }
 

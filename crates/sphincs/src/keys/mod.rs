@@ -8,7 +8,11 @@ mod options;
 #[cfg(feature = "gravity")]
 mod padded;
 mod pieces;
+mod pkcs8_traits;
+mod public_files;
 pub(crate) mod seed;
+#[cfg(feature = "serde")]
+mod serde_traits;
 mod signature;
 mod signature_traits;
 mod signing_key;

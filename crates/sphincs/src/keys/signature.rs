@@ -1,5 +1,10 @@
 use std::fmt;
+use std::str::FromStr;
 use std::sync::Arc;
+
+use base64ct::{Base64, Encoding};
+
+use crate::error::Error;
 
 /// A signature: the scheme's own bytes and nothing else.
 ///
@@ -44,6 +49,23 @@ impl From<Signature> for Vec<u8> {
 
 impl signature::SignatureEncoding for Signature {
     type Repr = Vec<u8>;
+}
+
+/// Base64, on one line.
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&Base64::encode_string(&self.0))
+    }
+}
+
+/// Base64, on any number of lines.
+impl FromStr for Signature {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let bytes = Base64::decode_vec(&String::from_iter(text.split_ascii_whitespace()));
+        bytes.map(Self::from).map_err(|_| Error::invalid("the signature is not base64"))
+    }
 }
 
 impl fmt::Debug for Signature {

@@ -20,6 +20,13 @@ use crate::secret;
 /// It signs through `&self`, on a stack of 128 KiB, so any number of threads can share it. Clones
 /// share the secret, which is wiped when the last one goes, and the key's top tree, which is built
 /// once and then spares every signature that work.
+///
+/// Only a call that names a secret's form, such as `to_pem`, writes one out. There is no `Display`
+/// and no `Serialize`:
+///
+/// ```compile_fail,E0277
+/// let _ = |key: &sphincs::SigningKey| serde_json::to_string(key);
+/// ```
 #[derive(Clone)]
 pub struct SigningKey {
     secret: Arc<Shared>,

@@ -1,7 +1,5 @@
-use std::fmt;
 use std::io::Read;
 
-use sha2::{Digest, Sha256};
 use sphincs_hashes::Cpu;
 
 use super::options::Options;
@@ -9,10 +7,8 @@ use super::signature::Signature;
 use super::wrong_length;
 use crate::algorithm::{Algorithm, Kept};
 use crate::error::Error;
-use crate::keyfile::{Document, KeyKind, own, standard};
 use crate::message::{self, Message, Pending};
 use crate::runtime::Runtime;
-use crate::secret;
 
 /// A public key, of any algorithm.
 #[derive(Clone)]
@@ -45,52 +41,9 @@ impl VerifyingKey {
         Ok(Self::new(algorithm, bytes.to_vec(), &Runtime::default()))
     }
 
-    /// Reads a public key file, which names its algorithm. It takes PEM as people really save it
-    /// (rewrapped, indented, in UTF-16, among other text), and the binary form too.
-    pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Self::from_der(file.as_ref())
-    }
-
-    /// Reads the binary form of a public key file.
-    pub fn from_der(der: &[u8]) -> Result<Self, Error> {
-        let document = secret::wiping(|| Document::parse(der, |kind| kind == KeyKind::Public))?;
-        if document.kind != KeyKind::Public {
-            return Err(document.instead_of("the public one"));
-        }
-        if document.own {
-            let (name, bytes) = own::read_header(&document.binary, KeyKind::Public)?;
-            return Self::from_bytes(own::algorithm(name)?, bytes);
-        }
-        let (algorithm, bytes) = standard::read_public(&document.binary)?;
-        Self::from_bytes(algorithm, bytes)
-    }
-
-    fn document(&self) -> Document {
-        standard::public(self.algorithm, &self.bytes).unwrap_or_else(|| {
-            let kind = KeyKind::Public;
-            own::write(own::newest_version(kind), kind, self.algorithm, &[&self.bytes], &[])
-        })
-    }
-
     /// The scheme's own bytes.
     pub fn as_bytes(&self) -> &[u8] {
         &self.bytes
-    }
-
-    /// The binary form of the key file: SubjectPublicKeyInfo (RFC 9909) for SLH-DSA, and this
-    /// project's own format for the algorithms that have no standard one.
-    pub fn to_der(&self) -> Vec<u8> {
-        self.document().binary.to_vec()
-    }
-
-    /// The key file.
-    pub fn to_pem(&self) -> String {
-        self.document().to_pem().to_string()
-    }
-
-    /// The SHA-256 of [`to_der`](Self::to_der).
-    pub fn fingerprint(&self) -> [u8; 32] {
-        Sha256::digest(self.to_der()).into()
     }
 
     /// The key's algorithm.
@@ -171,16 +124,5 @@ impl Eq for VerifyingKey {}
 impl std::hash::Hash for VerifyingKey {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         (self.algorithm, &self.bytes).hash(state);
-    }
-}
-
-impl fmt::Debug for VerifyingKey {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let fingerprint: String =
-            self.fingerprint().iter().map(|byte| format!("{byte:02x}")).collect();
-        f.debug_struct("VerifyingKey")
-            .field("algorithm", &self.algorithm)
-            .field("fingerprint", &fingerprint)
-            .finish()
     }
 }

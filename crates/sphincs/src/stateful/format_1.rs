@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::state::State;
 use crate::disk::{self, LockedFile, StagedFile, doing};
-use crate::keyfile::{Document, KeyKind, own};
+use crate::keyfile::{Document, KeyKind, Wanted, own};
 use crate::secret;
 
 /// A shorter start of a key's PEM has no secret, and could be any key's.
@@ -15,8 +15,7 @@ const MIN_LEFTOVER_LEN: usize = 128;
 
 /// The format of the stateful key that such a signer would find in `file`.
 pub(super) fn version(file: &[u8]) -> Option<u8> {
-    let document =
-        secret::wiping(|| Document::parse(file, |kind| kind == KeyKind::Stateful)).ok()?;
+    let document = secret::wiping(|| Document::parse(file, Wanted::Stateful)).ok()?;
     own::version(&document.binary).filter(|_| document.kind == KeyKind::Stateful)
 }
 

@@ -1,6 +1,8 @@
 use std::fmt;
 use std::io::Read;
 
+use pkcs8::spki::{self, AlgorithmIdentifierOwned, DynSignatureAlgorithmIdentifier};
+
 use super::state::{OneTimeKey, State};
 use super::store::Store;
 use crate::algorithm::Algorithm;
@@ -162,6 +164,22 @@ impl<S: Store> StatefulKey<S> {
 impl<S: Store> signature::SignerMut<Signature> for StatefulKey<S> {
     fn try_sign(&mut self, message: &[u8]) -> signature::Result<Signature> {
         Ok(StatefulKey::sign(self, message)?)
+    }
+}
+
+impl<S> signature::Keypair for StatefulKey<S> {
+    type VerifyingKey = VerifyingKey;
+
+    fn verifying_key(&self) -> VerifyingKey {
+        self.public.clone()
+    }
+}
+
+/// A certificate builder's `build` signs through `&self`, which a stateful key cannot. Use its
+/// `finalize` and `assemble`, with [`sign`](StatefulKey::sign) between them.
+impl<S> DynSignatureAlgorithmIdentifier for StatefulKey<S> {
+    fn signature_algorithm_identifier(&self) -> spki::Result<AlgorithmIdentifierOwned> {
+        self.public.signature_algorithm_identifier()
     }
 }
 

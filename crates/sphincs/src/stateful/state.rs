@@ -7,7 +7,7 @@ use zeroize::{Zeroize, Zeroizing};
 
 use crate::algorithm::{Algorithm, Scheme, confirmed};
 use crate::error::{Error, ErrorKind};
-use crate::keyfile::{Document, KeyKind, own};
+use crate::keyfile::{Document, KeyKind, Wanted, own};
 use crate::keys::{Options, Signature, VerifyingKey, seed};
 use crate::message::{Message, Pending};
 use crate::runtime::{Runtime, Scratch};
@@ -74,7 +74,7 @@ impl State {
     /// Reads a key file. It may name the `expected` algorithm even if that is a test's own.
     pub(crate) fn decode(file: &[u8], expected: Option<Algorithm>) -> Result<Self, Error> {
         secret::wiping(|| {
-            let document = Document::parse(file, |kind| kind == KeyKind::Stateful)?;
+            let document = Document::parse(file, Wanted::Stateful)?;
             if document.kind != KeyKind::Stateful {
                 return Err(document.instead_of("a stateful secret key"));
             }

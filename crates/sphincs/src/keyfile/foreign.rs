@@ -1,0 +1,77 @@
+//! Says what a file is that holds no key that we read, and what to do with it.
+
+use pkcs8::ObjectIdentifier;
+use pkcs8::der::asn1::AnyRef;
+use pkcs8::der::{self, Decode, Header, Reader, Tag, Tagged};
+
+use super::{certificate, standard};
+
+const REQUEST: &str = "this is a certificate request (PKCS#10); give the certificate that was issued \
+                       for it, or the key that `openssl req -in FILE -pubkey -noout` prints";
+const PKCS_12: &str = "this is a PKCS#12 file (.p12, .pfx); unpack it with `openssl pkcs12 -in FILE \
+                       -out KEY.pem`, which takes -nokeys for the certificates alone";
+const CMS: &str = "this is PKCS#7 or CMS (.p7b, .p7s); `openssl pkcs7 -in FILE -print_certs` prints \
+                   its certificates, with -inform DER if it is binary";
+
+/// The content types with which the two containers start.
+const CONTAINERS: [(ObjectIdentifier, &str); 2] = [
+    (ObjectIdentifier::new_unwrap("1.2.840.113549.1.7.1"), PKCS_12),
+    (ObjectIdentifier::new_unwrap("1.2.840.113549.1.7.2"), CMS),
+];
+
+/// For a PEM `label`, without its spaces.
+pub(super) fn of_label(label: &str) -> String {
+    match label {
+        "CERTIFICATEREQUEST" | "NEWCERTIFICATEREQUEST" => REQUEST.into(),
+        "PKCS12" => PKCS_12.into(),
+        "PKCS7" | "CMS" => CMS.into(),
+        _ => format!("this is PEM labelled {label:?}, not a hash-based key"),
+    }
+}
+
+/// For a `file` that has no [`standard::kind`], if it looks like DER at all.
+pub(super) fn of_binary(file: &[u8]) -> Option<String> {
+    if let Some(container) = container(file) {
+        return Some(container.into());
+    }
+    let (header, body) = Header::from_der_partial(file).ok()?;
+    let (first_field, _) = Header::from_der_partial(body).ok()?;
+    if header.tag() != Tag::Sequence || !matches!(first_field.tag(), Tag::Sequence | Tag::Integer) {
+        return None;
+    }
+    let Ok((sequence, rest)) = AnyRef::from_der_partial(file) else {
+        return Some("this starts like DER, but is cut short".into());
+    };
+    if let Some(kind) = standard::kind(&file[..file.len() - rest.len()]) {
+        let count = rest.len();
+        let bytes = if count == 1 { "byte" } else { "bytes" };
+        return Some(format!("this {kind} in DER has {count} extra {bytes} after its end"));
+    }
+    let outer = first_fields(sequence).ok()?;
+    let inner = outer.first().and_then(|first| first_fields(*first).ok()).unwrap_or_default();
+    Some(match Vec::from_iter(inner.iter().map(Tagged::tag))[..] {
+        [Tag::Integer, Tag::Sequence, Tag::Sequence, Tag::ContextSpecific { .. }] => REQUEST.into(),
+        [Tag::ContextSpecific { .. }, Tag::Integer, ..] => certificate::why_unread(file),
+        _ => "this is DER of another kind: it is not PKCS#8, SubjectPublicKeyInfo or a certificate"
+            .into(),
+    })
+}
+
+/// These are often BER, which `der` does not read, so their type is looked for as a magic number.
+fn container(file: &[u8]) -> Option<&'static str> {
+    let start = file.first_chunk::<32>().filter(|start| start[0] == 0x30)?;
+    let has = |oid: &[u8]| start.windows(oid.len()).any(|window| window == oid);
+    CONTAINERS.iter().find(|row| has(row.0.as_bytes())).map(|row| row.1)
+}
+
+/// Enough of the fields of `sequence` to tell what it is.
+fn first_fields(sequence: AnyRef) -> der::Result<Vec<AnyRef>> {
+    sequence.sequence(|reader| {
+        let mut fields = Vec::new();
+        while !reader.is_finished() {
+            let field: AnyRef = reader.decode()?;
+            fields.extend((fields.len() < 5).then_some(field));
+        }
+        Ok(fields)
+    })
+}

@@ -1,0 +1,153 @@
+//! The object identifiers of RFC 9909 and RFC 9802, and what to say of others.
+
+use pkcs8::der::asn1::AnyRef;
+use pkcs8::der::{Decode, Tag, Tagged};
+use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier};
+use sphincs_core::slh_dsa::Revision;
+
+use crate::algorithm::slh_dsa::SlhSet;
+use crate::algorithm::{Algorithm, Scheme};
+use crate::error::Error;
+
+/// NIST's signature algorithms.
+const NIST: ObjectIdentifier = ObjectIdentifier::new_unwrap("2.16.840.1.101.3.4.3");
+/// The first arcs beneath it of SLH-DSA's twelve sets, and of HashSLH-DSA's.
+const FIRST_ARCS: [u32; 2] = [20, 35];
+
+const XMSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.34");
+const XMSS_MT: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.6.35");
+const HSS: ObjectIdentifier = ObjectIdentifier::new_unwrap("1.2.840.113549.1.9.16.3.17");
+
+/// Where ISARA and Bouncy Castle put XMSS and XMSS^MT before RFC 9802.
+const EARLY_XMSS: [&str; 4] = [
+    "0.4.0.127.0.15.1.1.13.",
+    "0.4.0.127.0.15.1.1.14.",
+    "1.3.6.1.4.1.22554.2.2.",
+    "1.3.6.1.4.1.22554.2.3.",
+];
+
+/// Where Open Quantum Safe, Bouncy Castle and Botan put SPHINCS+ before FIPS 205.
+const EARLY_SPHINCS: [&str; 3] =
+    ["1.3.9999.6.", "1.3.6.1.4.1.22554.2.5.", "1.3.6.1.4.1.25258.1.12."];
+
+const EXPORT_AGAIN: &str = "export it again with a current version of the program that made it";
+
+/// Each algorithm of RFC 9909, whether or not it is enabled.
+fn slh_dsa() -> Vec<(ObjectIdentifier, Algorithm)> {
+    let mut rows = Vec::new();
+    for (i, set) in (0..).zip(SlhSet::named(Revision::Fips205)) {
+        for (first, scheme) in FIRST_ARCS.iter().zip([Scheme::SlhDsa(set), Scheme::HashSlhDsa(set)])
+        {
+            rows.push((NIST.push_arc(first + i).expect("it is short"), Algorithm(scheme)));
+        }
+    }
+    rows
+}
+
+/// What stands for `algorithm` in keys and signatures alike, if a standard says.
+pub(crate) fn of(algorithm: Algorithm) -> Option<AlgorithmIdentifierRef<'static>> {
+    let oid = match algorithm.is_stateful() {
+        true => XMSS_MT,
+        false => slh_dsa().iter().find(|row| row.1 == algorithm)?.0,
+    };
+    Some(AlgorithmIdentifierRef { oid, parameters: None })
+}
+
+/// Whether [`of`] gives `oid` for some algorithm.
+pub(crate) fn is_ours(oid: ObjectIdentifier) -> bool {
+    oid == XMSS_MT || slh_dsa().iter().any(|row| row.0 == oid)
+}
+
+/// The algorithm of a public `key`.
+pub(super) fn of_public(
+    identifier: &AlgorithmIdentifierRef,
+    key: &[u8],
+) -> Result<Algorithm, Error> {
+    if ![XMSS, XMSS_MT, HSS].contains(&identifier.oid) {
+        return stateless(identifier, key, 2);
+    }
+    check_no_parameters(identifier)?;
+    // These keys start with a zero byte, so none is taken for its wrapping.
+    check_unwrapped(key, "RFC 9802")?;
+    if identifier.oid != XMSS_MT {
+        let scheme = if identifier.oid == HSS { "HSS/LMS" } else { "single-tree XMSS" };
+        return Err(Error::malformed(format!("this is a key of {scheme}, which is not supported")));
+    }
+    let owns = |set: &Algorithm| {
+        set.is_stateful() && set.public_key_len() == key.len() && set.family().owns(key)
+    };
+    Algorithm::all().find(owns).ok_or_else(|| {
+        Error::malformed(match cfg!(feature = "xmss-mt") {
+            true => "this XMSS^MT key is damaged, or of another set than xmssmt-sha2-H-D-256",
+            false => "this is an XMSS^MT key, and that is not enabled in this build",
+        })
+    })
+}
+
+/// The algorithm of a secret `key`.
+pub(super) fn of_secret(
+    identifier: &AlgorithmIdentifierRef,
+    key: &[u8],
+) -> Result<Algorithm, Error> {
+    if [XMSS, XMSS_MT, HSS].contains(&identifier.oid) {
+        return Err(Error::malformed(
+            "this is another program's stateful secret key; its state has no standard form, so only \
+             that program can sign with it",
+        ));
+    }
+    stateless(identifier, key, 4)
+}
+
+/// The algorithm of a `key` that should have so many `nodes`.
+fn stateless(
+    identifier: &AlgorithmIdentifierRef,
+    key: &[u8],
+    nodes: usize,
+) -> Result<Algorithm, Error> {
+    let found = slh_dsa().iter().find(|row| row.0 == identifier.oid).map(|row| row.1);
+    let algorithm = found.ok_or_else(|| unknown(identifier.oid))?;
+    let set = algorithm.slh_set().expect("they are all SLH-DSA");
+    check_no_parameters(identifier)?;
+    set.check_enabled()?;
+    if key.len() != nodes * set.params.node_len() {
+        check_unwrapped(key, "RFC 9909")?;
+    }
+    Ok(algorithm)
+}
+
+fn check_no_parameters(identifier: &AlgorithmIdentifierRef) -> Result<(), Error> {
+    match identifier.parameters {
+        None => Ok(()),
+        Some(_) => Err(Error::malformed(format!(
+            "a hash-based key must have no algorithm parameters; {EXPORT_AGAIN}"
+        ))),
+    }
+}
+
+fn check_unwrapped(key: &[u8], standard: &str) -> Result<(), Error> {
+    match AnyRef::from_der(key).map(|wrapping| wrapping.tag()) {
+        Ok(tag @ (Tag::OctetString | Tag::Sequence)) => Err(Error::malformed(format!(
+            "this key has a form from before {standard}, with its bytes inside one more {tag}; \
+             {EXPORT_AGAIN}"
+        ))),
+        _ => Ok(()),
+    }
+}
+
+fn unknown(oid: ObjectIdentifier) -> Error {
+    let arcs = format!("{oid}.");
+    let is_under = |starts: &[&str]| starts.iter().any(|start| arcs.starts_with(start));
+    Error::malformed(if is_under(&EARLY_XMSS) {
+        format!(
+            "this XMSS or XMSS^MT key has a form from before RFC 9802, with the identifier {oid}; \
+             {EXPORT_AGAIN}"
+        )
+    } else if is_under(&EARLY_SPHINCS) {
+        format!(
+            "this is a SPHINCS+ key from before FIPS 205 and RFC 9909, with the identifier {oid}; \
+             its signatures are not those of SLH-DSA, so make a new key"
+        )
+    } else {
+        format!("this is not an SLH-DSA key, nor an XMSS^MT one: its algorithm is {oid}")
+    })
+}

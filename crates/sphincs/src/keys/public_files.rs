@@ -1,0 +1,102 @@
+//! A public key's files.
+
+use std::fmt;
+use std::str::FromStr;
+
+use sha2::{Digest, Sha256};
+
+use super::verifying_key::VerifyingKey;
+use crate::error::Error;
+use crate::keyfile::{Document, KeyKind, Wanted, certificate, own, standard};
+use crate::secret;
+
+impl VerifyingKey {
+    /// Reads a public key file, which names its algorithm. It takes PEM as people really save it
+    /// (rewrapped, indented, in UTF-16, among other text), and the binary form too. Of several keys
+    /// it takes the first.
+    ///
+    /// A file with no public key may have an X.509 certificate instead. **Only its key is read**:
+    /// its signature, chain, dates and purposes are not checked.
+    pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Self::from_der(file.as_ref())
+    }
+
+    /// Reads the binary form of a public key file or of a certificate.
+    pub fn from_der(der: &[u8]) -> Result<Self, Error> {
+        Self::read(&secret::wiping(|| Document::parse(der, Wanted::Public))?)
+    }
+
+    /// Reads a keyring: every public key and certificate of a file, in order, and at least one.
+    /// Text between them is ignored. Any other PEM is an error, which says which key it is.
+    pub fn all_from_pem(file: &[u8]) -> Result<Vec<Self>, Error> {
+        let mut keys = Vec::new();
+        let take = &mut |document| Self::read(&document).map(|key| keys.push(key));
+        secret::wiping(|| Document::parse_each(file, take))?;
+        Ok(keys)
+    }
+
+    /// The binary form of the key file: SubjectPublicKeyInfo (RFC 9909) for SLH-DSA, and this
+    /// project's own format for the rest. [`EncodePublicKey`](crate::spki::EncodePublicKey) gives
+    /// XMSS^MT's standard form (RFC 9802).
+    pub fn to_der(&self) -> Vec<u8> {
+        self.document().binary.to_vec()
+    }
+
+    /// The key file.
+    pub fn to_pem(&self) -> String {
+        self.document().to_pem().to_string()
+    }
+
+    /// The SHA-256 of [`to_der`](Self::to_der), whatever form the key was read from.
+    pub fn fingerprint(&self) -> [u8; 32] {
+        Sha256::digest(self.to_der()).into()
+    }
+
+    fn read(document: &Document) -> Result<Self, Error> {
+        match document.kind {
+            KeyKind::Public if document.own => {
+                let (name, bytes) = own::read_header(&document.binary, KeyKind::Public)?;
+                Self::from_bytes(own::algorithm(name)?, bytes)
+            }
+            KeyKind::Public => Self::read_standard(&document.binary),
+            KeyKind::Certificate => Self::read_standard(&certificate::key(&document.binary)?),
+            _ => Err(document.instead_of("the public one")),
+        }
+    }
+
+    fn read_standard(der: &[u8]) -> Result<Self, Error> {
+        let (algorithm, bytes) = standard::read_public(&standard::parse_public(der)?)?;
+        Self::from_bytes(algorithm, bytes)
+    }
+
+    fn document(&self) -> Document {
+        let algorithm = self.algorithm();
+        // Fingerprints of XMSS^MT keys have been published from our own form.
+        let standard =
+            standard::public(algorithm, self.as_bytes()).filter(|_| !algorithm.is_stateful());
+        standard.unwrap_or_else(|| {
+            let kind = KeyKind::Public;
+            own::write(own::newest_version(kind), kind, algorithm, &[self.as_bytes()], &[])
+        })
+    }
+}
+
+/// [`from_pem`](Self::from_pem).
+impl FromStr for VerifyingKey {
+    type Err = Error;
+
+    fn from_str(file: &str) -> Result<Self, Error> {
+        Self::from_pem(file)
+    }
+}
+
+impl fmt::Debug for VerifyingKey {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let fingerprint: String =
+            self.fingerprint().iter().map(|byte| format!("{byte:02x}")).collect();
+        f.debug_struct("VerifyingKey")
+            .field("algorithm", &self.algorithm())
+            .field("fingerprint", &fingerprint)
+            .finish()
+    }
+}

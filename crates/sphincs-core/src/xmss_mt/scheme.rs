@@ -54,12 +54,8 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         Hypertree { shape: &self.shape, hash: self.hash, compress: ltree::fold }
     }
 
-    pub(super) fn h_msg(
-        &self,
-        randomizer: Node,
-        root: &Node,
-        index: u64,
-    ) -> Digesting<H::HMsg, Digest> {
+    /// Starts on the message of the signature at `index`, under its `randomizer` and the key's `root`.
+    pub fn h_msg(&self, randomizer: Node, root: &Node, index: u64) -> Digesting<H::HMsg, Digest> {
         let digest = Digest { index, randomizer, node: Node::default() };
         Digesting::new(self.hash.h_msg(&randomizer, root, index), digest, |digest| &mut digest.node)
     }

@@ -71,9 +71,14 @@ impl<H: XmssHash + ?Sized> Signer<'_, H> {
 
     /// Starts on the message to be signed at `index`, by the key whose root is `root`.
     pub fn digesting(&self, root: &Node, index: u64) -> Digesting<H::HMsg, Digest> {
+        self.scheme.h_msg(self.randomizer(index), root, index)
+    }
+
+    /// The part of [`digesting`](Self::digesting) that needs a secret. [`XmssMt::h_msg`] is the rest.
+    pub fn randomizer(&self, index: u64) -> Node {
         let mut randomizer = self.scheme.hash.randomizer(self.sk_prf, index);
         declassify(self.scheme.hash, &mut randomizer);
-        self.scheme.h_msg(randomizer, root, index)
+        randomizer
     }
 
     /// Writes the signature of `digest`, from front to back. `cache` must be that of its index.

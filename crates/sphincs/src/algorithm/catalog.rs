@@ -59,8 +59,8 @@ impl Algorithm {
     }
 
     /// The algorithm of `set`, unless that is too large, too weak or not enabled.
+    #[cfg(feature = "sphincs-plus")]
     pub(crate) fn of_set(set: SlhSet) -> Result<Self, Error> {
-        #[cfg(feature = "sphincs-plus")]
         set.check_custom()?;
         set.check_enabled().map(|()| Self(Scheme::SlhDsa(set)))
     }

@@ -161,10 +161,11 @@ impl OneTimeKey {
     /// The signature that waits for a message.
     pub(crate) fn signing(self, options: &Options, runtime: &Runtime) -> Pending<Signature> {
         let state = &self.0;
-        let digesting = secret::wiping(|| {
-            let hash = state.hash(runtime);
-            XmssMt::new(state.set, &hash).signer(state.seeds()).digesting(&state.root, state.index)
-        });
+        let hash = state.hash(runtime);
+        let scheme = XmssMt::new(state.set, &hash);
+        // A hash's unfilled buffer keeps what the stack held, so it starts only once that is wiped.
+        let randomizer = secret::wiping(|| scheme.signer(state.seeds()).randomizer(state.index));
+        let digesting = scheme.h_msg(randomizer, &state.root, state.index);
         let redundant = options.redundant;
         let runtime = runtime.clone();
         Pending::after(digesting, move |digest| self.sign(&digest, redundant, &runtime))

@@ -155,7 +155,7 @@ pub fn add(suite: &mut Suite) {
             if name.contains("shake256") && name.ends_with("robust") {
                 stateless(suite, algorithm, fastest);
             }
-        } else if !algorithm.is_stateful() {
+        } else if !algorithm.is_stateful() && algorithm.prehash().is_none() {
             stateless(suite, algorithm, fastest);
         }
     }

@@ -1,9 +1,11 @@
 //! Feeds arbitrary bytes to each of our parsers. The fuzz targets and the seeded properties both
 //! call these functions, which panic if a parser panics or accepts what it should not.
 
+use std::path::Component;
 use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
+use sphincs::manifest::Manifest;
 use sphincs::params::ParameterSet;
 use sphincs::stream::{Absorb, SlhDsa, Sphincs256};
 use sphincs::{
@@ -53,7 +55,14 @@ pub fn key_file(bytes: &[u8]) {
         assert_eq!(VerifyingKey::from_pem(key.to_pem()).unwrap(), key);
         assert!(kind.is_ok());
     }
+    if let Ok(keys) = VerifyingKey::all_from_pem(bytes) {
+        assert!(keys.contains(&VerifyingKey::from_pem(bytes).unwrap()));
+        assert_eq!(keys.len(), KeyKind::all_of(bytes).unwrap().len());
+    }
     if let Ok(key) = SigningKey::decode(bytes, Some(PASSPHRASE), &Runtime::default()) {
+        if let Ok(plain) = key.replace_in(bytes, None) {
+            assert_eq!(SigningKey::from_pem(plain).unwrap().to_bytes(), key.to_bytes());
+        }
         assert_eq!(SigningKey::from_der(&key.to_der()).unwrap().to_bytes(), key.to_bytes());
         assert!(kind.is_ok());
     }
@@ -185,5 +194,17 @@ pub fn algorithm_name(bytes: &[u8]) {
             format!("n={n},h={h},d={d},a={a},k={k},w={w},q=0").parse().unwrap();
         assert!((once.fors_bits() - f64::from(h + a * k)).abs() < 1e-6, "{once}");
         assert!(set.fors_bits() <= once.fors_bits() + 1e-6, "{set}");
+    }
+}
+
+/// A list that is read names nothing outside its folder, and is written so that it reads the same.
+pub fn manifest(bytes: &[u8]) {
+    match Manifest::parse(bytes) {
+        Ok(manifest) => {
+            assert_eq!(Manifest::parse(&manifest.to_bytes()).unwrap(), manifest);
+            let mut parts = manifest.names().flat_map(|name| name.as_path().components());
+            assert!(parts.all(|part| matches!(part, Component::Normal(_) | Component::CurDir)));
+        }
+        Err(refusal) => assert!(!refusal.to_string().contains(char::is_control)),
     }
 }

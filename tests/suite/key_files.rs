@@ -83,7 +83,7 @@ fn anything_else_gets_its_cause_named() {
     assert_says!(SigningKey::from_pem(&pem[..80]), "cut short");
     assert_says!(SigningKey::from_pem(&pem[20..]), "BEGIN line");
     assert_says!(SigningKey::from_pem(pem.replace("\nM", "\n*")), "not base64");
-    assert_says!(SigningKey::from_pem(pem.replace("PRIVATE KEY", "CERTIFICATE")), "CERTIFICATE");
+    assert_says!(SigningKey::from_pem(pem.replace("PRIVATE KEY", "X509 CRL")), "X509CRL");
     let ed25519 = hex::decode(format!("302a300506032b6570032100{}", "00".repeat(32))).unwrap();
     assert_says!(VerifyingKey::from_der(&ed25519), "its algorithm is 1.3.101.112");
 }
@@ -198,4 +198,49 @@ fn aes_gcm_as_the_pkcs8_crate_writes_it_opens() {
         assert_eq!(decode(PASSPHRASE).unwrap().to_bytes(), key.to_bytes());
         assert_says!(decode(b"wrong"), "passphrase is wrong");
     }
+}
+
+#[test]
+fn a_passphrase_is_added_and_removed_and_the_rest_of_the_file_stays() {
+    let key = key(FORMATS[0]);
+    let bundle = format!("{}{}", key.verifying_key().to_pem(), *key.to_pem());
+    let saved = as_people_save(&bundle);
+    for (i, file) in saved.into_iter().chain([key.to_der().to_vec()]).enumerate() {
+        let locked = key.replace_in(&file, Some(b"new")).unwrap();
+        assert_eq!(KeyKind::of(&locked).unwrap(), KeyKind::Encrypted);
+        let opened = SigningKey::decode(&locked, Some(b"new"), &Runtime::default()).unwrap();
+        assert_eq!(opened.to_bytes(), key.to_bytes());
+        let plain = key.replace_in(&locked, None).unwrap();
+        assert_eq!(SigningKey::from_pem(&plain).unwrap().to_bytes(), key.to_bytes());
+        // Lines of another length, and escaped slashes, are the two habits that are not kept.
+        assert!(*plain == file || [4, 6].contains(&i), "form {i}");
+    }
+    assert_says!(key.replace_in(key.to_pem().repeat(2).as_bytes(), None), "several secret keys");
+    assert_says!(key.replace_in(&frozen("xmss-mt.key"), None), "no stateless secret key");
+}
+
+#[test]
+fn a_keyring_gives_every_key_or_says_which_is_wrong() {
+    let files = ["slh-dsa.key.pub", "slh-dsa.cert.pem", "gravity.key.pub", "xmss-mt.spki.pem"];
+    let texts = files.map(|name| String::from_utf8(frozen(name)).unwrap());
+    let keys = texts.each_ref().map(|text| text.parse::<VerifyingKey>().unwrap());
+    let ring = texts.join("# the next one\n");
+    for saved in as_people_save(&ring) {
+        assert_eq!(VerifyingKey::all_from_pem(&saved).unwrap(), keys);
+        assert_eq!(KeyKind::all_of(&saved).unwrap().len(), 4);
+    }
+    let read = |text: String| VerifyingKey::all_from_pem(text.as_bytes());
+    assert_says!(
+        read(ring.replace("-----BEGIN CERTIFICATE-----", "")),
+        "key 2 of the file: its BEGIN"
+    );
+    assert_says!(read(ring[5..].into()), "key 1 of the file: its BEGIN");
+    assert_says!(read(format!("{ring}{}", &texts[0][10..])), "key 5 of the file: its BEGIN");
+    assert_says!(read(ring[..ring.len() - 40].into()), "key 4 of the file: the key is cut short");
+    assert_says!(
+        read(ring.replace("SPHINCS PUBLIC", "RSA PUBLIC")),
+        "key 3 of the file: this is PEM"
+    );
+    assert_says!(read(ring + &key(FORMATS[0]).to_pem()), "key 5 of the file: this is a secret key");
+    assert_says!(read(String::new()), "empty");
 }

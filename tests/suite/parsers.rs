@@ -41,7 +41,9 @@ fn key_files() -> Vec<Vec<u8>> {
         ];
         [[secret, public], binary].concat()
     };
-    FROZEN_KEYS[..5].iter().flat_map(forms).chain([frozen("slh-dsa.encrypted.der")]).collect()
+    let standard = ["slh-dsa.cert.pem", "xmss-mt.spki.pem"].map(frozen);
+    let others = [frozen("slh-dsa.encrypted.der"), standard.concat()];
+    FROZEN_KEYS[..5].iter().flat_map(forms).chain(others).chain(standard.map(binary)).collect()
 }
 
 fn signatures() -> Vec<Vec<u8>> {
@@ -71,6 +73,14 @@ proptest! {
     #[test]
     fn a_device_accepts_what_a_host_does(bytes in changed(["sphincs-256.stream", "slh-dsa.stream", "slh-dsa.sig"].map(frozen).to_vec())) {
         parsers::tagged_stream(&bytes);
+    }
+
+    #[test]
+    fn manifests_read_back(bytes in changed(vec![frozen("manifest")]), path in r"[-./a\\ *nr\r]{0,8}") {
+        parsers::manifest(&bytes);
+        for escaped in ["", "\\"] {
+            parsers::manifest(format!("{escaped}{}  {path}", "0".repeat(64)).as_bytes());
+        }
     }
 
     #[test]

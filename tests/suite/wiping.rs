@@ -8,10 +8,12 @@ use std::os::unix::fs::FileExt;
 use std::thread;
 
 use base64ct::{Base64, Encoding};
-use pkcs8::EncryptedPrivateKeyInfoRef;
 use pkcs8::der::Decode;
 use pkcs8::pkcs5::scrypt;
-use sphincs::{FileStore, KeyKind, Options, Runtime, SigningKey, StatefulKey, VerifyingKey};
+use pkcs8::{EncodePrivateKey, EncryptedPrivateKeyInfoRef};
+use sphincs::{
+    FileStore, KeyKind, Options, Runtime, Signing, SigningKey, StatefulKey, VerifyingKey,
+};
 
 use crate::support::{binary, seed};
 
@@ -101,6 +103,10 @@ fn a_stateless_key_leaves_neither_its_seed_nor_its_aes_key() {
         wiped(secret, || SigningKey::from_der(&der).unwrap());
         let pem = wiped(secret, || key.to_pem());
         wiped(secret, || SigningKey::from_pem(&pem).unwrap());
+        wiped(secret, || key.replace_in(pem.as_bytes(), None).unwrap());
+        wiped(secret, || key.to_pkcs8_der().ok());
+        wiped(secret, || VerifyingKey::all_from_pem(pem.as_bytes()).unwrap_err());
+        wiped(secret, || key.signer(&Options::default()).and_then(Signing::finish).ok());
         wiped(secret, || KeyKind::of(pem.as_bytes()).unwrap());
         wiped(secret, || VerifyingKey::from_pem(&pem).unwrap_err());
 

@@ -4,7 +4,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::args::Global;
 use crate::commands::{
-    algorithms, completions, inspect, keygen, params, pubkey, sign, speed, verify,
+    algorithms, completions, inspect, keygen, params, passphrase, pubkey, sign, speed, verify,
 };
 use crate::failure::Result;
 
@@ -35,6 +35,7 @@ enum Command {
     Sign(sign::Sign),
     Verify(verify::Verify),
     Pubkey(pubkey::Pubkey),
+    Passphrase(passphrase::Change),
     Inspect(inspect::Inspect),
     Algorithms(algorithms::Algorithms),
     Speed(speed::Speed),
@@ -51,6 +52,7 @@ impl Cli {
             Command::Sign(args) => sign::run(args, global),
             Command::Verify(args) => verify::run(args, global),
             Command::Pubkey(args) => pubkey::run(args, global),
+            Command::Passphrase(args) => passphrase::run(args, global),
             Command::Inspect(args) => inspect::run(args, global),
             Command::Algorithms(args) => algorithms::run(args, global),
             Command::Speed(args) => speed::run(args, global),

@@ -28,8 +28,13 @@ impl Failure {
         Self { status: INVALID_SIGNATURE, message: message.into() }
     }
 
-    pub fn is_invalid_signature(&self) -> bool {
-        self.status == INVALID_SIGNATURE
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Names what it concerns.
+    pub fn of(self, name: &str) -> Self {
+        Self { message: format!("{name}: {}", self.message), ..self }
     }
 
     pub fn with_hint(self, hint: &str) -> Self {
@@ -78,9 +83,6 @@ pub trait About<T> {
 
 impl<T, E: Into<Failure>> About<T> for std::result::Result<T, E> {
     fn about(self, path: &Path) -> Result<T> {
-        self.map_err(|error| {
-            let failure = error.into();
-            Failure { message: format!("{}: {}", notes::name(path), failure.message), ..failure }
-        })
+        self.map_err(|error| error.into().of(&notes::name(path)))
     }
 }

@@ -1,5 +1,5 @@
-//! Which inputs a command has, and the small ones that are read whole: keys, seeds, passphrases and
-//! signatures.
+//! Which inputs a command has, and those that are read whole: keys, seeds, passphrases,
+//! signatures and manifests.
 
 use std::collections::HashSet;
 use std::io::{self, Read};
@@ -12,6 +12,9 @@ use crate::failure::{About, Failure, Result};
 use crate::streams;
 
 const MAX_LEN: usize = 16 << 20;
+
+/// Over a million files.
+pub const MAX_MANIFEST_LEN: usize = 256 << 20;
 
 /// Far more characters than any signature has in hex.
 const MAX_ENCODED_LEN: usize = 4 << 20;
@@ -54,9 +57,14 @@ pub fn room_for(len: usize) -> io::Result<Zeroizing<Vec<u8>>> {
 
 /// The contents of `path`, or nothing if there are over 16 MiB.
 pub fn read_bounded(path: &Path) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
+    read_up_to(path, MAX_LEN)
+}
+
+/// The contents of `path`, or nothing if there are over `max_len` bytes.
+fn read_up_to(path: &Path, max_len: usize) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
     let file = streams::open(path)?;
     let len = if streams::is_regular(&file) { file.metadata()?.len() } else { 0 };
-    if len > MAX_LEN as u64 {
+    if len > max_len as u64 {
         return Ok(None);
     }
     // There a signer's lock makes reading fail.
@@ -70,10 +78,10 @@ pub fn read_bounded(path: &Path) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
         if contents.len() < room {
             return Ok(Some(contents));
         }
-        if room > MAX_LEN {
+        if room > max_len {
             return Ok(None);
         }
-        room = (16 * room).min(MAX_LEN + 1);
+        room = (16 * room).min(max_len + 1);
         let mut larger = room_for(room)?;
         larger.extend_from_slice(&contents);
         contents = larger;
@@ -91,6 +99,13 @@ pub fn read_whole(path: &Path, len: u64) -> Option<Vec<u8>> {
 pub fn read(path: &Path, what: &str) -> Result<Zeroizing<Vec<u8>>> {
     let too_large = || Failure::new(format!("this is over 16 MiB, too large to be {what}"));
     read_bounded(path).about(path)?.ok_or_else(too_large).about(path)
+}
+
+/// The bytes of a manifest.
+pub fn read_manifest(path: &Path) -> Result<Vec<u8>> {
+    let too_large = || Failure::new("this is over 256 MiB, too large to be a manifest");
+    let contents = read_up_to(path, MAX_MANIFEST_LEN).about(path)?;
+    Ok(std::mem::take(&mut *contents.ok_or_else(too_large).about(path)?))
 }
 
 /// [`read`], for a `flag` that may have been given the secret itself, in whatever form. So only the

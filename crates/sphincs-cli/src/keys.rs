@@ -14,7 +14,7 @@ use crate::{input, streams};
 
 pub struct KeyFile<'a> {
     path: &'a Path,
-    contents: Zeroizing<Vec<u8>>,
+    pub contents: Zeroizing<Vec<u8>>,
     pub kind: KeyKind,
 }
 
@@ -39,7 +39,9 @@ impl<'a> KeyFile<'a> {
 
     pub fn open(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
         let key = match self.kind {
-            KeyKind::Public => VerifyingKey::from_pem(&self.contents).map(Key::Public),
+            KeyKind::Public | KeyKind::Certificate => {
+                VerifyingKey::from_pem(&self.contents).map(Key::Public)
+            }
             KeyKind::Stateful => {
                 if streams::is_standard(self.path)
                     || !fs::metadata(self.path).about(self.path)?.is_file()
@@ -95,17 +97,23 @@ impl Key {
     }
 }
 
-/// A public key file, or with an `algorithm` also the scheme's own bytes.
-pub fn read_public(path: &Path, algorithm: Option<Algorithm>) -> Result<VerifyingKey> {
-    let contents = input::read(path, "a key")?;
-    let key = match (VerifyingKey::from_pem(&contents), KeyKind::of(&contents), algorithm) {
-        (Ok(key), _, Some(algorithm)) if key.algorithm() != algorithm => {
-            Err(Failure::new(format!("this is a key of {}, not of {algorithm}", key.algorithm())))
+/// `key`, unless it has another than the `expected` algorithm.
+pub fn expecting(key: VerifyingKey, expected: Option<Algorithm>) -> Result<VerifyingKey> {
+    match expected.filter(|&expected| expected != key.algorithm()) {
+        Some(other) => {
+            Err(Failure::new(format!("this is a key of {}, not of {other}", key.algorithm())))
         }
-        (Ok(key), ..) => Ok(key),
-        (Err(error), Ok(KeyKind::Public), _) => Err(error.into()),
+        None => Ok(key),
+    }
+}
+
+/// The key of a public key file, or with an `algorithm` also of the scheme's own bytes.
+pub fn public(contents: Zeroizing<Vec<u8>>, algorithm: Option<Algorithm>) -> Result<VerifyingKey> {
+    match (VerifyingKey::from_pem(&contents), KeyKind::of(&contents), algorithm) {
+        (Ok(key), ..) => expecting(key, algorithm),
+        (Err(error), Ok(KeyKind::Public | KeyKind::Certificate), _) => Err(error.into()),
         (Err(_), Ok(_), _) => Err(Failure::new(
-            "this is a secret key; `verify` needs the public one, which `pubkey` prints",
+            "this is a secret key, and the public one is needed; `pubkey -k KEY` prints it",
         )),
         (Err(error), Err(_), _) if contents.windows(5).any(|window| window == b"-----") => {
             Err(error.into())
@@ -123,6 +131,5 @@ pub fn read_public(path: &Path, algorithm: Option<Algorithm>) -> Result<Verifyin
                 _ => Err(error.into()),
             }
         }
-    };
-    key.about(path)
+    }
 }

@@ -1,8 +1,12 @@
-//! An algorithm's limits, in words.
+//! The limits of algorithms and certificates, in words.
 
 use sphincs::{Algorithm, Standing};
 
 use crate::console;
+
+/// What whoever gives a certificate for a key must know.
+pub const CERTIFICATE: &str =
+    "only a certificate's key is read; its chain and dates were not checked";
 
 /// How many signatures a key of `algorithm` may make.
 pub fn allowance(algorithm: Algorithm) -> String {

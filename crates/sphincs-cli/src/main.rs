@@ -4,21 +4,25 @@ mod args;
 mod cli;
 mod commands;
 mod console;
+mod digests;
 mod failure;
 mod in_order;
 mod input;
 mod key_pair;
 mod keys;
 mod limits;
+mod listing;
 mod message;
 mod notes;
 mod output;
 mod passphrase;
 mod progress;
 mod redact;
+mod report;
 mod sign_options;
 mod signals;
 mod streams;
+mod trust;
 
 use std::process::ExitCode;
 

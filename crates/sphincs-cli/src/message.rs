@@ -13,7 +13,7 @@ use crate::{notes, streams};
 
 /// What shows that a regular file was written to, or is another one.
 #[derive(Clone, Copy, PartialEq)]
-struct Stamp {
+pub struct Stamp {
     len: u64,
     modified: Option<SystemTime>,
     identity: [u64; 2],
@@ -24,7 +24,7 @@ struct Stamp {
 
 impl Stamp {
     /// Only a regular file has one.
-    fn of(file: &File) -> Option<Self> {
+    pub fn of(file: &File) -> Option<Self> {
         if !streams::is_regular(file) {
             return None;
         }
@@ -121,6 +121,14 @@ impl<'a> Message<'a> {
                 notes::name(path)
             )))
             .about(&env::temp_dir()),
+        }
+    }
+
+    /// Goes back over all that one pass has read.
+    pub fn start_again(&mut self) -> io::Result<()> {
+        match std::mem::take(&mut self.done) {
+            0 => Ok(()),
+            done => self.seek_relative(-(done as i64)),
         }
     }
 

@@ -10,12 +10,13 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-/// A file's name, with whatever could forge a line or drive the terminal escaped. A secret
-/// that was given in its place is left out.
+/// A file's name, [`escaped`]. A secret that was given in its place is left out.
 pub fn name(path: &Path) -> String {
-    if redact::hides(path) {
-        return redact::HIDDEN.into();
-    }
+    if redact::hides(path) { redact::HIDDEN.into() } else { escaped(path) }
+}
+
+/// A name with whatever could forge a line or drive the terminal escaped.
+pub fn escaped(path: &Path) -> String {
     let escape = |c: char| {
         let reorders = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
         if c.is_control() || reorders { c.escape_default().to_string() } else { c.to_string() }

@@ -71,6 +71,12 @@ impl Inputs {
         )
     }
 
+    /// Whether `path` leads to one of them. It is quick unless it is a link, or has such a name.
+    pub fn has(&self, path: &Path, is_link: bool) -> bool {
+        (is_link || self.0.iter().any(|input| input.file_name() == path.file_name()))
+            && identity(path).is_some_and(|identity| self.0.contains(&identity))
+    }
+
     /// Fails if the output `path` is one of them.
     pub fn spare(&self, path: &Path) -> Result {
         let file = if streams::is_standard(path) { Path::new("/dev/stdout") } else { path };
@@ -138,17 +144,37 @@ impl Destination {
                     .and_then(|mut file| file.write_all(contents))
                     .about(path),
             },
-            Self::File(path) => signals::deferred(|| {
-                let mut staged = stage(path, false)?.with(contents).about(path)?;
-                if staged.create().is_err() {
-                    // A key may have been moved there since the work began.
-                    spare_key(path)?;
-                    staged.replace().about(path)?;
-                }
-                // Not every system can sync a directory, and the file is whole either way.
-                let _ = staged.sync_name();
-                Ok(())
-            }),
+            Self::File(path) => signals::deferred(|| place(staged(path, contents)?, path)),
         }
     }
+
+    /// Writes here and to an `other` place. Of two files, neither gets its name until both are on
+    /// disk, and a signal waits for both.
+    pub fn write_with(&self, contents: &[u8], other: &Self, other_contents: &[u8]) -> Result {
+        let (Self::File(path), Self::File(other_path)) = (self, other) else {
+            self.write(contents)?;
+            return other.write(other_contents);
+        };
+        signals::deferred(|| {
+            let first = staged(path, contents)?;
+            let second = staged(other_path, other_contents)?;
+            place(first, path)?;
+            place(second, other_path)
+        })
+    }
+}
+
+fn staged(path: &Path, contents: &[u8]) -> Result<StagedFile> {
+    stage(path, false)?.with(contents).about(path)
+}
+
+fn place(mut staged: StagedFile, path: &Path) -> Result {
+    if staged.create().is_err() {
+        // A key may have been moved there since the work began.
+        spare_key(path)?;
+        staged.replace().about(path)?;
+    }
+    // Not every system can sync a directory, and the file is whole either way.
+    let _ = staged.sync_name();
+    Ok(())
 }

@@ -20,13 +20,45 @@ pub struct Passphrase {
     /// Take the passphrase from the environment variable NAME, instead of asking
     #[arg(long = "passphrase-env", id = "passphrase_env", value_name = "NAME")]
     variable: Option<OsString>,
+
+    /// Whether it stands for the flags of [`NewPassphrase`].
+    #[arg(skip)]
+    is_new: bool,
 }
 
-fn ask(prompt: &str) -> Result<Zeroizing<Vec<u8>>> {
+#[derive(Args)]
+#[group(multiple = false)]
+pub struct NewPassphrase {
+    /// Take the new passphrase from the first line of FILE, instead of asking
+    #[arg(long, value_name = "FILE")]
+    new_passphrase_file: Option<PathBuf>,
+
+    /// Take the new passphrase from the environment variable NAME, instead of asking
+    #[arg(long, value_name = "NAME")]
+    new_passphrase_env: Option<OsString>,
+
+    /// Leave the key without a passphrase
+    #[arg(long)]
+    remove: bool,
+}
+
+impl NewPassphrase {
+    /// Where it comes from, if there is to be one.
+    pub fn source(&self) -> Option<Passphrase> {
+        (!self.remove).then(|| Passphrase {
+            file: self.new_passphrase_file.clone(),
+            variable: self.new_passphrase_env.clone(),
+            is_new: true,
+        })
+    }
+}
+
+/// Asks at the terminal, in place of the flags that start with `flag`.
+fn ask(prompt: &str, flag: &str) -> Result<Zeroizing<Vec<u8>>> {
     let missing = || {
-        Failure::new(
-            "a passphrase is needed and there is no terminal: use --passphrase-file or --passphrase-env",
-        )
+        Failure::new(format!(
+            "a passphrase is needed and there is no terminal: use {flag}-file or {flag}-env"
+        ))
     };
     if !io::stdin().is_terminal() && !io::stderr().is_terminal() {
         return Err(missing());
@@ -69,27 +101,34 @@ impl Passphrase {
         self.file.is_some() || self.variable.is_some()
     }
 
+    /// How both its flags start.
+    fn flag(&self) -> &'static str {
+        if self.is_new { "--new-passphrase" } else { "--passphrase" }
+    }
+
     /// The passphrase. For a file, its first line as text and then, if that differs, as raw bytes:
     /// keys have been locked with those too.
     pub fn readings(&self) -> Result<Vec<Zeroizing<Vec<u8>>>> {
+        let flag = self.flag();
         if let Some(path) = &self.file {
-            let file = input::read_secret(path, "a passphrase", "--passphrase-file")?;
+            let file = input::read_secret(path, "a passphrase", &format!("{flag}-file"))?;
             let text = text(&file).about(path)?;
             let mut readings = Vec::from_iter(text.into_iter().chain([file]).map(first_line));
             readings.dedup();
             return Ok(readings);
         }
-        let Some(name) = &self.variable else { return Ok(vec![ask("Passphrase: ")?]) };
+        let prompt = if self.is_new { "New passphrase: " } else { "Passphrase: " };
+        let Some(name) = &self.variable else { return Ok(vec![ask(prompt, flag)?]) };
         // The name is not repeated: it may be the passphrase.
         let value = std::env::var_os(name).ok_or_else(|| {
-            Failure::new(
-                "the variable that --passphrase-env names is not set; give its name, with no $, and export it",
-            )
+            Failure::new(format!(
+                "the variable that {flag}-env names is not set; give its name, with no $, and export it"
+            ))
         })?;
         Ok(vec![value.into_encoded_bytes().into()])
     }
 
-    /// The passphrase for a new key.
+    /// The passphrase to lock a key with.
     pub fn choose(&self) -> Result<Zeroizing<Vec<u8>>> {
         let passphrase = self.readings()?.swap_remove(0);
         if passphrase.is_empty() {
@@ -99,7 +138,7 @@ impl Passphrase {
                 None => empty,
             };
         }
-        if !self.is_given() && ask("The same again: ")? != passphrase {
+        if !self.is_given() && ask("The same again: ", self.flag())? != passphrase {
             return Err(Failure::new("the two passphrases differ"));
         }
         Ok(passphrase)

@@ -18,6 +18,10 @@ impl Progress {
         Self { bar, wanted: !quiet && io::stderr().is_terminal() }
     }
 
+    pub fn is_wanted(&self) -> bool {
+        self.wanted
+    }
+
     /// Without a `total`, `done` counts bytes.
     pub fn update(&self, done: u64, total: Option<u64>) {
         if !self.wanted || self.bar.elapsed() < Duration::from_millis(300) {

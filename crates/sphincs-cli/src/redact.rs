@@ -57,7 +57,9 @@ fn is_harmless(refused: &str, kind: ErrorKind) -> bool {
         });
     let follows_passphrase = env::args_os()
         .map(|argument| argument.to_string_lossy().into_owned())
-        .skip_while(|argument| !argument.starts_with("--pass"))
+        .skip_while(|argument| {
+            !["--pass", "--new-pass"].iter().any(|flag| argument.starts_with(flag))
+        })
         .skip(1)
         .any(|argument| argument.starts_with(refused));
     (is_flag || refused.len() <= 3) && !looks_secret(refused) && !follows_passphrase

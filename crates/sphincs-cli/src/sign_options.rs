@@ -1,8 +1,9 @@
 //! The options on which signer and verifier must agree.
 
 use clap::Args;
-use sphincs::{Options, Prehash};
+use sphincs::{Algorithm, Options, Prehash};
 
+use crate::failure::{self, Failure};
 use crate::redact;
 
 #[derive(Args)]
@@ -18,10 +19,19 @@ pub struct SignOptions {
     /// Sign the file's digest under HASH, such as sha2-512 or shake-256 (SLH-DSA)
     #[arg(long, value_name = "HASH")]
     prehash: Option<Prehash>,
+
+    /// A digest under the pre-hash that was computed elsewhere, in place of a file
+    #[arg(
+        long,
+        value_name = "HEX",
+        value_parser = from_hex,
+        conflicts_with_all = ["files", "manifest", "batch"]
+    )]
+    pub digest: Option<Box<[u8]>>,
 }
 
 fn from_hex(text: &str) -> Result<Box<[u8]>, &'static str> {
-    hex::decode(text).map(Box::from).map_err(|_| "it must be pairs of hex digits")
+    hex::decode(text.trim()).map(Box::from).map_err(|_| "it must be pairs of hex digits")
 }
 
 impl SignOptions {
@@ -31,8 +41,19 @@ impl SignOptions {
         self.prehash.map_or(options, |hash| options.prehash(hash))
     }
 
-    /// The options in words.
-    pub fn describe(&self) -> String {
+    /// Fails unless a key of `algorithm` takes them.
+    pub fn check(&self, algorithm: Algorithm) -> failure::Result {
+        self.options().check(algorithm)?;
+        if self.digest.is_some() && self.prehash.or(algorithm.prehash()).is_none() {
+            return Err(Failure::new(
+                "--digest needs an SLH-DSA key, and --prehash to name the digest's hash",
+            ));
+        }
+        Ok(())
+    }
+
+    /// The options in words, as a key of `algorithm` has them.
+    pub fn describe(&self, algorithm: Algorithm) -> String {
         let context = match (&self.context, &self.context_hex.as_ref().map(hex::encode)) {
             (Some(text), _) | (_, Some(text)) if redact::looks_secret(text) => {
                 format!("context {}", redact::HIDDEN)
@@ -43,7 +64,8 @@ impl SignOptions {
         };
         format!(
             "{context} and {}",
-            self.prehash.map_or("no pre-hash".into(), |hash| format!("pre-hash {hash}"))
+            (self.prehash.or(algorithm.prehash()))
+                .map_or("no pre-hash".into(), |hash| format!("pre-hash {hash}"))
         )
     }
 }

@@ -34,8 +34,12 @@ fn json(algorithm: Algorithm, runtime: &Runtime) -> String {
     object.to_string()
 }
 
-/// The algorithm's row. Of the six round-2 names that share a parameter set, one stands for all.
+/// The algorithm's row. Of the six round-2 names that share a parameter set, one stands for all; and
+/// an SLH-DSA set stands for its pre-hash form.
 fn row(algorithm: Algorithm, runtime: &Runtime) -> Option<Vec<String>> {
+    if algorithm.prehash().is_some() {
+        return None;
+    }
     let mut name = algorithm.to_string();
     let mut backend = algorithm.backend(runtime).to_string();
     if let Some(rest) = name.strip_prefix("sphincs-plus-") {
@@ -78,6 +82,9 @@ pub fn run(args: &Algorithms, global: &Global) -> Result {
     }
     let backends: Vec<_> = Backend::available().map(|backend| backend.to_string()).collect();
     console::line(&format!("\nSizes are in bytes. The default is {}.", Algorithm::default()))?;
+    console::line(
+        "With hash- before it, as in hash-slh-dsa-sha2-128s, an slh-dsa set is bound to a pre-hash.",
+    )?;
     console::line(&format!("HASH is one of {}; MODE is robust or simple.", hashes.join(", ")))?;
     for warning in
         Algorithm::all().filter(|algorithm| !algorithm.is_stateful()).flat_map(limits::warnings)

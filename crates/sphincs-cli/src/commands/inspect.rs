@@ -2,18 +2,20 @@ use std::path::PathBuf;
 
 use clap::Args;
 use serde_json::{Value, json};
+use sphincs::KeyKind;
 
 use crate::args::Global;
 use crate::failure::Result;
 use crate::keys::{Key, KeyFile};
 use crate::passphrase::Passphrase;
+use crate::report::Identity;
 use crate::{console, input, limits};
 
 /// Show a key's algorithm, fingerprint and status, and never a secret
 #[derive(Args)]
 #[command(after_help = "Example:\n  sphincs inspect release.key.pub")]
 pub struct Inspect {
-    /// A public or secret key
+    /// A public key, a secret key or a certificate
     file: PathBuf,
 
     /// Print a JSON object
@@ -44,10 +46,8 @@ pub fn run(args: &Inspect, global: &Global) -> Result {
         let algorithm = key.public().algorithm();
         facts.push(text("algorithm", algorithm.to_string()));
         facts.push(text("standing", algorithm.standing().to_string()));
-        facts.push(text(
-            "fingerprint",
-            format!("sha256:{}", hex::encode(key.public().fingerprint())),
-        ));
+        facts.push(text("fingerprint", Identity::of(&key.public()).fingerprint));
+        facts.extend(algorithm.prehash().map(|hash| text("prehash", hash.to_string())));
         facts.push((
             "signatures_log2",
             json!(algorithm.signatures_log2()),
@@ -56,7 +56,8 @@ pub fn run(args: &Inspect, global: &Global) -> Result {
         let left = if let Key::Stateful(key) = &key { Some(key.remaining()) } else { None };
         facts.extend(left.map(|left| ("signatures_left", json!(left), console::grouped(left))));
         facts.push(text("status", if left == Some(0) { "spent" } else { "ok" }.into()));
-        let warnings = limits::warnings(algorithm);
+        let mut warnings = limits::warnings(algorithm);
+        warnings.extend((file.kind == KeyKind::Certificate).then(|| limits::CERTIFICATE.into()));
         facts.push(("warnings", json!(warnings), warnings.join("; ")));
     }
 

@@ -3,6 +3,7 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use serde_json::json;
 use sphincs::{Algorithm, Runtime, SigningKey, StatefulKey, VerifyingKey, Zeroizing};
 
 use crate::args::Global;
@@ -11,6 +12,7 @@ use crate::key_pair::{KeyPair, Unstored};
 use crate::output::{self, Inputs};
 use crate::passphrase::Passphrase;
 use crate::progress::Progress;
+use crate::report::{Identity, json_name};
 use crate::{console, input, limits, notes, streams};
 
 /// Make a secret key, KEY, and its public key, KEY.pub
@@ -46,6 +48,10 @@ pub struct Keygen {
     /// Replace KEY and KEY.pub if they exist
     #[arg(long)]
     force: bool,
+
+    /// Print a JSON object with the key's files, algorithm and fingerprint
+    #[arg(long)]
+    json: bool,
 }
 
 impl Keygen {
@@ -59,6 +65,10 @@ impl Keygen {
                 "a passphrase was given without --encrypt",
             ),
             (piped && io::stdout().is_terminal(), "a secret key is not printed to a terminal"),
+            (
+                piped && self.json,
+                "--json needs standard output for itself, so the key must go to a file",
+            ),
             (algorithm.is_stateful() && self.encrypt, "a stateful key cannot be encrypted"),
             (algorithm.is_stateful() && piped, "a stateful key must go to a file"),
             (
@@ -131,14 +141,15 @@ impl Keygen {
     }
 
     /// Makes the key, and stores or prints it.
-    fn make(&self, public_path: &Path, runtime: &Runtime) -> Result {
+    fn make(&self, public_path: &Path, runtime: &Runtime) -> Result<VerifyingKey> {
         let (secret, public) = &self.generate(runtime)?;
         if streams::is_stdout(&self.output) {
-            return console::write_secret(secret);
+            return console::write_secret(secret).map(|()| public.clone());
         }
         let may_rewind = self.algorithm.is_stateful() && self.from_seed.is_some();
         let pair = KeyPair { secret, public, path: &self.output, public_path, may_rewind };
-        if self.force { pair.replace() } else { pair.create() }
+        if self.force { pair.replace() } else { pair.create() }?;
+        Ok(public.clone())
     }
 }
 
@@ -147,11 +158,22 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
     let runtime =
         Progress::new("Making the key".into(), global.quiet).watch(global.threaded_runtime()?);
     args.check(public_path)?;
-    args.make(public_path, &runtime)?;
+    let public = args.make(public_path, &runtime)?;
 
     limits::warnings(args.algorithm)
         .iter()
         .for_each(|warning| notes::note(&format!("Warning: {warning}.")));
+    if args.json {
+        let Identity { algorithm, fingerprint } = Identity::of(&public);
+        let object = json!({
+            "file": json_name(&args.output),
+            "public_key_file": json_name(public_path),
+            "algorithm": algorithm,
+            "fingerprint": fingerprint,
+            "warnings": limits::warnings(args.algorithm),
+        });
+        return console::line(&object.to_string());
+    }
     if !global.quiet && !streams::is_stdout(&args.output) {
         let key = notes::shell_word(&args.output);
         let public = notes::shell_word(public_path);

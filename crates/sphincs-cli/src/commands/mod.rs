@@ -5,6 +5,7 @@ pub mod completions;
 pub mod inspect;
 pub mod keygen;
 pub mod params;
+pub mod passphrase;
 pub mod pubkey;
 pub mod sign;
 pub mod speed;

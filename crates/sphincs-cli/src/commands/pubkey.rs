@@ -1,10 +1,12 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use sphincs::Algorithm;
+use sphincs::pkcs8::{EncodePublicKey, LineEnding};
 
 use crate::args::Global;
-use crate::failure::Result;
-use crate::keys::KeyFile;
+use crate::failure::{About, Failure, Result};
+use crate::keys::{self, KeyFile};
 use crate::passphrase::Passphrase;
 use crate::{console, input};
 
@@ -12,7 +14,7 @@ use crate::{console, input};
 #[derive(Args)]
 #[command(after_help = "Example:\n  sphincs pubkey -k release.key --raw > raw.pub")]
 pub struct Pubkey {
-    /// The secret key, or a public one
+    /// The secret key, a public one or a certificate
     #[arg(short, long)]
     key: PathBuf,
 
@@ -20,16 +22,31 @@ pub struct Pubkey {
     #[arg(long)]
     raw: bool,
 
+    /// Print the standard form, SubjectPublicKeyInfo, also for XMSS^MT
+    #[arg(long, conflicts_with = "raw")]
+    spki: bool,
+
+    /// The algorithm of a raw public key, or the one that a public key file must have
+    #[arg(short, long)]
+    algorithm: Option<Algorithm>,
+
     #[command(flatten)]
     passphrase: Passphrase,
 }
 
 pub fn run(args: &Pubkey, global: &Global) -> Result {
     input::check_streams(args.passphrase.file.iter().chain([&args.key]))?;
-    let public =
-        KeyFile::read(&args.key)?.open(&args.passphrase, &global.threaded_runtime()?)?.public();
+    let public = if args.algorithm.is_some() {
+        keys::public(input::read(&args.key, "a key")?, args.algorithm).about(&args.key)?
+    } else {
+        KeyFile::read(&args.key)?.open(&args.passphrase, &global.threaded_runtime()?)?.public()
+    };
     if args.raw {
         console::write(public.as_bytes())
+    } else if args.spki {
+        let none = |_| Failure::new(format!("no standard gives {} a form", public.algorithm()));
+        let pem = public.to_public_key_pem(LineEnding::LF).map_err(none).about(&args.key)?;
+        console::write(pem.as_bytes())
     } else {
         console::write(public.to_pem().as_bytes())
     }

@@ -31,7 +31,9 @@ fn is_timed_by_default(algorithm: &Algorithm) -> bool {
         "sphincs-plus-shake256-128f-a1-robust",
         "sphincs-plus-shake256-192s-a1-robust",
     ];
-    let is_one_of_many = algorithm.is_stateful() || algorithm.standing() == Standing::Superseded;
+    let is_one_of_many = algorithm.is_stateful()
+        || algorithm.prehash().is_some()
+        || algorithm.standing() == Standing::Superseded;
     !is_one_of_many || CHOSEN.contains(&algorithm.to_string().as_str())
 }
 

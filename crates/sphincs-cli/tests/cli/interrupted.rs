@@ -126,6 +126,36 @@ fn tools_a_stopped_signer_leaves_a_whole_signature_and_no_other_file() {
     }
 }
 
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_stopped_change_of_passphrase_leaves_the_old_key_or_the_new() {
+    let locked = || {
+        let shell = Shell::new();
+        shell.ok(r#"cp "$FROZEN/slh-dsa.encrypted.key" k; echo frozen > pass"#);
+        shell
+    };
+    for fault in ["signal=TERM", "signal=KILL", "error=EIO"] {
+        at_every_call(fault, locked, "passphrase -k k --passphrase-file pass --remove", |shell| {
+            shell.ok(r#"cmp k "$FROZEN/slh-dsa.key" || cmp k "$FROZEN/slh-dsa.encrypted.key""#);
+            assert!(fault == "signal=KILL" || shell.listing() == "k m pass");
+        });
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_signal_never_parts_a_manifest_from_its_signature() {
+    let signed = || {
+        let shell = Shell::with_key(FAST);
+        shell.ok("sphincs sign -k k --manifest S m");
+        shell
+    };
+    at_every_call("signal=TERM", signed, "sign -k k --manifest S m k.pub", |shell| {
+        shell.ok("sphincs verify -p k.pub --manifest S");
+        assert_eq!(shell.listing(), "S S.sig k k.pub m");
+    });
+}
+
 /// Only files without a name are made by `open`; everything else uses `openat`.
 #[cfg(target_arch = "x86_64")]
 #[test]

@@ -16,3 +16,22 @@ fn five_gibibytes_sign_and_verify_in_under_32_mebibytes() {
         assert!(kibibytes < 32 * 1024, "{command}: {kibibytes} KiB");
     }
 }
+
+#[test]
+#[ignore = "makes 100,000 files, and needs GNU time and script"]
+fn a_list_of_a_hundred_thousand_files_takes_little_memory_and_shows_progress() {
+    let shell = Shell::with_key("slh-dsa-sha2-192f");
+    shell.ok("mkdir d; cd d; seq -f 'a-name-that-is-as-long-as-those-of-real-releases-%06g' 100000 | xargs touch");
+    for command in ["sign -k k --manifest S d", "verify -p k.pub --manifest S d"] {
+        let output = shell.ok(&format!("/usr/bin/time -f %M sphincs {command} > lines"));
+        let kibibytes: u64 = output.stderr.trim().parse().unwrap();
+        assert!(kibibytes < 128 << 10, "{command}: {kibibytes} KiB");
+    }
+    assert!(shell.read("S").len() > 16 << 20);
+    shell.ok("test $(grep -c ': OK$' lines) = 100001; sha512sum --quiet -c S");
+
+    // Hashing this file outlasts the wait before the bar appears, on any machine.
+    let on_terminal = "script -qec 'sphincs sign -k k --manifest T m zeros' /dev/null";
+    let output = shell.ok(&format!("truncate -s 1G zeros; TERM=xterm {on_terminal}"));
+    assert!(output.stdout.contains("Reading 2 files"), "{}", output.stdout);
+}

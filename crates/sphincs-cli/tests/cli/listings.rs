@@ -7,7 +7,7 @@ fn algorithms_groups_round_2_for_people_and_lists_all_for_programs() {
     assert_eq!(table.lines().filter(|line| line.contains("superseded by FIPS 205")).count(), 10);
     assert!(table.contains("gravity-s allows only 1,024 signatures per key"));
     let all = shell.json("sphincs algorithms --json --backend portable");
-    assert!(all.len() == 88 && all.iter().all(|algorithm| algorithm["backend"] == "portable"));
+    assert!(all.len() == 100 && all.iter().all(|algorithm| algorithm["backend"] == "portable"));
     assert_eq!(all[0]["signature_bytes"], 7856);
 }
 
@@ -72,6 +72,7 @@ fn help_has_examples_and_completions_know_the_flags() {
         "sign",
         "verify",
         "pubkey",
+        "passphrase",
         "inspect",
         "algorithms",
         "speed",
@@ -103,4 +104,27 @@ fn the_search_lists_only_sets_for_the_signatures_asked_for_and_says_what_it_rais
     }
     assert!(shell.ok("sphincs params search -n 24").stderr.contains("from 128 to 192 bits"));
     shell.fails(2, "sphincs params search --security 0", "at least 1 bit");
+}
+
+#[test]
+fn bash_completes_algorithms_and_hashes_and_other_shells_list_them() {
+    let shell = Shell::new();
+    let complete = |line: &str| {
+        let script = r#"COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+            _sphincs sphincs "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
+        let start = "set +eu; source <(sphincs completions bash)";
+        shell.ok(&format!("{start}; COMP_WORDS=(sphincs {line}); {script}")).stdout
+    };
+    assert_eq!(
+        complete("keygen -a hash-slh-dsa-sha2-19"),
+        "hash-slh-dsa-sha2-192s hash-slh-dsa-sha2-192f\n"
+    );
+    assert_eq!(complete("verify --algorithm grav"), "gravity-s gravity-m gravity-l\n");
+    assert_eq!(complete("sign --prehash sha3"), "sha3-256 sha3-384 sha3-512\n");
+    assert_eq!(complete("sign --backend port"), "portable\n");
+    assert_eq!(complete("params search --hash haraka-r"), "haraka-robust\n");
+    for other in ["zsh", "fish"] {
+        let script = shell.ok(&format!("sphincs completions {other}")).stdout;
+        assert!(script.contains("slh-dsa-shake-256f") && script.contains("sha2-512"), "{other}");
+    }
 }

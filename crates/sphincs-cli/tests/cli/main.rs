@@ -2,12 +2,16 @@
 
 #![cfg(unix)]
 
+mod digests;
 mod files;
 mod interrupted;
+mod json;
 mod keys;
 mod large;
 mod listings;
+mod manifests;
 mod many;
+mod new_passphrase;
 mod openssl;
 mod passphrases;
 mod races;
@@ -18,3 +22,4 @@ mod signing;
 mod stateful;
 mod streams;
 mod support;
+mod trust;

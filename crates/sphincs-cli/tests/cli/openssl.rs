@@ -53,3 +53,40 @@ fn keys_that_we_cannot_use_get_a_quick_clear_refusal() {
     );
     shell.fails(2, r#""$OPENSSL" pkcs8 -topk8 -in k -passout pass:p -iter 10000001 -out costly; sphincs sign -k costly m"#, "cost is too high");
 }
+
+#[test]
+#[ignore = "needs OpenSSL 3.5 or later"]
+fn its_certificates_serve_as_keys_and_its_other_files_are_named() {
+    let shell = Shell::with_key("slh-dsa-sha2-128f");
+    shell.ok(r#"sphincs sign -k k m
+        "$OPENSSL" req -x509 -key k -subj /CN=v3 -addext 1.2.3.4=critical,ASN1:NULL -text -out v3
+        "$OPENSSL" req -x509v1 -config /dev/null -key k -subj /CN=v1 -outform DER -out v1
+        "$OPENSSL" req -new -key k -subj /CN=asker -out request
+        "$OPENSSL" req -in request -outform DER -out request.der
+        "$OPENSSL" pkcs12 -export -inkey k -in v3 -passout pass:p -out p12
+        "$OPENSSL" crl2pkcs7 -nocrl -certfile v3 -outform DER -out p7b
+        "$OPENSSL" req -x509 -newkey ed25519 -noenc -keyout /dev/null -subj /CN=other -out other
+        sphincs verify -p v3 m; sphincs verify -p v1 m"#);
+    for (file, words) in [
+        ("request", "certificate request"),
+        ("request.der", "certificate request"),
+        ("p12", "PKCS#12"),
+        ("p7b", "PKCS#7"),
+        ("other", "its algorithm is 1.3.101.112"),
+    ] {
+        for command in ["verify m -p", "verify m --keyring", "inspect"] {
+            shell.fails(2, &format!("sphincs {command} {file}"), words);
+        }
+    }
+    shell.fails(2, "sphincs sign -k p12 m", "PKCS#12");
+    // What the messages advise works.
+    shell.ok(r#""$OPENSSL" pkcs12 -in p12 -passin pass:p -passout pass:q -out KEY.pem
+        Q=q sphincs sign -k KEY.pem m --passphrase-env Q; sphincs verify -p KEY.pem m
+        "$OPENSSL" req -in request -pubkey -noout | sphincs verify -p - m
+        "$OPENSSL" pkcs7 -in p7b -inform DER -print_certs | sphincs verify -p - m"#);
+    shell.fails(
+        2,
+        r#""$OPENSSL" pkey -in k -text -out text; P=p sphincs passphrase -k text --new-passphrase-env P"#,
+        "would stay readable",
+    );
+}

@@ -36,10 +36,11 @@ mod system {
         file.set_permissions(Permissions::from_mode(file.metadata()?.mode() | 0o200))
     }
 
-    /// Gives `file` to those who have `model`, as far as this user may.
-    pub fn share_like(file: &File, model: &Metadata) {
-        let _ = file.set_permissions(Permissions::from_mode(model.mode() & 0o660 | 0o600));
+    /// The group is set first, so that the old one never has access.
+    pub fn share_like(file: &File, model: &Metadata, with_group: bool) {
         let _ = fchown(file, None, Some(model.gid()));
+        let group = if with_group { model.mode() & 0o060 } else { 0 };
+        let _ = file.set_permissions(Permissions::from_mode(0o600 | group));
         let _ = fchown(file, Some(model.uid()), None);
     }
 
@@ -124,7 +125,7 @@ mod system {
     }
 
     /// A new file has its folder's access list.
-    pub fn share_like(_: &File, _: &Metadata) {}
+    pub fn share_like(_: &File, _: &Metadata, _: bool) {}
 
     /// A directory cannot be opened; syncing the file after it is named has to do.
     pub fn sync_names(_: &Path) -> io::Result<()> {

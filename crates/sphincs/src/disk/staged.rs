@@ -54,8 +54,10 @@ impl StagedFile {
         Ok(self)
     }
 
-    pub(crate) fn share_like(&self, model: &Metadata) {
-        platform::share_like(&self.file, model);
+    /// On Unix, gives it the owner and the group of `model`, as far as this user may. If
+    /// `with_group`, the group may read and write it as it may `model`. Nobody else may.
+    pub fn share_like(&self, model: &Metadata, with_group: bool) {
+        platform::share_like(&self.file, model, with_group);
     }
 
     /// Gives it its name, unless that is taken.

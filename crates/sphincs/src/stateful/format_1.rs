@@ -37,7 +37,7 @@ pub(super) fn lock(key: &LockedFile) -> io::Result<File> {
         if !path.exists() {
             // It is the key's owner's from the start, also if root makes it.
             let mut staged = StagedFile::new(&path, cfg!(unix))?;
-            staged.share_like(&key.metadata()?);
+            staged.share_like(&key.metadata()?, true);
             staged.create().or_else(|error| if path.exists() { Ok(()) } else { Err(error) })?;
         }
         if !path.is_file() || fs::canonicalize(&path)? == fs::canonicalize(key.path())? {

@@ -1,0 +1,107 @@
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use sphincs::{FileStore, KeyKind};
+
+use crate::args::Global;
+use crate::failure::{About, Failure, Result};
+use crate::keys::{Key, KeyFile};
+use crate::passphrase::{NewPassphrase, Passphrase};
+use crate::{console, input, notes, output, signals, streams};
+
+/// Add, change or remove a secret key's passphrase
+#[derive(Args)]
+#[command(after_help = "\
+--passphrase-file and --passphrase-env give the passphrase that the key has now.
+
+Examples:
+  sphincs passphrase -k release.key
+  sphincs passphrase -k release.key --passphrase-env OLD --new-passphrase-env NEW
+  sphincs passphrase -k release.key --remove")]
+pub struct Change {
+    /// The secret key, which is replaced; one from standard input goes to standard output
+    #[arg(short, long)]
+    key: PathBuf,
+
+    #[command(flatten)]
+    old: Passphrase,
+
+    #[command(flatten)]
+    new: NewPassphrase,
+}
+
+/// Puts `new` in place of the file's `old` contents, in one step.
+fn replace(path: &Path, old: &[u8], new: &[u8], is_encrypted: bool) -> Result {
+    // Nobody holds this while a prompt waits, so the file may have changed by now.
+    let held = FileStore::new(path).hold().about(path)?;
+    if *held.contents().about(path)? != old {
+        return Err(Failure::new("the key was replaced meanwhile, and is left as it is"))
+            .about(path);
+    }
+    let metadata = fs::metadata(path).about(path)?;
+    #[cfg(unix)]
+    if std::os::unix::fs::MetadataExt::nlink(&metadata) > 1 {
+        let text = "the file has several hard links, and the others would keep the old passphrase";
+        return Err(Failure::new(text)).about(path);
+    }
+    signals::deferred(|| {
+        let staged = output::stage(path, true)?;
+        // Whoever could read the key only under its passphrase must not now read it without.
+        staged.share_like(&metadata, is_encrypted);
+        let mut staged = staged.with(new).about(path)?;
+        staged.replace().about(path)?;
+        let _ = staged.sync_name();
+        Ok(())
+    })
+}
+
+pub fn run(args: &Change, global: &Global) -> Result {
+    let path = &args.key;
+    let source = args.new.source();
+    let new_file = source.as_ref().and_then(|source| source.file.as_ref());
+    input::check_streams([path].into_iter().chain(&args.old.file).chain(new_file))?;
+    let is_piped = streams::is_standard(path);
+    if is_piped && io::stdout().is_terminal() {
+        return Err(Failure::new("a secret key is not printed to a terminal"));
+    }
+    if !is_piped {
+        output::check_name(path)?;
+    }
+
+    let file = KeyFile::read(path)?;
+    let asks_for_new = source.as_ref().is_some_and(|source| !source.is_given());
+    let refusal = match file.kind {
+        KeyKind::Secret if args.old.is_given() && asks_for_new => Some(
+            "the key has no passphrase yet; --new-passphrase-file or --new-passphrase-env gives one",
+        ),
+        KeyKind::Secret | KeyKind::Encrypted => None,
+        KeyKind::Stateful => Some("a stateful key cannot be encrypted"),
+        _ => Some("this holds no secret key, so it needs no passphrase"),
+    };
+    refusal.map_or(Ok(()), |refusal| Err(Failure::new(refusal)).about(path))?;
+    let Key::Stateless(key) = file.open(&args.old, &global.threaded_runtime()?)? else {
+        unreachable!("the other kinds were refused");
+    };
+    let new = source.map(|source| source.choose()).transpose()?;
+    let contents = key.replace_in(&file.contents, new.as_deref().map(Vec::as_slice)).about(path)?;
+
+    // `openssl pkey -text` leaves the secret there, in hex.
+    if new.is_some() && contents.windows(5).any(|window| window == b"priv:") {
+        let text =
+            "the text beside the key seems to spell it out, and would stay readable; remove it";
+        return Err(Failure::new(text)).about(path);
+    }
+    if is_piped {
+        return console::write_secret(&contents);
+    }
+    replace(path, &file.contents, &contents, new.is_some())?;
+    let outcome = match (file.kind, new) {
+        (KeyKind::Secret, None) => "no passphrase, as before",
+        (KeyKind::Secret, Some(_)) => "passphrase added",
+        (_, None) => "passphrase removed",
+        (_, Some(_)) => "passphrase changed",
+    };
+    if global.quiet { Ok(()) } else { console::line(&format!("{}: {outcome}", notes::name(path))) }
+}

@@ -1,0 +1,175 @@
+//! Signs files, each with a signature of its own.
+
+use std::io::{self, IsTerminal};
+use std::iter;
+use std::path::{Path, PathBuf};
+
+use sphincs::{Algorithm, ErrorKind, Options, Signature, SigningKey};
+
+use super::args::Sign;
+use crate::failure::{About, Failure, Result, keep_going};
+use crate::keys::Key;
+use crate::message::{Message, Reading, Seal};
+use crate::output::{self, Destination, Inputs};
+use crate::report::{Identity, Report, Subject};
+use crate::{in_order, input, streams};
+
+/// One thread writes the signatures, and could not keep up with more. Each holds a file open.
+pub const MAX_SIGNERS: usize = 64;
+
+type Attempt = std::result::Result<Signature, sphincs::Error>;
+
+/// What came of signing a file that could be opened.
+pub struct Signed<'a> {
+    seal: Seal<'a>,
+    signature: Result<Signature>,
+}
+
+pub struct Job<'a> {
+    pub args: &'a Sign,
+    pub files: &'a [&'a PathBuf],
+    pub algorithm: Algorithm,
+    pub identity: Identity,
+    pub inputs: Inputs,
+    /// The file beside a stateful key that signers of its first format lock.
+    pub lock: Option<PathBuf>,
+    pub report: Report,
+}
+
+impl Job<'_> {
+    /// Where the signature of `file` goes.
+    pub fn destination(&self, file: &Path) -> Result<Destination> {
+        let path = match &self.args.output {
+            Some(path) => path.clone(),
+            None if streams::is_standard(file) => file.to_owned(),
+            None if streams::descriptor(file).is_some() => {
+                return Err(Failure::new(
+                    "this has no name of its own, so its signature needs -o SIG",
+                ))
+                .about(file);
+            }
+            None => input::suffixed(file, ".sig"),
+        };
+        if streams::is_standard(&path) && io::stdout().is_terminal() {
+            return Err(Failure::new(
+                "a signature is binary and is not printed to a terminal; use -o SIG",
+            ));
+        }
+        self.output(path)
+    }
+
+    /// Fails unless this job may write to `path`.
+    pub fn output(&self, path: PathBuf) -> Result<Destination> {
+        if self.args.json && streams::is_stdout(&path) {
+            return Err(Failure::new(
+                "--json needs standard output for itself; name a file, as with -o SIG",
+            ));
+        }
+        if self.lock.is_some() && output::resolved(&path) == self.lock {
+            return Err(Failure::new("the stateful key needs this name for itself")).about(&path);
+        }
+        Destination::new(path, &self.inputs)
+    }
+
+    /// Prints the line for a signature that has been `written`, or has not.
+    pub fn report(&self, subject: Subject, written: Result<Destination>) -> Result {
+        let path = match written {
+            Ok(Destination::File(path)) => path,
+            Ok(Destination::Stream(path)) if self.args.json => path,
+            Ok(_) => return Ok(()),
+            Err(failure) => return self.report.signed(subject, &self.identity, Err(failure)),
+        };
+        self.report.signed(subject, &self.identity, Ok(&path))
+    }
+
+    /// Opens `file` for `sign`, and names whichever file is at fault if that fails.
+    fn read<'f>(
+        &self,
+        file: &'f Path,
+        quiet: bool,
+        sign: impl FnOnce(&mut Message, &Options) -> Result<Attempt>,
+    ) -> Result<Signed<'f>> {
+        let options = &self.args.options();
+        let mut message = Message::open(file, options.passes(self.algorithm), quiet)?;
+        let attempt = sign(&mut message, options)?;
+        let at_fault = match attempt.as_ref().map_err(sphincs::Error::kind) {
+            Err(ErrorKind::MessageChanged | ErrorKind::Fault) => file,
+            Err(ErrorKind::Io) if message.reading == Reading::Failed => file,
+            _ => &self.args.key,
+        };
+        Ok(Signed { seal: message.seal, signature: attempt.about(at_fault) })
+    }
+
+    /// Gives `file` its signature, which may have been made `ahead` of its turn.
+    pub fn sign(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result {
+        self.report(Subject::File(file), self.write(key, file, ahead))
+    }
+
+    fn write(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result<Destination> {
+        let destination = self.destination(file)?;
+        // A file may change until its turn, and is then signed anew.
+        let signed = match ahead {
+            Some(signed) if signed.seal.check().is_ok() => signed,
+            _ => self.read(file, self.report.quiet, |message, options| match key {
+                Key::Stateless(key) => Ok(key.sign_reader(message, options)),
+                Key::Stateful(key) => {
+                    destination.probe()?;
+                    Ok(key.sign_reader_with(message, options))
+                }
+                Key::Public(_) => unreachable!("a public key was refused"),
+            })?,
+        };
+        signed.seal.check()?;
+        destination.write(signed.signature?.as_bytes()).map(|()| destination)
+    }
+
+    pub fn sign_digest(&self, key: &SigningKey, digest: &[u8]) -> Result {
+        // A digest of the wrong length may be a secret, so it gets no line.
+        let destination = self.destination(Path::new("-"))?;
+        let signature = key.sign_digest(digest, &self.args.options())?;
+        let written = destination.write(signature.as_bytes()).map(|()| destination);
+        self.report(Subject::Digest(digest), written)
+    }
+
+    /// Signs small files ahead on `threads` others, each of which works `alone`. All that can be seen
+    /// from outside happens on this thread, in the order of the files.
+    pub fn sign_across(&self, key: &mut Key, alone: &SigningKey, threads: usize) -> Result {
+        // The first builds the key's top tree, once and with a progress bar.
+        let first = self.sign(key, self.files[0], None);
+        let rest = &self.files[1..];
+        let sign =
+            |message: &mut Message, options: &Options| Ok(alone.sign_reader(message, options));
+        let ahead = |i: usize| {
+            streams::small_len(rest[i]).and_then(|_| self.read(rest[i], true, sign).ok())
+        };
+        in_order::map(0..rest.len(), threads.min(MAX_SIGNERS), ahead, |signed| {
+            let rest = rest.iter().zip(signed).map(|(file, ahead)| self.sign(key, file, ahead));
+            keep_going(iter::once(first).chain(rest))
+        })
+    }
+
+    pub fn sign_batch(&self, key: &SigningKey) -> Result {
+        let mut batch = key.batch()?;
+        let mut members = Vec::new();
+        let mut add = |file| {
+            let destination = self.destination(file)?;
+            let mut message = Message::open(file, 1, self.report.quiet)?;
+            let position = batch.push(&mut message).about(file)?;
+            members.push((file, message.seal, destination, position));
+            Ok(())
+        };
+        let added = keep_going(self.files.iter().map(|file| {
+            add(file).or_else(|failure| self.report(Subject::File(file), Err(failure)))
+        }));
+        if members.is_empty() {
+            return added;
+        }
+        let signed = batch.sign_with(&self.args.options()).about(&self.args.key)?;
+        let delivered = members.into_iter().map(|(file, seal, destination, position)| {
+            let signature = signed.signature(position).expect("the position is the batch's own");
+            let written = seal.check().and_then(|()| destination.write(signature.as_bytes()));
+            self.report(Subject::File(file), written.map(|()| destination))
+        });
+        keep_going(delivered.chain([added]))
+    }
+}

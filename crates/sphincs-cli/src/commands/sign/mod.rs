@@ -1,0 +1,73 @@
+mod args;
+mod job;
+mod manifest;
+
+use sphincs::FileStore;
+
+pub use self::args::Sign;
+use self::job::{Job, MAX_SIGNERS};
+use crate::args::Global;
+use crate::failure::{About, Failure, Result, keep_going};
+use crate::keys::{Key, KeyFile};
+use crate::output::Inputs;
+use crate::progress::Progress;
+use crate::report::{Identity, Report};
+use crate::{input, message};
+
+pub fn run(args: &Sign, global: &Global) -> Result {
+    message::watch_stdin();
+    let files = &input::messages(&args.files);
+    // A manifest's files are looked at as they are found.
+    let messages = if args.manifest.is_some() { &[] } else { &files[..] };
+    if args.output.is_some() && messages.len() > 1 {
+        return Err(Failure::new(
+            "-o takes the signature of a single file; without it each FILE gets FILE.sig",
+        ));
+    }
+    let inputs = || messages.iter().copied().chain([&args.key]).chain(&args.passphrase.file);
+    input::check_streams(inputs())?;
+    let (runtime, threads) = global.runtime_and_threads()?;
+    let runtime = Progress::new("Loading the key".into(), global.quiet).watch(runtime);
+    let file = KeyFile::read(&args.key)?;
+    let mut key = file.open(&args.passphrase, &runtime)?;
+    let lock = match key {
+        Key::Public(_) => {
+            let noun = if file.kind == sphincs::KeyKind::Public { "one" } else { "key" };
+            let text = format!("this is a {}; `sign` needs the secret {noun}", file.kind);
+            return Err(Failure::new(text)).about(&args.key);
+        }
+        Key::Stateless(_) => None,
+        Key::Stateful(_) => Some(FileStore::new(&args.key).lock_path().about(&args.key)?),
+    };
+    drop(file);
+    let algorithm = key.public().algorithm();
+    args.options.check(algorithm)?;
+
+    let job = Job {
+        args,
+        files,
+        algorithm,
+        identity: Identity::of(&key.public()),
+        inputs: Inputs::new(inputs()),
+        lock,
+        report: Report { json: args.json, quiet: global.quiet },
+    };
+    if let Some(list) = &args.manifest {
+        return job.sign_manifest(&mut key, list, threads);
+    }
+    if let (Key::Stateless(key), Some(digest)) = (&key, &args.options.digest) {
+        return job.sign_digest(key, digest);
+    }
+    match &key {
+        Key::Stateless(key) if args.batch => job.sign_batch(key),
+        _ if args.batch => Err(Failure::new(format!(
+            "{algorithm} has no batch signatures; only Gravity-SPHINCS does"
+        ))),
+        // With fewer files, threads would idle that can help inside each signature.
+        Key::Stateless(shared) if threads > 1 && files.len() > 2 * threads.min(MAX_SIGNERS) => {
+            let alone = shared.clone().with_runtime(&global.runtime()?);
+            job.sign_across(&mut key, &alone, threads)
+        }
+        _ => keep_going(files.iter().map(|file| job.sign(&mut key, file, None))),
+    }
+}

@@ -1,0 +1,93 @@
+//! Hashes the files of a manifest, on all threads and behind one progress bar.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use rayon::prelude::*;
+use sphincs::Prehash;
+use sphincs::manifest::Name;
+
+use crate::listing;
+use crate::message::Stamp;
+use crate::progress::Progress;
+
+/// Opening a file takes about as long as hashing this many bytes.
+const OPENING: u64 = 16 << 10;
+
+/// Why a file has no digest.
+pub enum Unread {
+    /// It is not what a list could say it is.
+    Unfit(&'static str),
+    Failed(String),
+}
+
+impl From<io::Error> for Unread {
+    fn from(error: io::Error) -> Self {
+        match listing::is_missing(&error) {
+            true => Self::Unfit("the file is missing"),
+            false => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+struct Meter {
+    progress: Progress,
+    done: AtomicU64,
+    total: u64,
+}
+
+impl Meter {
+    fn add(&self, len: u64) {
+        self.progress.update(self.done.fetch_add(len, Ordering::Relaxed) + len, Some(self.total));
+    }
+}
+
+struct Metered<'a>(&'a File, &'a Meter);
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.0.read(buffer).inspect(|&len| self.1.add(len as u64))
+    }
+}
+
+fn digest(name: &Name, hash: Prehash, meter: &Meter) -> Result<Vec<u8>, Unread> {
+    meter.add(OPENING);
+    // Opening a pipe would wait for its writer, and a device may never end.
+    if !fs::metadata(name.as_path())?.is_file() {
+        return Err(Unread::Unfit("this is not a regular file"));
+    }
+    let file = File::open(name.as_path())?;
+    let before = Stamp::of(&file).ok_or(Unread::Unfit("this is not a regular file"))?;
+    let digest = hash.digest(Metered(&file, meter));
+    let digest = digest.map_err(|error| Unread::Failed(error.to_string()))?;
+    if Stamp::of(&file) != Some(before) {
+        return Err(Unread::Unfit("the file changed while it was being read"));
+    }
+    Ok(digest)
+}
+
+/// With one thread there may be no pool.
+fn map<T: Sync, R: Send>(
+    items: &[T],
+    threads: usize,
+    work: impl Fn(&T) -> R + Sync + Send,
+) -> Vec<R> {
+    match threads {
+        1 => items.iter().map(work).collect(),
+        // One item may be far larger than the rest, so any can be handed to another thread.
+        _ => items.par_iter().with_max_len(1).map(work).collect(),
+    }
+}
+
+/// The digest of each of `files`, in order. More than one of `threads` are the global pool's.
+pub fn of(files: &[(&Name, Prehash)], threads: usize, quiet: bool) -> Vec<Result<Vec<u8>, Unread>> {
+    let progress = Progress::new(format!("Reading {} files", files.len()), quiet);
+    let work = |(name, _): &(&Name, _)| {
+        OPENING + fs::metadata(name.as_path()).map_or(0, |metadata| metadata.len())
+    };
+    let works = if progress.is_wanted() { map(files, threads, work) } else { Vec::new() };
+    let total = works.into_iter().fold(0, u64::saturating_add);
+    let meter = Meter { progress, done: AtomicU64::new(0), total };
+    map(files, threads, |&(name, hash)| digest(name, hash, &meter))
+}

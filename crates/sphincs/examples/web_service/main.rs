@@ -1,0 +1,139 @@
+//! An axum service that signs uploads of any size, and checks tokens from many keys.
+//!
+//! ```sh
+//! cargo run -r -p sphincs --features serde --example web_service -- KEY KEYRING
+//! ```
+//!
+//! | Request | Answer |
+//! |---|---|
+//! | `GET /key` | The public key |
+//! | `POST /sign` | A signature of the body, in base64, with the context `upload` and SHA-512 |
+//! | `POST /verify` | For each [`Token`] of a JSON list, whether it is valid |
+//!
+//! It signs for whoever asks, so it listens only on loopback.
+
+use std::collections::HashMap;
+use std::error::Error;
+use std::sync::Arc;
+use std::{env, fs, thread};
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use http_body_util::BodyExt;
+use serde::{Deserialize, Serialize};
+use sphincs::{Options, Prehash, Signature, SigningKey, VerifyingKey, Zeroizing};
+use tokio::net::TcpListener;
+use tokio::sync::Semaphore;
+
+#[cfg(test)]
+mod tests;
+
+type Answer<T> = Result<T, (StatusCode, String)>;
+
+struct Service {
+    key: SigningKey,
+    /// By fingerprint.
+    trusted: HashMap<String, VerifyingKey>,
+    /// Tokio would start hundreds of blocking threads. More than one for each core only adds delay.
+    cores: Arc<Semaphore>,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Token {
+    /// The signer's fingerprint, as `sphincs inspect` shows it.
+    key: String,
+    claims: String,
+    signature: Signature,
+}
+
+fn upload_options() -> Options<'static> {
+    Options::default().context(b"upload").prehash(Prehash::Sha2_512)
+}
+
+fn fingerprint(key: &VerifyingKey) -> String {
+    format!("sha256:{}", hex::encode(key.fingerprint()))
+}
+
+fn failed(error: impl Error) -> (StatusCode, String) {
+    (StatusCode::INTERNAL_SERVER_ERROR, error.to_string())
+}
+
+impl Service {
+    /// Runs `work` off the executor, once a core is free.
+    async fn compute<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Answer<T> {
+        let permit = self.cores.clone().acquire_owned().await.map_err(failed)?;
+        // The work goes on if its client hangs up, so it keeps the permit.
+        tokio::task::spawn_blocking(move || (work(), permit).0).await.map_err(failed)
+    }
+
+    fn verify(&self, tokens: &[Token]) -> Vec<bool> {
+        let signed = tokens.iter().filter_map(|token| {
+            Some((self.trusted.get(&token.key)?, token.claims.as_bytes(), &token.signature))
+        });
+        let mut verdicts =
+            sphincs::verify_all(&Vec::from_iter(signed), &Options::default()).into_iter();
+        let is_valid = |token: &Token| {
+            self.trusted.contains_key(&token.key) && matches!(verdicts.next(), Some(Ok(())))
+        };
+        tokens.iter().map(is_valid).collect()
+    }
+}
+
+async fn public_key(State(service): State<Arc<Service>>) -> String {
+    service.key.verifying_key().to_pem()
+}
+
+/// No thread waits for the upload. Each piece is hashed as it comes, which is about as quick as
+/// receiving it; only the signature itself is worth another thread.
+async fn sign(State(service): State<Arc<Service>>, mut body: Body) -> Answer<String> {
+    let mut signing = service.key.signer(&upload_options()).map_err(failed)?;
+    while let Some(frame) = body.frame().await {
+        let frame = frame.map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))?;
+        if let Some(piece) = frame.data_ref() {
+            signing.update(piece);
+        }
+    }
+    let signature = service.compute(|| signing.finish()).await?.map_err(failed)?;
+    Ok(signature.to_string())
+}
+
+async fn verify(
+    State(service): State<Arc<Service>>,
+    Json(tokens): Json<Vec<Token>>,
+) -> Answer<Json<Vec<bool>>> {
+    let shared = service.clone();
+    service.compute(move || Json(shared.verify(&tokens))).await
+}
+
+fn router(key: SigningKey, trusted: Vec<VerifyingKey>) -> Router {
+    let service = Service {
+        key: key.with_cache(16 << 20),
+        trusted: trusted.into_iter().map(|key| (fingerprint(&key), key)).collect(),
+        cores: Semaphore::new(thread::available_parallelism().map_or(1, usize::from)).into(),
+    };
+    Router::new()
+        .route("/key", get(public_key))
+        .route("/sign", post(sign))
+        .route("/verify", post(verify))
+        .with_state(Arc::new(service))
+}
+
+#[tokio::main(flavor = "current_thread")]
+async fn main() -> Result<(), Box<dyn Error>> {
+    let [_, key, keyring] = &Vec::from_iter(env::args_os())[..] else {
+        return Err("give an SLH-DSA secret key, and a file of public keys".into());
+    };
+    let key = SigningKey::from_pem(Zeroizing::new(fs::read(key)?))?;
+    upload_options().check(key.algorithm())?;
+    let trusted = VerifyingKey::all_from_pem(&fs::read(keyring)?)?;
+
+    let listener = TcpListener::bind("127.0.0.1:0").await?;
+    println!("http://{}", listener.local_addr()?);
+    Ok(axum::serve(listener, router(key, trusted)).await?)
+}

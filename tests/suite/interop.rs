@@ -1,0 +1,93 @@
+//! Other implementations' certificates and keys, in the folder that `SPHINCS_INTEROP` names.
+
+use std::fs;
+use std::path::PathBuf;
+
+use serde_json::Value;
+use sphincs::spki::{DynSignatureAlgorithmIdentifier, EncodePublicKey};
+use sphincs::{Algorithm, Options, Signer, SigningKey, VerifyingKey};
+use x509_cert::Certificate;
+use x509_cert::der::{Decode, DecodePem, Encode};
+
+use crate::support::{assert_says, is_valid, name};
+
+fn read(file: &str) -> Vec<u8> {
+    let folder =
+        PathBuf::from(std::env::var_os("SPHINCS_INTEROP").expect("SPHINCS_INTEROP is not set"));
+    fs::read(folder.join(file)).unwrap_or_else(|error| panic!("{file}: {error}"))
+}
+
+/// The entries of this `kind` whose algorithm is `ours`, or is not. There must be some.
+fn entries(kind: &str, ours: bool) -> Vec<(Value, Vec<u8>)> {
+    let index: Vec<Value> = serde_json::from_slice(&read("index.json")).unwrap();
+    let wanted = index.into_iter().filter(|entry| {
+        let is_ours = name(entry).contains("slh-dsa") || name(entry).starts_with("xmssmt");
+        is_ours == ours && entry["kind"].as_str().unwrap().contains(kind)
+    });
+    let entries = Vec::from_iter(wanted.map(|entry| {
+        println!("{}", entry["file"]);
+        let file = read(entry["file"].as_str().unwrap());
+        (entry, file)
+    }));
+    assert!(!entries.is_empty());
+    entries
+}
+
+#[test]
+#[ignore = "needs other implementations' files"]
+fn every_certificate_loads_and_its_own_signature_verifies() {
+    for (entry, file) in entries("certificate", true) {
+        let key = VerifyingKey::from_pem(&file).unwrap();
+        let certificate =
+            Certificate::from_der(&file).or_else(|_| Certificate::from_pem(&file)).unwrap();
+        let signed = certificate.tbs_certificate();
+        let info = signed.subject_public_key_info().to_der().unwrap();
+        assert_eq!(key.to_public_key_der().unwrap().as_bytes(), info, "{entry}");
+
+        // One has an ordinary key, and a pre-hash signature.
+        let signer: Algorithm = name(&entry).parse().unwrap();
+        let as_signer = VerifyingKey::from_bytes(signer, key.as_bytes()).unwrap();
+        assert_eq!(key == as_signer, entry["note"].is_null(), "{entry}");
+        assert_eq!(as_signer.signature_algorithm_identifier().unwrap(), *signed.signature());
+        let hash = signer.prehash().filter(|_| key != as_signer);
+        let options = &hash.map_or(Options::default(), |hash| Options::default().prehash(hash));
+
+        let signature = &certificate.signature().raw_bytes().into();
+        let signed = signed.to_der().unwrap();
+        key.verify_with(&signed, signature, options)
+            .unwrap_or_else(|error| panic!("{entry}: {error}"));
+        assert!(key.verify_with(&signed[1..], signature, options).is_err());
+    }
+}
+
+#[test]
+#[ignore = "needs other implementations' files"]
+fn every_key_loads_and_is_written_as_it_came() {
+    for (entry, file) in entries("private key", true) {
+        let key = SigningKey::from_der(&file).unwrap();
+        assert_eq!(*key.to_der(), file, "{entry}");
+        let public =
+            VerifyingKey::from_der(&read(entry["matches_certificate"].as_str().unwrap())).unwrap();
+        // One certificate gives its key the ordinary identifier, and the secret key's file does not.
+        assert_eq!(public.as_bytes(), key.verifying_key().as_bytes(), "{entry}");
+        assert_eq!(key.algorithm().to_string(), name(&entry));
+        if name(&entry).ends_with('f') {
+            assert!(is_valid(&public, b"m", key.sign(b"m").as_bytes()), "{entry}");
+        }
+    }
+    for (entry, file) in entries("public key", true) {
+        let key = VerifyingKey::from_pem(&file).unwrap();
+        assert_eq!(key.algorithm().to_string(), name(&entry));
+        assert!(key.to_der() == file || key.to_pem().as_bytes() == file, "{entry}");
+    }
+}
+
+#[test]
+#[ignore = "needs other implementations' files"]
+fn the_rest_are_named() {
+    for (entry, file) in entries("", false) {
+        let is_early = entry["note"].as_str().is_some_and(|note| note.starts_with("pre-RFC"));
+        let words = if is_early { "before RFC 9802" } else { "which is not supported" };
+        assert_says!(VerifyingKey::from_pem(&file), words);
+    }
+}

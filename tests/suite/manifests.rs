@@ -53,6 +53,8 @@ fn a_wrong_line_is_named_by_its_number() {
         assert_says!(Manifest::parse(list.as_bytes()), words);
     }
     assert_says!(Manifest::parse(b"\xff\xfea\0"), "UTF-16");
+    let old_mac = format!("{digest}  a\r{digest}  b\r");
+    assert_says!(Manifest::parse(old_mac.as_bytes()), "end in carriage returns");
 }
 
 #[test]

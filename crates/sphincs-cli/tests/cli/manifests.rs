@@ -67,6 +67,12 @@ fn a_file_that_is_changed_missing_renamed_or_not_listed_is_status_1() {
 }
 
 #[test]
+fn the_wrong_current_folder_is_pointed_out() {
+    let script = "cd d; sphincs verify -p ../k.pub --manifest ../S";
+    signed().fails(1, script, "d/a: the file is missing; paths start from the current folder");
+}
+
+#[test]
 fn only_the_files_that_are_asked_for_are_checked() {
     let output =
         signed().ok(&format!("rm d/b; touch d/a.sig; {VERIFY} ./d/a d/a.sig d/e/ S S.sig"));

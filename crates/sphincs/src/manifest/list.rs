@@ -31,6 +31,11 @@ impl Manifest {
         if list.starts_with(b"\xff\xfe") || list.starts_with(b"\xfe\xff") {
             return Err(Error::input("the list is in UTF-16; save it as UTF-8, and sign it again"));
         }
+        if list.trim_ascii().contains(&b'\r') && !list.contains(&b'\n') {
+            return Err(Error::input(
+                "the list's lines end in carriage returns, and need line feeds",
+            ));
+        }
         let list = list.strip_prefix("\u{feff}".as_bytes()).unwrap_or(list);
         let mut manifest = Self::default();
         for (number, text) in (1u64..).zip(list.split(|&byte| byte == b'\n')) {

@@ -64,6 +64,15 @@ fn select(manifest: &Manifest, roots: &[PathBuf], own: &Inputs) -> Selection {
     selection
 }
 
+/// Tells a file that is only beside its `list` from one that is lost.
+fn hint(list: &Path, name: &Name) -> &'static str {
+    let is_beside = list.parent().is_some_and(|folder| folder.join(name.as_path()).exists());
+    match is_beside && !name.as_path().exists() {
+        true => "; paths start from the current folder, so run this in the list's",
+        false => "",
+    }
+}
+
 impl Checker<'_> {
     pub fn manifest(&self, list: &PathBuf, threads: usize) -> Result {
         let read = || {
@@ -96,7 +105,9 @@ impl Checker<'_> {
             let failure = match digest {
                 Ok(digest) if digest == entry(name).1 => return self.show(subject, Ok(signer)),
                 Ok(_) => Failure::invalid_signature("the file is not the one that was signed"),
-                Err(Unread::Unfit(cause)) => Failure::invalid_signature(cause),
+                Err(Unread::Unfit(cause)) => {
+                    Failure::invalid_signature(cause).with_hint(hint(list, name))
+                }
                 Err(Unread::Failed(cause)) => Failure::new(cause),
             };
             self.show(subject, Err(failure.of(&subject.name())))

@@ -94,7 +94,11 @@ fn a_request_and_the_containers_are_named() {
     let request = RequestBuilder::new("CN=asker".parse().unwrap()).unwrap();
     let request = request.build::<_, Signature>(&key("slh-dsa-sha2-128f")).unwrap();
     assert_says!(VerifyingKey::from_der(&request.to_der().unwrap()), "certificate request");
-    for (label, words) in [("NEW CERTIFICATE REQUEST", "openssl req"), ("PKCS7", "-print_certs")] {
+    for (label, words) in [
+        ("NEW CERTIFICATE REQUEST", "openssl req"),
+        ("PKCS7", "-print_certs"),
+        ("TRUSTED CERTIFICATE", "trust settings"),
+    ] {
         let pem = format!("-----BEGIN {label}-----\nAAAA\n-----END {label}-----\n");
         assert_says!(VerifyingKey::from_pem(pem), words);
     }

@@ -34,8 +34,8 @@ fn json(algorithm: Algorithm, runtime: &Runtime) -> String {
     object.to_string()
 }
 
-/// The algorithm's row. Of the six round-2 names that share a parameter set, one stands for all; and
-/// an SLH-DSA set stands for its pre-hash form.
+/// The algorithm's row. Of the six round-2 names that share a parameter set, one stands for all.
+/// An SLH-DSA set stands for its pre-hash form.
 fn row(algorithm: Algorithm, runtime: &Runtime) -> Option<Vec<String>> {
     if algorithm.prehash().is_some() {
         return None;

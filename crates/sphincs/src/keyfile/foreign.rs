@@ -12,6 +12,8 @@ const PKCS_12: &str = "this is a PKCS#12 file (.p12, .pfx); unpack it with `open
                        -out KEY.pem`, which takes -nokeys for the certificates alone";
 const CMS: &str = "this is PKCS#7 or CMS (.p7b, .p7s); `openssl pkcs7 -in FILE -print_certs` prints \
                    its certificates, with -inform DER if it is binary";
+const TRUSTED: &str = "this certificate has OpenSSL's trust settings, which are not read; `openssl \
+                       x509 -in FILE` prints it without them";
 
 /// The content types with which the two containers start.
 const CONTAINERS: [(ObjectIdentifier, &str); 2] = [
@@ -25,6 +27,7 @@ pub(super) fn of_label(label: &str) -> String {
         "CERTIFICATEREQUEST" | "NEWCERTIFICATEREQUEST" => REQUEST.into(),
         "PKCS12" => PKCS_12.into(),
         "PKCS7" | "CMS" => CMS.into(),
+        "TRUSTEDCERTIFICATE" => TRUSTED.into(),
         _ => format!("this is PEM labelled {label:?}, not a hash-based key"),
     }
 }

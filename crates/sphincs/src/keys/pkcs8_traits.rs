@@ -68,8 +68,7 @@ impl TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey {
 
     fn try_from(info: SubjectPublicKeyInfoRef) -> spki::Result<Self> {
         let oid = info.algorithm.oid;
-        let key = standard::read_public(&info);
-        key.and_then(|(algorithm, bytes)| Self::from_bytes(algorithm, bytes)).map_err(|_| {
+        Self::from_info(&info).map_err(|_| {
             if identifier::is_ours(oid) {
                 spki::Error::KeyMalformed
             } else {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use pkcs8::SubjectPublicKeyInfoRef;
 use sha2::{Digest, Sha256};
 
 use super::verifying_key::VerifyingKey;
@@ -65,7 +66,11 @@ impl VerifyingKey {
     }
 
     fn read_standard(der: &[u8]) -> Result<Self, Error> {
-        let (algorithm, bytes) = standard::read_public(&standard::parse_public(der)?)?;
+        Self::from_info(&standard::parse_public(der)?)
+    }
+
+    pub(super) fn from_info(info: &SubjectPublicKeyInfoRef) -> Result<Self, Error> {
+        let (algorithm, bytes) = standard::read_public(info)?;
         Self::from_bytes(algorithm, bytes)
     }
 

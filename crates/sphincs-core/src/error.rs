@@ -6,6 +6,8 @@ use core::fmt;
 pub enum Error {
     /// The signature is not valid for this message and key.
     InvalidSignature,
+    /// The signature's form is wrong in this way, so nothing was hashed.
+    Malformed(&'static str),
     /// The two passes over the message saw different bytes. Nothing was written.
     MessageChanged,
     /// The secret key does not lead to its own root or cache. Discard what was written.
@@ -41,6 +43,7 @@ impl fmt::Display for Error {
             Self::DamagedKey => "the secret key does not lead to its public root",
             Self::WrongLength => "a key, seed, context or buffer has the wrong length",
             Self::Fault => "a tree that was kept in memory is damaged",
+            Self::Malformed(how) => return write!(f, "the signature is malformed: {how}"),
             Self::Params(rule) => return write!(f, "malformed parameter set: {rule}"),
         })
     }

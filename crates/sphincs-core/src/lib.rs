@@ -10,6 +10,8 @@ mod error;
 mod flow;
 pub mod gravity;
 mod hash;
+mod index;
+pub mod lms;
 mod parts;
 pub mod slh_dsa;
 pub mod sphincs256;
@@ -18,9 +20,13 @@ pub mod xmss_mt;
 
 pub use error::Error;
 pub use flow::{Digesting, Discard, Job, Sink, Slice, Source, Take, Workers, Workspace};
-pub use hash::{Address, Addresses, Kind, MessageHash, Node, Schedule, Seeds, ShortHash, Task};
+pub use hash::{
+    Address, Addresses, Function, Kind, MessageHash, Node, Schedule, Seeds, ShortHash, Task,
+};
+pub use index::Index;
 pub use parts::claim::Claim;
 pub use parts::layout::Layout;
+pub use parts::traversal::SignedRoot;
 pub use parts::tree_cache::TreeCache;
 pub use parts::tree_store::TreeStore;
 pub use two_pass::{FirstPass, Prepared, SecondPass, Signing, TwoPass};

@@ -80,7 +80,13 @@ impl Params {
             is_masked: false,
         };
         let top_height = SUBTREE_HEIGHT + self.cache_levels;
-        Shape { winternitz, layers: self.layers, height: SUBTREE_HEIGHT, top_height }
+        Shape {
+            winternitz,
+            layers: self.layers,
+            height: SUBTREE_HEIGHT,
+            top_height,
+            has_type_code: false,
+        }
     }
 }
 

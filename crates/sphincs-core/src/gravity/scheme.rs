@@ -124,7 +124,7 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
         scratch: &mut [Node],
     ) -> Result<(), Error> {
         let Claim { bottom, node, mut rest, .. } = self.claim(key, digest, signature, scratch)?;
-        self.hypertree().verify(bottom, node, key.0, &mut rest, scratch)
+        self.hypertree().verify(bottom, node, key.0, &mut rest, scratch).map(drop)
     }
 
     /// Like [`verify`](Self::verify), but leaves the hypertree to

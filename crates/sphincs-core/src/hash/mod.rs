@@ -2,6 +2,7 @@
 
 mod address;
 mod addresses;
+mod function;
 mod schedule;
 mod short_hash;
 #[cfg(test)]
@@ -9,6 +10,7 @@ pub(crate) mod toy;
 
 pub use address::{Address, Kind};
 pub use addresses::{Addresses, Seeds};
+pub use function::Function;
 pub use schedule::{Schedule, Task};
 pub use short_hash::ShortHash;
 pub(crate) use short_hash::{declassify, of_call, xor_into};

@@ -28,6 +28,11 @@ pub(crate) struct Bds {
 }
 
 impl Bds {
+    /// A walk that retains up to `most` levels, which is even.
+    pub const fn retaining(height: u32, most: u32) -> Self {
+        Self { height, retained: if height <= most { height } else { most - height % 2 } }
+    }
+
     const fn jobs(&self) -> u32 {
         self.height - self.retained
     }
@@ -85,10 +90,12 @@ impl Bds {
     }
 
     /// Moves the state of the tree that holds the one-time key at `at` from that leaf to the next.
+    /// That `leaf` is computed if it is needed and not given.
     pub fn advance<K: Secrets>(
         &self,
         key: &K,
         at: Address,
+        leaf: Option<&Node>,
         state: &mut [Node],
         scratch: &mut [Node],
     ) {
@@ -99,9 +106,10 @@ impl Bds {
 
         // The path changes up to the level at which the two leaves' ancestors are siblings.
         let turn = next.trailing_zeros();
-        let left = match turn.checked_sub(1) {
-            None => tree.treehash(key, Position { level: 0, index: at.key }, workspace),
-            Some(below) => {
+        let left = match (turn.checked_sub(1), leaf) {
+            (None, Some(leaf)) => *leaf,
+            (None, None) => tree.treehash(key, Position { level: 0, index: at.key }, workspace),
+            (Some(below), _) => {
                 let mut pair = [state[below as usize], state[self.kept(below)]];
                 merkle::join(hypertree.hash, tree.at, below, (at.key >> below) - 1, &mut pair);
                 pair[0]
@@ -193,9 +201,9 @@ mod tests {
     use crate::hash::Addresses;
     use crate::hash::toy::{Toy, mix};
     use crate::parts::hypertree::{Hypertree, Shape};
+    use crate::parts::ltree;
     use crate::parts::tree_cache::TreeCache;
     use crate::parts::winternitz::Winternitz;
-    use crate::parts::{BitOrder, ltree};
 
     struct Key(Shape);
 
@@ -213,17 +221,11 @@ mod tests {
 
     #[test]
     fn every_path_from_any_start_equals_that_of_plain_treehash() {
-        let order = BitOrder::HighFirst;
-        let winternitz = Winternitz {
-            node_len: 16,
-            digit_bits: 2,
-            message_order: order,
-            checksum_order: order,
-            is_masked: false,
-        };
+        let winternitz = Winternitz::standard(16, 2);
         let scratch = &mut [Node::default(); 300];
         for (height, retained) in [(2, 2), (4, 2), (5, 3), (5, 5), (6, 2), (8, 2)] {
-            let shape = Shape { winternitz, layers: 1, height, top_height: height };
+            let shape =
+                Shape { winternitz, layers: 1, height, top_height: height, has_type_code: false };
             let key = &Key(shape);
             let bds = Bds { height, retained };
             let mut all = vec![Node::default(); TreeCache::node_count(height)];
@@ -242,7 +244,7 @@ mod tests {
                     let path = (0..height).map(|level| all.node(height, level, leaf >> level ^ 1));
                     assert!(path.eq(&state[..height as usize]), "{bds:?} from {first} at {leaf}");
                     if leaf + 1 < 1 << height {
-                        bds.advance(key, shape.key(0, leaf.into()), &mut state, scratch);
+                        bds.advance(key, shape.key(0, leaf.into()), None, &mut state, scratch);
                     }
                 }
             }

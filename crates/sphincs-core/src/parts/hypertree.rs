@@ -16,6 +16,9 @@ pub(crate) struct Shape {
     /// The height of the trees below the top one (`h'`).
     pub height: u32,
     pub top_height: u32,
+    /// Whether four bytes lie between a one-time signature and its path, as in LMS. They are not
+    /// counted here, and the scheme checks them.
+    pub has_type_code: bool,
 }
 
 impl Shape {
@@ -76,7 +79,7 @@ pub(crate) struct Hypertree<'a, H: ?Sized> {
 
 impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
     /// Reads from each source a signature of its node by its key of the lowest layer, and
-    /// replaces the node by the root that the signature leads to.
+    /// replaces the node by the root that the signature leads to. Returns the first key's leaf.
     ///
     /// The limits of [`Winternitz::ends_from_sigs`] apply.
     #[inline(never)]
@@ -87,13 +90,20 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
         nodes: &mut [Node],
         sources: &mut [impl Source],
         scratch: &mut [Node],
-    ) {
+    ) -> Node {
         let Self { shape, hash, compress } = *self;
         let count = keys.len();
+        let mut leaf = Node::default();
         for layer in 0..shape.layers {
             let ends = shape.winternitz.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
             keys.iter_mut().for_each(|at| *at = at.to(Kind::ChainEnds, 0, 0));
             compress(hash, &Addresses::columns(keys).under(seeds), ends);
+            if layer == 0 {
+                leaf = ends[0];
+            }
+            if shape.has_type_code {
+                sources.iter_mut().for_each(|source| source.read(&mut [0; 4]));
+            }
 
             keys.iter_mut().for_each(|at| *at = Address { key: 0, ..at.to(Kind::Tree, 0, at.key) });
             let read_sibling = |i: usize, _, node: &mut Node| {
@@ -104,10 +114,11 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
             nodes.copy_from_slice(&climbers[..count]);
             keys.iter_mut().for_each(|at| *at = shape.key(layer + 1, at.tree));
         }
+        leaf
     }
 
     /// Reads the rest of `source` as a signature of `node` by the key at `bottom`, and checks that
-    /// it leads to `root`.
+    /// it leads to `root`. Returns that key's leaf.
     pub fn verify(
         &self,
         bottom: Address,
@@ -115,15 +126,10 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
         root: &Node,
         source: &mut impl Source,
         scratch: &mut [Node],
-    ) -> Result<(), Error> {
+    ) -> Result<Node, Error> {
         let mut nodes = [node];
-        self.roots_from_sigs(
-            &mut [bottom],
-            &[],
-            &mut nodes,
-            core::slice::from_mut(source),
-            scratch,
-        );
-        self.shape.accept(&nodes[0], root, source)
+        let sources = core::slice::from_mut(source);
+        let leaf = self.roots_from_sigs(&mut [bottom], &[], &mut nodes, sources, scratch);
+        self.shape.accept(&nodes[0], root, source).map(|()| leaf)
     }
 }

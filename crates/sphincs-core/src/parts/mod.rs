@@ -15,6 +15,7 @@ pub(crate) mod merkle;
 pub(crate) mod octopus;
 pub(crate) mod porst;
 pub(crate) mod secret_trees;
+pub(crate) mod traversal;
 pub(crate) mod tree_cache;
 pub(crate) mod tree_store;
 pub(crate) mod winternitz;

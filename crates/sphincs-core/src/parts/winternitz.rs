@@ -22,6 +22,13 @@ pub(crate) struct Winternitz {
 }
 
 impl Winternitz {
+    /// That of the standards: big-endian digits, and no masks.
+    #[inline]
+    pub const fn standard(node_len: usize, digit_bits: u32) -> Self {
+        let order = BitOrder::HighFirst;
+        Self { node_len, digit_bits, message_order: order, checksum_order: order, is_masked: false }
+    }
+
     /// Calls of `F` from a chain's secret to its end (`w - 1`).
     pub const fn chain_len(&self) -> u32 {
         (1 << self.digit_bits) - 1
@@ -145,14 +152,7 @@ mod tests {
     use super::*;
 
     fn shape(node_len: usize, digit_bits: u32) -> Winternitz {
-        let order = BitOrder::HighFirst;
-        Winternitz {
-            node_len,
-            digit_bits,
-            message_order: order,
-            checksum_order: order,
-            is_masked: false,
-        }
+        Winternitz::standard(node_len, digit_bits)
     }
 
     #[test]

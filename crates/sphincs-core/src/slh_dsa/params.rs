@@ -1,5 +1,4 @@
 use crate::error::Error;
-use crate::parts::BitOrder;
 use crate::parts::fors::MAX_TREES;
 use crate::parts::hypertree::Shape;
 use crate::parts::layout::Layout;
@@ -44,6 +43,12 @@ impl Params {
     pub const SMALL_256: Self = Self { n: 32, h: 64, d: 8, a: 14, k: 22, w: 16 };
     /// The standard's sets `256f`.
     pub const FAST_256: Self = Self { n: 32, h: 68, d: 17, a: 9, k: 35, w: 16 };
+    /// The sets `128-24` of the draft of NIST SP 800-230, for at most 2^24 signatures.
+    pub const LIMITED_128: Self = Self { n: 16, h: 22, d: 1, a: 24, k: 6, w: 4 };
+    /// Its sets `192-24`.
+    pub const LIMITED_192: Self = Self { n: 24, h: 21, d: 1, a: 25, k: 9, w: 8 };
+    /// Its sets `256-24`.
+    pub const LIMITED_256: Self = Self { n: 32, h: 21, d: 1, a: 25, k: 12, w: 4 };
 
     /// Fails with the rule that the set breaks, if it is malformed.
     pub fn check(&self) -> Result<(), Error> {
@@ -98,6 +103,7 @@ impl Params {
             layers: self.d as u8,
             height,
             top_height: height,
+            has_type_code: false,
         };
         let few_time_nodes = (self.k * (1 + self.a)) as usize;
         Layout { header_len: self.node_len(), few_time_nodes, hypertree }
@@ -105,12 +111,6 @@ impl Params {
 
     #[inline]
     const fn winternitz(&self) -> Winternitz {
-        Winternitz {
-            node_len: self.node_len(),
-            digit_bits: self.w.ilog2(),
-            message_order: BitOrder::HighFirst,
-            checksum_order: BitOrder::HighFirst,
-            is_masked: false,
-        }
+        Winternitz::standard(self.node_len(), self.w.ilog2())
     }
 }

@@ -3,12 +3,14 @@ use super::keys::{Context, PublicKey};
 use super::params::{MAX_DIGEST_LEN, Params};
 use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
-use crate::hash::{Address, Node};
+use crate::hash::{Address, Kind, Node, node_from};
 use crate::parts::BitOrder;
 use crate::parts::claim::{self, Claim};
 use crate::parts::fors::Fors;
 use crate::parts::hypertree::Hypertree;
 use crate::parts::layout::Layout;
+use crate::parts::merkle;
+use crate::parts::tree_cache::TreeCache;
 
 /// A message's digest under one key and one signature's randomizer.
 #[derive(Clone)]
@@ -84,6 +86,36 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         Address { tree: next(tree_bits) as u64, key: next(leaf_bits) as u32, ..Address::default() }
     }
 
+    /// Completes a [`TreeCache`](crate::TreeCache) of the top tree, of which only the lowest level
+    /// is filled in, and returns the root that this leads to.
+    pub fn complete(&self, cache: &mut [Node]) -> Result<Node, Error> {
+        // `H` works in place, so each level is copied out, enough for the widest vector at a time.
+        const PIECE: usize = 32;
+        let shape = &self.layout.hypertree;
+        let levels = TreeCache::new(cache)?.levels();
+        Error::check_len(levels <= shape.top_height)?;
+        let tree = shape.key(shape.layers - 1, 0).to(Kind::Tree, 0, 0);
+        let mut start = 0;
+        for below_root in (1..=levels).rev() {
+            let parents = start + (1 << below_root);
+            for (i, from) in (start..parents).step_by(PIECE).enumerate() {
+                let nodes = &mut [Node::default(); PIECE][..PIECE.min(parents - start)];
+                nodes.copy_from_slice(&cache[from..][..nodes.len()]);
+                merkle::join(
+                    self.hash,
+                    tree,
+                    shape.top_height - below_root,
+                    (i * PIECE) as u32,
+                    nodes,
+                );
+                let half = nodes.len() / 2;
+                cache[parents + i * half..][..half].copy_from_slice(&nodes[..half]);
+            }
+            start = parents;
+        }
+        Ok(node_from(&cache[start][..self.layout.node_len()]))
+    }
+
     /// Checks a `signature` of a `message`, both in memory (algorithm 20).
     pub fn verify(
         &self,
@@ -122,7 +154,7 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         let hypertree = &self.hypertree();
         let at = self.fors_key(digest);
         let node = self.fors.pk_from_sig(hypertree, at, &digest.bytes, signature, scratch);
-        hypertree.verify(at, node, &key.root(), signature, scratch)
+        hypertree.verify(at, node, &key.root(), signature, scratch).map(drop)
     }
 
     fn check_verifier(&self, key: &PublicKey, scratch: &[Node]) -> Result<(), Error> {

@@ -23,6 +23,7 @@ pub(super) const SHAPE: Shape = Shape {
     layers: 12,
     height: 5,
     top_height: 5,
+    has_type_code: false,
 };
 
 /// A signature: the randomizer `R` and the index `j`, HORST, then the hypertree.
@@ -124,7 +125,7 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs
         let hash = &Masked { hash: self.hash, masks: key.masks };
         let at = SHAPE.key(0, digest.index);
         let node = horst::pk_from_sig(hash, at, &digest.subset(), signature, scratch)?;
-        hypertree(hash).verify(at, node, key.root, signature, scratch)
+        hypertree(hash).verify(at, node, key.root, signature, scratch).map(drop)
     }
 
     /// Like [`verify_digest`](Self::verify_digest), but leaves the hypertree to

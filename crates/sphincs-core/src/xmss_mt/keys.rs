@@ -1,30 +1,34 @@
 use super::params::Params;
-use crate::hash::Node;
+use crate::error::Error;
+use crate::hash::{Node, node_from};
 
 /// A view of a key's seed: `SK_SEED`, `SK_PRF` and `PUB_SEED`.
 #[derive(Clone, Copy)]
 pub struct SecretKey<'a> {
-    pub(super) sk_seed: &'a Node,
-    pub(super) sk_prf: &'a Node,
-    pub_seed: &'a Node,
+    identifier: [u8; 4],
+    pub(super) sk_seed: &'a [u8],
+    pub(super) sk_prf: &'a [u8],
+    pub_seed: &'a [u8],
 }
 
 impl<'a> SecretKey<'a> {
-    /// Views 96 random bytes.
-    #[inline]
-    pub fn new(seed: &'a [u8; 96]) -> Self {
-        let nodes = seed.as_chunks().0;
-        Self { sk_seed: &nodes[0], sk_prf: &nodes[1], pub_seed: &nodes[2] }
+    /// Views [`Params::seed_len`] random bytes.
+    pub fn new(params: &Params, seed: &'a [u8]) -> Result<Self, Error> {
+        Error::check_len(seed.len() == params.seed_len())?;
+        let (sk_seed, rest) = seed.split_at(params.node_len());
+        let (sk_prf, pub_seed) = rest.split_at(params.node_len());
+        Ok(Self { identifier: params.identifier(), sk_seed, sk_prf, pub_seed })
     }
 
-    /// `PUB_SEED`, from which the key's hash is made.
-    pub fn pub_seed(&self) -> &'a Node {
-        self.pub_seed
+    /// `PUB_SEED` followed by zeros, from which the key's hash is made.
+    pub fn pub_seed(&self) -> Node {
+        node_from(self.pub_seed)
     }
 
     /// The public key, given the root that [`Signer::build`](super::Signer::build) returned.
-    pub fn public_key(&self, params: &Params, root: &'a Node) -> PublicKey<'a> {
-        PublicKey { identifier: params.identifier(), root, pub_seed: self.pub_seed }
+    pub fn public_key(&self, root: &'a Node) -> PublicKey<'a> {
+        let Self { identifier, pub_seed, .. } = *self;
+        PublicKey { identifier, root: &root[..pub_seed.len()], pub_seed }
     }
 }
 
@@ -32,21 +36,26 @@ impl<'a> SecretKey<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct PublicKey<'a> {
     identifier: [u8; 4],
-    pub(super) root: &'a Node,
-    pub_seed: &'a Node,
+    root: &'a [u8],
+    pub_seed: &'a [u8],
 }
 
 impl<'a> PublicKey<'a> {
-    /// Views a key, if it has the identifier of `params`.
-    pub fn new(params: &Params, bytes: &'a [u8; 68]) -> Option<Self> {
+    /// Views a key, if it has the identifier and the length of `params`.
+    pub fn new(params: &Params, bytes: &'a [u8]) -> Option<Self> {
         let identifier = params.identifier();
-        let nodes = bytes.strip_prefix(&identifier)?.as_chunks().0;
-        Some(Self { identifier, root: &nodes[0], pub_seed: &nodes[1] })
+        let (root, pub_seed) =
+            bytes.strip_prefix(&identifier)?.split_at_checked(params.node_len())?;
+        (pub_seed.len() == root.len()).then_some(Self { identifier, root, pub_seed })
     }
 
-    /// `PUB_SEED`, from which the key's hash is made.
-    pub fn pub_seed(&self) -> &'a Node {
-        self.pub_seed
+    /// `PUB_SEED` followed by zeros, from which the key's hash is made.
+    pub fn pub_seed(&self) -> Node {
+        node_from(self.pub_seed)
+    }
+
+    pub(super) fn root(&self) -> Node {
+        node_from(self.root)
     }
 
     /// The key's bytes, in pieces.

@@ -1,4 +1,4 @@
-//! XMSS^MT (RFC 8391), with BDS traversal.
+//! XMSS and XMSS^MT (RFC 8391 and NIST SP 800-208), with BDS traversal.
 //!
 //! **A key that signs twice at one index can be forged**, and nothing here prevents that. Make the
 //! next index and its cache durable before a signature leaves, as `sphincs::StatefulKey` does.

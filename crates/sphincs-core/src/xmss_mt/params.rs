@@ -1,65 +1,48 @@
-//! The sets, and the layout of a signer's cache.
-//!
-//! That is a flat array of nodes. For each layer, from the bottom, it holds:
-//!
-//! - the [`Bds`] state of the current tree;
-//! - above the lowest layer, the current key's signature of the root below, which is made once,
-//!   so that a fault cannot make a key sign two values;
-//! - below the top layer, the next tree so far, which grows by a leaf for each leaf used: the
-//!   initial parts of its state, then its treehash stack.
+//! The sets.
 
-use core::ops::Range;
-
-use crate::hash::Address;
-use crate::parts::BitOrder;
-use crate::parts::bds::Bds;
+use crate::error::Error;
+use crate::hash::{Address, Function};
 use crate::parts::hypertree::Shape;
+use crate::parts::traversal::{BEYOND_LAST, Layer, SignedRoot};
 use crate::parts::winternitz::Winternitz;
 
-pub(super) const WINTERNITZ: Winternitz = Winternitz {
-    node_len: 32,
-    digit_bits: 4,
-    message_order: BitOrder::HighFirst,
-    checksum_order: BitOrder::HighFirst,
-    is_masked: false,
-};
+/// The heights of XMSS, and the heights and layers of XMSS^MT, in the order of their identifiers.
+const XMSS: [(u32, u8); 3] = [(10, 1), (16, 1), (20, 1)];
+const XMSS_MT: [(u32, u8); 8] =
+    [(20, 2), (20, 4), (40, 2), (40, 4), (40, 8), (60, 3), (60, 6), (60, 12)];
 
-/// One of the scheme's parameter sets, with 32-byte nodes.
+/// A parameter set: of XMSS if it has one layer, and otherwise of XMSS^MT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Params {
+    function: Function,
     height: u32,
     layers: u8,
 }
 
-/// Where a layer's parts lie in the cache.
-pub(super) struct Slots {
-    pub walk: Range<usize>,
-    pub signature: Range<usize>,
-    pub next_walk: Range<usize>,
-    pub stack: Range<usize>,
-}
-
 impl Params {
-    /// The SHA-256 sets of RFC 8391, in the order of their identifiers, from 1.
-    pub const RFC_8391: [Self; 8] = [
-        Self { height: 20, layers: 2 },
-        Self { height: 20, layers: 4 },
-        Self { height: 40, layers: 2 },
-        Self { height: 40, layers: 4 },
-        Self { height: 40, layers: 8 },
-        Self { height: 60, layers: 3 },
-        Self { height: 60, layers: 6 },
-        Self { height: 60, layers: 12 },
-    ];
+    /// The sets that NIST SP 800-208 approves: XMSS's and then XMSS^MT's, by their identifiers.
+    pub fn approved() -> impl Iterator<Item = Self> {
+        let of = |sets: &'static [(u32, u8)]| {
+            Function::ALL.into_iter().flat_map(|function| {
+                sets.iter().map(move |&(height, layers)| Self { function, height, layers })
+            })
+        };
+        of(&XMSS).chain(of(&XMSS_MT))
+    }
 
     /// The set of a total `height` up to 60, if `layers` divide it into trees 2 to 20 high.
-    pub const fn new(height: u32, layers: u8) -> Option<Self> {
+    pub const fn new(function: Function, height: u32, layers: u8) -> Option<Self> {
         let divides = layers > 0 && height.is_multiple_of(layers as u32);
         if divides && height <= 60 && matches!(height / layers as u32, 2..=20) {
-            Some(Self { height, layers })
+            Some(Self { function, height, layers })
         } else {
             None
         }
+    }
+
+    /// The hash function, which sets the length of a node.
+    pub const fn function(&self) -> Function {
+        self.function
     }
 
     /// The total height (`h`): a key makes `2^h` signatures.
@@ -72,52 +55,73 @@ impl Params {
         self.layers
     }
 
+    /// Bytes in a key's seed.
+    pub const fn seed_len(&self) -> usize {
+        3 * self.node_len()
+    }
+
+    /// Bytes in a public key.
+    pub const fn public_key_len(&self) -> usize {
+        4 + 2 * self.node_len()
+    }
+
     /// Bytes in a signature.
     pub const fn signature_len(&self) -> usize {
-        self.index_len() + 32 + self.shape().signature_len()
+        self.index_len() + self.node_len() + self.shape().signature_len()
     }
 
     /// Nodes in a signer's cache.
     pub const fn cache_len(&self) -> usize {
-        self.slots(self.layers - 1).stack.end
+        self.layer(self.layers - 1).end()
     }
 
-    /// The four bytes with which the set's public keys start; zeros unless it is the RFC's.
+    /// Where that holds signatures of roots, from the bottom.
+    pub fn signed_roots(self) -> impl Iterator<Item = SignedRoot> {
+        (1..self.layers).map(move |number| self.layer(number).signed_root())
+    }
+
+    /// The index that a signature claims, if a key of this set has it.
+    pub fn index_of(&self, signature: &[u8]) -> Result<u64, Error> {
+        let bytes = signature.get(..self.index_len()).ok_or(Error::InvalidSignature)?;
+        let index = bytes.iter().fold(0, |index, &byte| index << 8 | u64::from(byte));
+        if index >> self.height == 0 { Ok(index) } else { Err(Error::Malformed(BEYOND_LAST)) }
+    }
+
+    /// The four bytes with which the set's public keys start; zeros unless it is approved.
     pub(super) fn identifier(&self) -> [u8; 4] {
-        let position = Self::RFC_8391.iter().position(|known| known == self);
-        position.map_or(0, |position| position as u32 + 1).to_be_bytes()
+        // The gap after the first function is of sets that only RFC 8391 has.
+        let sets = if self.layers == 1 { &XMSS[..] } else { &XMSS_MT };
+        let row = [0, 4, 5, 6][self.function as usize];
+        let position = sets.iter().position(|&set| set == (self.height, self.layers));
+        position.map_or(0, |position| (row * sets.len() + position + 1) as u32).to_be_bytes()
+    }
+
+    #[inline]
+    pub(super) const fn node_len(&self) -> usize {
+        self.function.node_len()
     }
 
     #[inline]
     pub(super) const fn shape(&self) -> Shape {
         let height = self.height / self.layers as u32;
-        Shape { winternitz: WINTERNITZ, layers: self.layers, height, top_height: height }
-    }
-
-    pub(super) const fn bds(&self) -> Bds {
-        let height = self.shape().height;
-        // Up to six retained levels. Stored caches depend on this choice.
-        Bds { height, retained: if height <= 6 { height } else { 6 - height % 2 } }
+        let winternitz = Winternitz::standard(self.node_len(), 4);
+        Shape { winternitz, layers: self.layers, height, top_height: height, has_type_code: false }
     }
 
     pub(super) const fn index_len(&self) -> usize {
-        self.height.div_ceil(8) as usize
+        if self.layers == 1 { 4 } else { self.height.div_ceil(8) as usize }
     }
 
-    pub(super) const fn slots(&self, layer: u8) -> Slots {
-        let bds = self.bds();
-        let start = if layer == 0 { 0 } else { self.slots(layer - 1).stack.end };
-        let has_next = (layer + 1 < self.layers) as usize;
-        let signature = start + bds.state_len();
-        let next_walk = signature + if layer == 0 { 0 } else { WINTERNITZ.chains() };
-        let stack = next_walk + has_next * bds.initial_len();
-        let end = stack + has_next * bds.height as usize;
-        Slots {
-            walk: start..signature,
-            signature: signature..next_walk,
-            next_walk: next_walk..stack,
-            stack: stack..end,
+    pub(super) const fn layer(&self, number: u8) -> Layer {
+        let Shape { winternitz, height, .. } = self.shape();
+        let chains = winternitz.chains();
+        let mut layer = Layer::new(None, height, chains, self.layers == 1);
+        let mut reached = 0;
+        while reached < number {
+            reached += 1;
+            layer = Layer::new(Some(&layer), height, chains, reached + 1 == self.layers);
         }
+        layer
     }
 
     /// The one-time key of `layer` that the signature at `index` passes through.

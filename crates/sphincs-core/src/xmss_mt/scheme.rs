@@ -1,29 +1,30 @@
 use super::keys::PublicKey;
-use super::params::{Params, WINTERNITZ};
+use super::params::Params;
 use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
 use crate::hash::{Addresses, MessageHash, Node, ShortHash};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
-use crate::parts::ltree;
+use crate::parts::{ltree, traversal};
 
 /// What XMSS asks of a hash besides `F` and `H`, which derive their keys and masks themselves.
 ///
-/// A value is made from one `PUB_SEED`.
+/// A value is made from one `PUB_SEED`, for one length of node. Its calls must depend only on so many
+/// bytes of each.
 pub trait XmssHash: ShortHash<Node = Node> {
     /// `SK_SEED`, in the form that [`prf`](Self::prf) wants.
     type PrfKey;
     /// The state of `H_msg`, which gives a node.
     type HMsg: MessageHash;
 
-    /// Prepares `SK_SEED`.
-    fn prf_key(&self, sk_seed: &Node) -> Self::PrfKey;
+    /// Prepares `SK_SEED`, which is as long as a node.
+    fn prf_key(&self, sk_seed: &[u8]) -> Self::PrfKey;
 
     /// `PRF_keygen`: fills a table with the secrets of a grid of addresses.
     fn prf(&self, key: &Self::PrfKey, at: &Addresses, table: &mut [Node]);
 
     /// The randomizer of the signature at `index`.
-    fn randomizer(&self, sk_prf: &Node, index: u64) -> Node;
+    fn randomizer(&self, sk_prf: &[u8], index: u64) -> Node;
 
     /// Starts `H_msg` for the signature at `index`.
     fn h_msg(&self, randomizer: &Node, root: &Node, index: u64) -> Self::HMsg;
@@ -45,7 +46,8 @@ pub struct XmssMt<'a, H: ?Sized> {
 }
 
 impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
-    /// The scheme with `params`, over a `hash` that was made from the key's `PUB_SEED`.
+    /// The scheme with `params`, over a `hash` that was made from their function and the key's
+    /// `PUB_SEED`.
     pub fn new(params: Params, hash: &'a H) -> Self {
         Self { params, shape: params.shape(), hash }
     }
@@ -62,14 +64,12 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
 
     /// Reads a signature's index and randomizer, as a digest that has no message yet.
     pub(super) fn read_header(&self, signature: &mut impl Source) -> Result<Digest, Error> {
-        let mut index = [0; 8];
+        let index = &mut [0; 8][..self.params.index_len()];
         let mut randomizer = Node::default();
-        signature.read(&mut index[8 - self.params.index_len()..]);
-        signature.read(&mut randomizer);
-        match u64::from_be_bytes(index) {
-            index if index >> self.params.height() != 0 => Err(Error::InvalidSignature),
-            index => Ok(Digest { index, randomizer, node: Node::default() }),
-        }
+        signature.read(index);
+        signature.read(&mut randomizer[..self.params.node_len()]);
+        let index = self.params.index_of(index)?;
+        Ok(Digest { index, randomizer, node: Node::default() })
     }
 
     /// Checks a `signature` of a `message`, both in memory.
@@ -92,7 +92,7 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         signature: &mut impl Source,
     ) -> Result<Digesting<H::HMsg, Digest>, Error> {
         let header = self.read_header(signature)?;
-        Ok(self.h_msg(header.randomizer, key.root, header.index))
+        Ok(self.h_msg(header.randomizer, &key.root(), header.index))
     }
 
     /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
@@ -103,16 +103,26 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         signature: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<(), Error> {
-        Error::check_len(scratch.len() >= WINTERNITZ.min_scratch())?;
+        self.leaf_of(key, digest, signature, scratch).map(drop)
+    }
+
+    fn leaf_of(
+        &self,
+        key: &PublicKey,
+        digest: &Digest,
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<Node, Error> {
+        Error::check_len(scratch.len() >= self.shape.winternitz.min_scratch())?;
         let at = self.params.key(digest.index, 0);
-        self.hypertree().verify(at, digest.node, key.root, signature, scratch)
+        self.hypertree().verify(at, digest.node, &key.root(), signature, scratch)
     }
 
     /// Like [`verify_digest`](Self::verify_digest), but leaves the hypertree to
     /// [`verify_claims`](Self::verify_claims).
     pub fn claim(&self, key: &PublicKey, digest: &Digest, rest: Slice<'a>) -> Claim<'a> {
         let bottom = self.params.key(digest.index, 0);
-        Claim { seed: self.hash.seed(), bottom, node: digest.node, root: *key.root, rest }
+        Claim { seed: self.hash.seed(), bottom, node: digest.node, root: key.root(), rest }
     }
 
     /// Finishes `claims` side by side. `verdict` learns in order which of them hold.
@@ -127,18 +137,17 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
 
     /// Checks a signature that has just been made of `digest`. Unless it leads to the key's root,
     /// the seed or the cache is damaged, and the signature must not be released.
+    ///
+    /// Returns its lowest leaf, which spares [`Signer::advance`](super::Signer::advance) some work.
     pub fn check_made(
         &self,
         key: &PublicKey,
         digest: &Digest,
         signature: &[u8],
         scratch: &mut [Node],
-    ) -> Result<(), Error> {
+    ) -> Result<Node, Error> {
         let source = &mut Slice::new(signature);
         let header = self.read_header(source);
-        match header.and_then(|_| self.verify_digest(key, digest, source, scratch)) {
-            Err(Error::InvalidSignature) => Err(Error::DamagedKey),
-            verdict => verdict,
-        }
+        traversal::of_own(header.and_then(|_| self.leaf_of(key, digest, source, scratch)))
     }
 }

@@ -1,0 +1,165 @@
+//! The sets.
+
+use crate::hash::{Address, Function};
+use crate::parts::hypertree::Shape;
+use crate::parts::traversal::{Layer, SignedRoot};
+use crate::parts::winternitz::Winternitz;
+
+/// The parameters of one tree: its LMS type and its LM-OTS type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Level {
+    function: Function,
+    height: u8,
+    width: u8,
+}
+
+impl Level {
+    /// The heights (`h`), in the order of their types.
+    pub const HEIGHTS: [u32; 5] = [5, 10, 15, 20, 25];
+    /// The bits in a Winternitz digit (`w`), likewise.
+    pub const WIDTHS: [u32; 4] = [1, 2, 4, 8];
+
+    /// The level of one of those heights and widths.
+    pub const fn new(function: Function, height: u32, width: u32) -> Option<Self> {
+        match (height, width) {
+            (5 | 10 | 15 | 20 | 25, 1 | 2 | 4 | 8) => {
+                Some(Self { function, height: height as u8, width: width as u8 })
+            }
+            _ => None,
+        }
+    }
+
+    /// The level of two type codes, if both are known and have one function.
+    pub(super) fn of_types(types: &[u8; 8]) -> Option<Self> {
+        let code = |i: usize| u32::from_be_bytes(types.as_chunks().0[i]);
+        let tree = code(0).checked_sub(5)?;
+        let one_time = code(1).checked_sub(1)?;
+        let function =
+            Function::ALL.get((tree / 5) as usize).filter(|_| tree / 5 == one_time / 4)?;
+        Self::new(*function, 5 * (tree % 5 + 1), 1 << (one_time % 4))
+    }
+
+    /// Its LMS type and its LM-OTS type.
+    pub(super) fn types(&self) -> [[u8; 4]; 2] {
+        let row = self.function as u32;
+        [5 * row + 4 + self.height() / 5, 4 * row + 1 + self.width().ilog2()].map(u32::to_be_bytes)
+    }
+
+    /// The hash function, which sets the length of a node.
+    pub const fn function(&self) -> Function {
+        self.function
+    }
+
+    /// The height (`h`).
+    pub const fn height(&self) -> u32 {
+        self.height as u32
+    }
+
+    /// The bits in a digit (`w`).
+    pub const fn width(&self) -> u32 {
+        self.width as u32
+    }
+
+    /// Chains in a one-time key (`p`).
+    pub const fn chains(&self) -> usize {
+        self.shape().winternitz.chains()
+    }
+
+    /// Bytes in an LMS public key, which lacks HSS's count.
+    pub const fn key_len(&self) -> usize {
+        8 + 16 + self.node_len()
+    }
+
+    /// Bytes in an LMS signature, likewise.
+    pub const fn signature_len(&self) -> usize {
+        12 + self.node_len() + self.shape().signature_len()
+    }
+
+    #[inline]
+    pub(super) const fn node_len(&self) -> usize {
+        self.function.node_len()
+    }
+
+    #[inline]
+    pub(super) const fn shape(&self) -> Shape {
+        let winternitz = Winternitz::standard(self.node_len(), self.width());
+        let height = self.height();
+        Shape { winternitz, layers: 1, height, top_height: height, has_type_code: true }
+    }
+
+    /// The address of a one-time key.
+    pub(super) fn key(&self, leaf: u32) -> Address {
+        Address { tree: 1 << self.height, key: leaf, ..Address::default() }
+    }
+}
+
+/// All the levels of a secret key. With one it is LMS, and with more HSS.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Params {
+    /// The first is repeated after the last.
+    levels: [Level; Self::MAX_LEVELS],
+    count: u8,
+}
+
+impl Params {
+    /// The most levels (`L`).
+    pub const MAX_LEVELS: usize = 8;
+
+    /// The set of one to eight `levels`, from the top, if they all have one function.
+    pub fn new(levels: &[Level]) -> Option<Self> {
+        let top = *levels.first()?;
+        let mut params = Self { levels: [top; _], count: levels.len() as u8 };
+        params.levels.get_mut(..levels.len())?.copy_from_slice(levels);
+        levels.iter().all(|level| level.function == top.function).then_some(params)
+    }
+
+    /// The levels, from the top.
+    pub fn levels(&self) -> &[Level] {
+        &self.levels[..self.count.into()]
+    }
+
+    /// The sum of their heights: a key makes two to this power signatures.
+    pub fn height(&self) -> u32 {
+        self.levels().iter().map(Level::height).sum()
+    }
+
+    /// Bytes in a key's seed.
+    pub fn seed_len(&self) -> usize {
+        16 + self.levels[0].node_len()
+    }
+
+    /// Bytes in a signature.
+    pub fn signature_len(&self) -> usize {
+        let with_keys = self.levels().iter().map(|level| level.key_len() + level.signature_len());
+        4 + with_keys.sum::<usize>() - self.levels[0].key_len()
+    }
+
+    /// The fewest scratch nodes for signing.
+    pub fn min_scratch(&self) -> usize {
+        self.levels().iter().fold(0, |most, level| most.max(level.shape().min_scratch()))
+    }
+
+    /// Nodes in a signer's cache.
+    pub fn cache_len(&self) -> usize {
+        self.layer(self.count - 1).end()
+    }
+
+    /// Where that holds signatures of roots, from the bottom.
+    pub fn signed_roots(self) -> impl Iterator<Item = SignedRoot> {
+        (1..self.count).map(move |number| self.layer(number).signed_root())
+    }
+
+    /// Layers are the levels, counted from the bottom.
+    pub(super) fn level_of(&self, layer: u8) -> Level {
+        self.levels[usize::from(self.count - 1 - layer)]
+    }
+
+    /// In the cache, a signature of a root is followed by that root, in a node of its own.
+    pub(super) fn layer(&self, number: u8) -> Layer {
+        let on = |below: Option<&Layer>, number: u8| {
+            let level = self.level_of(number);
+            Layer::new(below, level.height(), level.chains() + 1, number + 1 == self.count)
+        };
+        (1..=number).fold(on(None, 0), |below, number| on(Some(&below), number))
+    }
+}

@@ -1,0 +1,230 @@
+//! A stateful key's way through its layers of trees, one index at a time.
+//!
+//! Its cache is a flat array of nodes. For each layer, from the bottom, it holds:
+//!
+//! - the [`Bds`] state of the current tree;
+//! - above the lowest layer, the current key's signature of the root below, which is made once,
+//!   so that a fault cannot make a key sign two values;
+//! - below the top layer, the next tree so far, which grows by a leaf for each leaf used: the
+//!   initial parts of its state, then its treehash stack.
+
+use core::ops::Range;
+
+use super::bds::{Bds, Start};
+use super::merkle::{Position, Tree};
+use super::secret_trees::{self, OneTimeKeys, Secrets};
+use crate::error::Error;
+use crate::flow::{Sink, Workers, Workspace};
+use crate::hash::{Address, Node, declassify};
+use crate::index::Index;
+
+const NODE: usize = size_of::<Node>();
+
+/// What is wrong with a signature whose index is out of range.
+pub(crate) const BEYOND_LAST: &str = "its index is beyond the key's last";
+
+/// One layer: its share of an index, and where its parts lie in the cache.
+pub(crate) struct Layer {
+    pub bds: Bds,
+    /// The bits of an index that belong to lower layers.
+    pub bits_below: u32,
+    pub walk: Range<usize>,
+    pub signature: Range<usize>,
+    next_walk: Range<usize>,
+    stack: Range<usize>,
+}
+
+impl Layer {
+    /// The one above `below`, or the lowest. Its signature of a root takes `signature_len` nodes.
+    pub const fn new(
+        below: Option<&Self>,
+        height: u32,
+        signature_len: usize,
+        is_top: bool,
+    ) -> Self {
+        let (start, bits_below, signature_len) = match below {
+            Some(below) => (below.end(), below.bits(), signature_len),
+            None => (0, 0, 0),
+        };
+        // Stored caches depend on these. A lone tree can afford more, as there is no next one.
+        let bds = Bds::retaining(height, if is_top && below.is_none() { 10 } else { 6 });
+        let has_next = !is_top as usize;
+        let signature = start + bds.state_len();
+        let next_walk = signature + signature_len;
+        let stack = next_walk + has_next * bds.initial_len();
+        Self {
+            bds,
+            bits_below,
+            walk: start..signature,
+            signature: signature..next_walk,
+            next_walk: next_walk..stack,
+            stack: stack..stack + has_next * height as usize,
+        }
+    }
+
+    /// Nodes in the cache, up to and including this layer's.
+    pub const fn end(&self) -> usize {
+        self.stack.end
+    }
+
+    /// Bits of an index, likewise.
+    pub const fn bits(&self) -> u32 {
+        self.bits_below + self.bds.height
+    }
+
+    /// The leaf of its current tree that the signature at `index` passes through.
+    pub fn leaf(&self, index: Index) -> u32 {
+        (index >> self.bits_below).low() as u32 & ((1 << self.bds.height) - 1)
+    }
+
+    /// Writes that leaf's path from `offset` on, and returns where it ends.
+    pub fn put_path(&self, cache: &[Node], n: usize, offset: usize, sink: &mut dyn Sink) -> usize {
+        let path = &cache[self.walk.start..][..self.bds.height as usize];
+        path.iter().enumerate().for_each(|(i, node)| sink.put(offset + i * n, &node[..n]));
+        offset + path.len() * n
+    }
+
+    pub fn signed_root(self) -> SignedRoot {
+        SignedRoot { bits: self.bits_below, nodes: self.signature }
+    }
+}
+
+/// Where a stateful signer's cache holds a one-time key's signature of the tree beneath it.
+///
+/// Two caches of one key must have the same nodes there if their indices lie in the same such tree.
+/// Otherwise one was computed wrongly, and releasing both signatures would allow forgery.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SignedRoot {
+    /// Indices lie in the same tree if they differ only in so many low bits.
+    pub bits: u32,
+    /// The nodes of the cache.
+    pub nodes: Range<usize>,
+}
+
+/// What a stateful scheme's signer gives the traversal.
+pub(crate) trait Layered: Secrets {
+    fn layers(&self) -> u8;
+
+    /// Layer 0 is the lowest.
+    fn layer(&self, number: u8) -> Layer;
+
+    /// The fewest scratch nodes for any layer.
+    fn min_scratch(&self) -> usize;
+
+    /// Gives `work` the secrets of the tree of `layer` that `index` passes through, and the address
+    /// of its one-time key there.
+    fn with_tree<R>(&self, layer: u8, index: Index, work: impl FnOnce(&Self, Address) -> R) -> R;
+
+    /// Signs the `root` of the tree beneath that key, writing from `offset` on.
+    fn sign_root(&self, layer: u8, index: Index, root: Node, offset: usize, to: &mut Workspace);
+
+    fn top(&self) -> Layer {
+        self.layer(self.layers() - 1)
+    }
+
+    /// Fails unless the key has `index`, and a cache and scratch memory of these lengths fit it.
+    fn check(&self, index: Index, cache_len: usize, scratch_len: usize) -> Result<(), Error> {
+        let top = self.top();
+        Error::check_len(index >> top.bits() == Index::default() && cache_len == top.end())?;
+        Error::check_len(scratch_len >= self.min_scratch())
+    }
+}
+
+/// The first index of the tree that follows that of `index` in `layer`, unless that is the last.
+fn next_tree(key: &impl Layered, layer: &Layer, index: Index) -> Option<Index> {
+    let next = ((index >> layer.bits()) + 1.into()) << layer.bits();
+    (next >> key.top().bits() == Index::default()).then_some(next)
+}
+
+/// The tree that holds the one-time key at `at`, for a walk from there whose state is at `base`.
+fn tree(key: &impl Secrets, at: Address, layer: &Layer, base: usize) -> Tree<OneTimeKeys, Start> {
+    secret_trees::tree(key.hypertree().shape, at, Start { bds: layer.bds, leaf: at.key, base })
+}
+
+/// Writes the cache for `index`, and returns the public root. Parts of the cache that are not yet
+/// in use are left as they are.
+pub(crate) fn build<K: Layered>(
+    key: &K,
+    index: Index,
+    workers: &mut dyn Workers<K>,
+) -> Result<Node, Error> {
+    let len = key.top().end();
+    key.check(index, len, workers.workspace().scratch.len())?;
+    Error::check_len(workers.workspace().sink.fits(NODE * len))?;
+
+    let mut root = Node::default();
+    for number in 0..key.layers() {
+        let layer = &key.layer(number);
+        if number > 0 {
+            let offset = NODE * layer.signature.start;
+            key.sign_root(number, index, root, offset, &mut workers.workspace());
+        }
+        root = key.with_tree(number, index, |key, at| {
+            tree(key, at, layer, layer.walk.start).build(key, workers)
+        });
+        layer.bds.begin(layer.walk.start, workers.workspace().sink);
+
+        let Some(next) = next_tree(key, layer, index) else { continue };
+        let used = layer.leaf(index);
+        key.with_tree(number, next, |key, at| {
+            let mut tree = tree(key, at, layer, layer.next_walk.start);
+            for level in (0..layer.bds.height).filter(|level| used >> level & 1 == 1) {
+                tree.root = Position { level, index: (used >> level) - 1 };
+                let node = tree.build(key, workers);
+                workers.workspace().sink.put(NODE * (layer.stack.start + level as usize), &node);
+            }
+        });
+    }
+    declassify(key.hypertree().hash, &mut root);
+    root[key.hypertree().shape.winternitz.node_len..].fill(0);
+    Ok(root)
+}
+
+/// Moves `cache` from `index` to the next one, if there is one. `leaf` is the lowest of `index`.
+pub(crate) fn advance<K: Layered>(
+    key: &K,
+    index: Index,
+    leaf: Option<&Node>,
+    cache: &mut [Node],
+    scratch: &mut [Node],
+) -> Result<(), Error> {
+    key.check(index, cache.len(), scratch.len())?;
+    for number in 0..key.layers() {
+        let layer = &key.layer(number);
+        let used = layer.leaf(index);
+        let next_root = next_tree(key, layer, index).map(|next| {
+            key.with_tree(number, next, |key, at| {
+                let tree = tree(key, at, layer, layer.next_walk.start);
+                let (before, stack) = cache[..layer.stack.end].split_at_mut(layer.stack.start);
+                let workspace = &mut Workspace { scratch, sink: &mut before.as_flattened_mut() };
+                let position = Position { level: 0, index: used };
+                let leaf = tree.treehash(key, position, workspace);
+                tree.merge(key, stack, position, leaf, workspace.sink)
+            })
+        });
+        if used + 1 < 1 << layer.bds.height {
+            let leaf = leaf.filter(|_| number == 0);
+            let walk = &mut cache[layer.walk.clone()];
+            key.with_tree(number, index, |key, at| layer.bds.advance(key, at, leaf, walk, scratch));
+            break;
+        }
+        let Some(root) = next_root else { break };
+
+        // The tree is used up: swap the next one in, and have the layer above sign it.
+        cache.copy_within(layer.next_walk.clone(), layer.walk.start);
+        let sink = &mut cache.as_flattened_mut();
+        layer.bds.begin(layer.walk.start, sink);
+        let offset = NODE * key.layer(number + 1).signature.start;
+        key.sign_root(number + 1, index + 1.into(), root, offset, &mut Workspace { scratch, sink });
+    }
+    Ok(())
+}
+
+/// The verdict on a signature that has just been made. One that fails shows a damaged key.
+pub(crate) fn of_own<T>(verdict: Result<T, Error>) -> Result<T, Error> {
+    verdict.map_err(|error| match error {
+        Error::InvalidSignature | Error::Malformed(_) => Error::DamagedKey,
+        error => error,
+    })
+}

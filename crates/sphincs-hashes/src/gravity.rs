@@ -9,7 +9,7 @@ use crate::cpu::Cpu;
 use crate::engine::{AesCall, Chains, Encode, Encoder, Engine, Engines, Group, Run, short_hash};
 use crate::kernels::{aes256, haraka};
 use crate::lanes::{Aes, Piece};
-pub use crate::sha256_message::Sha256Message;
+pub use crate::message::Message;
 
 const ROUNDS: usize = 6;
 
@@ -48,7 +48,7 @@ short_hash!(Haraka);
 
 impl GravityHash for Haraka {
     type PrfKey = PrfKey;
-    type HMsg = Sha256Message;
+    type HMsg = Message;
 
     fn prf_key(&self, seed: &Node, layers: u8) -> PrfKey {
         let mut key = PrfKey { schedule: Default::default(), counter: Counter { layers } };
@@ -60,8 +60,8 @@ impl GravityHash for Haraka {
         self.prf.run(key, Run::nodes(at, table));
     }
 
-    fn h_msg(&self) -> Sha256Message {
-        Sha256Message::after(&[])
+    fn h_msg(&self) -> Message {
+        Message::after(sphincs_core::Function::Sha256, &[])
     }
 
     fn keystream(&self, key: &Node, first: u32, nodes: &mut [Node]) {

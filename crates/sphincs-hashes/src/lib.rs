@@ -27,10 +27,12 @@ mod engine;
 pub mod gravity;
 mod kernels;
 mod lanes;
+#[cfg(feature = "lms")]
+pub mod lms;
 #[cfg(feature = "loan")]
 pub mod loan;
-#[cfg(any(feature = "gravity", feature = "xmss-mt"))]
-mod sha256_message;
+#[cfg(any(feature = "gravity", feature = "lms", feature = "xmss-mt"))]
+mod message;
 pub mod slh_dsa;
 mod sphincs256;
 #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]

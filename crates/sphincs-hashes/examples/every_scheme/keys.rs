@@ -1,10 +1,11 @@
 //! A key of each scheme, made from nothing but `sphincs-core` and `sphincs-hashes`.
 
 use sphincs_core::gravity::{self, Gravity};
+use sphincs_core::lms::{self, Level};
 use sphincs_core::slh_dsa::{self, Context, Params, Revision, SlhDsa, SlhDsaHash};
 use sphincs_core::sphincs256::{self, LAYOUT, Sphincs256};
 use sphincs_core::xmss_mt::{self, XmssMt};
-use sphincs_core::{Error, Node, ShortHash, TreeCache, Workspace};
+use sphincs_core::{Error, Function, Index, Node, ShortHash, TreeCache, Workspace};
 use sphincs_hashes::slh_dsa::{Mode, Sha2, Shake};
 use sphincs_hashes::{Blake, ChaCha, Cpu, Haraka, Keccak, Sha256, Simpira};
 
@@ -19,7 +20,7 @@ pub trait Key {
 pub type Generate = fn(&[u8; 1088], &mut [Node]) -> Result<Box<dyn Key>, Error>;
 
 /// Algorithms that cover every scheme and every hash, by their names in the `sphincs` crate.
-pub const KEYS: [(&str, Generate); 10] = [
+pub const KEYS: [(&str, Generate); 11] = [
     ("slh-dsa-sha2-128f", |seed, scratch| {
         SlhKey::generate(Params::FAST_128, Sha2::new, seed, scratch)
     }),
@@ -40,6 +41,7 @@ pub const KEYS: [(&str, Generate); 10] = [
     ("sphincs-256-simpira", |seed, scratch| Sphincs256Key::generate(Simpira::new(), seed, scratch)),
     ("gravity-s", GravityKey::generate),
     ("xmssmt-sha2-20-4-256", XmssKey::generate),
+    ("hss-shake-n24-h5-w4-h5-w8", HssKey::generate),
 ];
 
 /// The `len` bytes that `write` puts out, on this thread.
@@ -181,19 +183,19 @@ impl Key for GravityKey {
 /// Its state is only in memory, so its seed must never be used again.
 struct XmssKey {
     seed: [u8; 96],
-    hash: sphincs_hashes::xmss_mt::Sha256,
+    hash: sphincs_hashes::xmss_mt::Hash,
     root: Node,
     index: u64,
     cache: Vec<Node>,
 }
 
 impl XmssKey {
-    const PARAMS: xmss_mt::Params = xmss_mt::Params::new(20, 4).unwrap();
+    const PARAMS: xmss_mt::Params = xmss_mt::Params::new(Function::Sha256, 20, 4).unwrap();
 
     fn generate(seed: &[u8; 1088], scratch: &mut [Node]) -> Result<Box<dyn Key>, Error> {
-        let seed = seed.as_chunks().0[0];
-        let secret = xmss_mt::SecretKey::new(&seed);
-        let hash = sphincs_hashes::xmss_mt::Sha256::new(secret.pub_seed());
+        let seed: [u8; 96] = seed.as_chunks().0[0];
+        let secret = xmss_mt::SecretKey::new(&Self::PARAMS, &seed)?;
+        let hash = sphincs_hashes::xmss_mt::Hash::new(Self::PARAMS.function(), &secret.pub_seed());
         let mut cache = vec![Node::default(); Self::PARAMS.cache_len()];
         let workspace = &mut Workspace { scratch, sink: &mut cache.as_flattened_mut() };
         let root = XmssMt::new(Self::PARAMS, &hash).signer(secret).build(0, workspace)?;
@@ -204,25 +206,68 @@ impl XmssKey {
 impl Key for XmssKey {
     fn sign(&mut self, message: &[u8], scratch: &mut [Node]) -> Result<Vec<u8>, Error> {
         let scheme = XmssMt::new(Self::PARAMS, &self.hash);
-        let secret = xmss_mt::SecretKey::new(&self.seed);
+        let secret = xmss_mt::SecretKey::new(&Self::PARAMS, &self.seed)?;
         let signer = scheme.signer(secret);
         let digest = &signer.digesting(&self.root, self.index).finish_with(message);
         let signature = written(Self::PARAMS.signature_len(), scratch, |workspace| {
             signer.sign(digest, &self.cache, workspace)
         })?;
-        signer.advance(self.index, &mut self.cache, scratch)?;
+        let leaf =
+            scheme.check_made(&secret.public_key(&self.root), digest, &signature, scratch)?;
+        signer.advance(self.index, Some(&leaf), &mut self.cache, scratch)?;
         self.index += 1;
-        scheme.check_made(
-            &secret.public_key(&Self::PARAMS, &self.root),
-            digest,
-            &signature,
-            scratch,
-        )?;
         Ok(signature)
     }
 
     fn verify(&self, message: &[u8], signature: &[u8], scratch: &mut [Node]) -> Result<(), Error> {
-        let public = &xmss_mt::SecretKey::new(&self.seed).public_key(&Self::PARAMS, &self.root);
+        let public = &xmss_mt::SecretKey::new(&Self::PARAMS, &self.seed)?.public_key(&self.root);
         XmssMt::new(Self::PARAMS, &self.hash).verify(public, message, signature, scratch)
+    }
+}
+
+/// Likewise.
+struct HssKey {
+    params: lms::Params,
+    seed: [u8; 40],
+    hash: sphincs_hashes::lms::Hash,
+    root: Node,
+    index: Index,
+    cache: Vec<Node>,
+}
+
+impl HssKey {
+    fn generate(seed: &[u8; 1088], scratch: &mut [Node]) -> Result<Box<dyn Key>, Error> {
+        let function = Function::Shake256_192;
+        let levels = [4, 8].map(|width| Level::new(function, 5, width).expect("LMS has it"));
+        let params = lms::Params::new(&levels).expect("they have one function");
+        let seed: [u8; 40] = seed.as_chunks().0[0];
+        let secret = lms::SecretKey::new(&params, &seed)?;
+        let hash = sphincs_hashes::lms::Hash::new(function, secret.identifier());
+        let index = Index::default();
+        let mut cache = vec![Node::default(); params.cache_len()];
+        let workspace = &mut Workspace { scratch, sink: &mut cache.as_flattened_mut() };
+        let root = lms::Signer::new(secret, &hash)?.build(index, workspace)?;
+        Ok(Box::new(Self { params, seed, hash, root, index, cache }))
+    }
+}
+
+impl Key for HssKey {
+    fn sign(&mut self, message: &[u8], scratch: &mut [Node]) -> Result<Vec<u8>, Error> {
+        let secret = lms::SecretKey::new(&self.params, &self.seed)?;
+        let signer = lms::Signer::new(secret, &self.hash)?;
+        let digest = &signer.digesting(self.index).finish_with(message);
+        let signature = written(self.params.signature_len(), scratch, |workspace| {
+            signer.sign(self.index, digest, &self.cache, workspace)
+        })?;
+        let public = &secret.public_key(&self.root);
+        let leaf = lms::Signature::check_made(public, &self.hash, digest, &signature, scratch)?;
+        signer.advance(self.index, Some(&leaf), &mut self.cache, scratch)?;
+        self.index = self.index + 1.into();
+        Ok(signature)
+    }
+
+    fn verify(&self, message: &[u8], signature: &[u8], scratch: &mut [Node]) -> Result<(), Error> {
+        let public = &lms::SecretKey::new(&self.params, &self.seed)?.public_key(&self.root);
+        lms::Signature::new(public, signature)?.verify(&self.hash, message, scratch)
     }
 }

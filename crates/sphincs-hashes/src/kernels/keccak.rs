@@ -8,6 +8,9 @@ use crate::cpu::Backend;
 use crate::cpu::proof::Proof;
 use crate::lanes::Words;
 
+/// Words that SHAKE256 absorbs or squeezes between permutations.
+pub const RATE: usize = 17;
+
 /// The rotation of each word (algorithm 2), as one of 64 bits to the right.
 const RHO: [i32; 25] = {
     let mut offsets = [0; 25];

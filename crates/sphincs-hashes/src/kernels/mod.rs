@@ -8,6 +8,8 @@ pub mod aes256;
 pub mod blake;
 pub mod chacha;
 pub mod haraka;
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
+pub mod hasher;
 pub mod keccak;
 pub mod sha2;
 pub mod simpira;

@@ -33,4 +33,4 @@ pub mod vector;
 
 pub use self::piece::Piece;
 pub use self::sliced::Sliced;
-pub use self::traits::{Aes, Block, Words};
+pub use self::traits::{Aes, Block, Straddle, Words};

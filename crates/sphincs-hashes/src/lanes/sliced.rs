@@ -3,7 +3,7 @@ use core::ops::{BitAnd, BitXor};
 use sphincs_core::Node;
 
 use super::piece::{Piece, little_endian};
-use super::traits::{Block, Words};
+use super::traits::{Block, Straddle, Words};
 use crate::cpu::proof::Proof;
 
 /// A piece in each lane, as `K` little-endian words: four of 32 bits, or two of 64.
@@ -118,4 +118,26 @@ impl<W: Words, const K: usize> Block for Sliced<W, K> {
     fn add_bytes(self, other: Self) -> Self {
         self.word_by_word(other, inlined!(|a, b| a + b))
     }
+}
+
+impl<W: Words, const K: usize> Straddle for Sliced<W, K> {
+    #[cfg_attr(optimized, inline(always))]
+    fn straddle(mut self, next: Self, overlap: usize) -> Self {
+        let words: [W; 8] = Self::words(&[self, next]);
+        let skipped = 128 - 8 * overlap as u32;
+        let first = (skipped / W::BITS) as usize;
+        let bits = skipped % W::BITS;
+        unroll!(i in [0 1 2 3] below (K) {
+            self.0[i] = shift_in(words[first + i], words[first + i + 1], bits);
+        });
+        self
+    }
+}
+
+/// `low`, shifted right by `bits`, with the low bits of `high` coming in.
+#[cfg_attr(optimized, inline(always))]
+fn shift_in<W: Words>(low: W, high: W, bits: u32) -> W {
+    low.proof().inline(inlined!(|| {
+        if bits == 0 { low } else { low.shr(bits) ^ high.shl(W::BITS - bits) }
+    }))
 }

@@ -77,6 +77,12 @@ pub trait Block: Copy + BitXor<Output = Self> + BitAnd<Output = Self> + 'static 
     }
 }
 
+/// Lanes whose bytes can move within a piece.
+pub trait Straddle: Block {
+    /// The last `overlap` bytes of `self`, from 1 to 15, followed by the first ones of `next`.
+    fn straddle(self, next: Self, overlap: usize) -> Self;
+}
+
 /// A 32- or 64-bit word in each lane.
 pub trait Words:
     Copy

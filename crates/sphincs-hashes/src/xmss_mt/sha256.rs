@@ -1,113 +1,24 @@
-//! The hash of XMSS^MT.
+//! The calls over the whole of SHA-256, where a domain and a key fill a block whose state is kept.
+//!
+//! Values stay in SHA-256's word order between compressions; only nodes are turned round.
 
 use core::slice;
 
-use sha2::Digest;
-use sphincs_core::xmss_mt::XmssHash;
-use sphincs_core::{Address, Addresses, Kind, Node};
+use sphincs_core::{Address, Node};
 use zeroize::Zeroizing;
 
-use crate::cpu::Cpu;
+use super::input::{Domain, PrfKey, Seed, fields, padded};
 use crate::cpu::proof::Proof;
-use crate::engine::{
-    ChainEncoder, Chains, Encode, EncodeChain, Encoder, Engine, Engines, Group, Run, Sha2Call,
-    short_hash,
-};
+use crate::engine::{ChainEncoder, Chains, Encode, EncodeChain, Encoder, Group, Sha2Call};
 use crate::kernels::sha2::Sha2;
 use crate::kernels::sha2::state::{self, INITIAL_256, State};
 use crate::lanes::Piece;
-pub use crate::sha256_message::Sha256Message;
 
-/// The numbers with which each function's input starts.
-#[derive(Clone, Copy)]
-enum Domain {
-    F,
-    H,
-    Message,
-    Prf,
-    Keygen,
+/// The state after the block of `domain` and `key`.
+pub(super) fn keyed_state(domain: Domain, key: &Node) -> Node {
+    let block = Zeroizing::new([padded(domain as u64), *key]);
+    Zeroizing::new(state::after_256(block.as_flattened())).as_flattened().as_chunks().0[0]
 }
-
-/// A number as 32 big-endian bytes.
-fn padded(number: u64) -> Node {
-    let mut node = Node::default();
-    node[24..].copy_from_slice(&number.to_be_bytes());
-    node
-}
-
-fn keyed_state(domain: Domain, key: &Node) -> State {
-    state::after_256(Zeroizing::new([padded(domain as u64), *key]).as_flattened())
-}
-
-/// The SHA-256 functions of RFC 8391, section 5.1, with the secrets of NIST SP 800-208.
-#[derive(Clone)]
-pub struct Sha256 {
-    engines: Engines<Node>,
-    prf: &'static Engine<PrfKey>,
-    pub_seed: Node,
-    /// The state from which the keys and masks of `F` and `H` are derived.
-    seeded: Node,
-}
-
-impl Sha256 {
-    /// The functions under `pub_seed`, on the best back end of this CPU.
-    pub fn new(pub_seed: &Node) -> Self {
-        Self::with_cpu(pub_seed, Cpu::detect())
-    }
-
-    /// The functions under `pub_seed`, on the best back end of `cpu`.
-    #[inline(never)]
-    pub fn with_cpu(pub_seed: &Node, cpu: Cpu) -> Self {
-        Self {
-            // These calls hold keys and masks besides the state, so four at a time would spill.
-            engines: Engines { f: cpu.sha256::<F, 2>(), h: cpu.sha256::<H, 2>() },
-            prf: cpu.sha256::<Prf, 4>(),
-            pub_seed: *pub_seed,
-            seeded: keyed_state(Domain::Prf, pub_seed).as_flattened().as_chunks().0[0],
-        }
-    }
-
-    fn data(&self) -> &Node {
-        &self.seeded
-    }
-}
-
-short_hash! { Sha256,
-    fn seed(&self) -> Option<&[Node]> {
-        Some(slice::from_ref(&self.seeded))
-    }
-}
-
-/// A key's seeds, absorbed. The secret one is wiped when this is dropped.
-pub struct PrfKey {
-    state: Zeroizing<State>,
-    pub_seed: Node,
-}
-
-impl XmssHash for Sha256 {
-    type PrfKey = PrfKey;
-    type HMsg = Sha256Message;
-
-    fn prf_key(&self, sk_seed: &Node) -> PrfKey {
-        PrfKey { state: keyed_state(Domain::Keygen, sk_seed).into(), pub_seed: self.pub_seed }
-    }
-
-    fn prf(&self, key: &PrfKey, at: &Addresses, table: &mut [Node]) {
-        self.prf.run(key, Run::nodes(at, table));
-    }
-
-    fn randomizer(&self, sk_prf: &Node, index: u64) -> Node {
-        let hasher = sha2::Sha256::new_with_prefix(padded(Domain::Prf as u64));
-        hasher.chain_update(sk_prf).chain_update(padded(index)).finalize().into()
-    }
-
-    fn h_msg(&self, randomizer: &Node, root: &Node, index: u64) -> Sha256Message {
-        let prefix = [padded(Domain::Message as u64), *randomizer, *root, padded(index)];
-        Sha256Message::after(prefix.as_flattened())
-    }
-}
-
-// Below, values stay in SHA-256's word order between compressions; only nodes are turned round.
 
 #[cfg_attr(optimized, inline(always))]
 fn words([a, b, c, d]: [u32; 4]) -> Piece {
@@ -171,19 +82,15 @@ fn finish_128<B: Sha2>(state: [B; 2], block: [B; 4]) -> [B; 2] {
     swapped(compressed_shared(compressed_shared(state, block), padding))
 }
 
-/// The address of RFC 8391, section 2.5.
+/// An address as words.
 #[derive(Clone, Copy)]
 struct Adrs;
 
 impl Encode for Adrs {
     #[cfg_attr(optimized, inline(always))]
     fn encode(self, at: Address) -> [Piece; 2] {
-        let (kind, fields) = match at.kind {
-            Kind::ChainEnds => (1, [at.key, at.step, at.index, 0]),
-            Kind::Tree => (2, [0, at.step, at.index, 0]),
-            _ => (0, [at.key, at.index, at.step, 0]),
-        };
-        [words([at.layer.into(), (at.tree >> 32) as u32, at.tree as u32, kind]), words(fields)]
+        let [front, back] = fields(at);
+        [words(front), words(back)]
     }
 }
 
@@ -192,18 +99,18 @@ impl EncodeChain for Adrs {
     const STEP: usize = 8;
 }
 
-struct F;
+pub(super) struct F;
 
 impl Sha2Call for F {
-    type Data = Node;
+    type Data = Seed;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Sha2>(own: &Node, group: Group<B>) {
+    fn call<B: Sha2>(own: &Seed, group: Group<B>) {
         let proof = group.proof();
         let mut chains = Chains::new(group);
         let addresses = ChainEncoder::new(Adrs, &chains);
         while chains.advance() {
-            let seeded = chains.seed(slice::from_ref(own));
+            let seeded = chains.seed(slice::from_ref(&own.node));
             let first = addresses.of(&chains);
             let mut node = swapped(chains.node());
             for step in chains.steps() {
@@ -218,18 +125,18 @@ impl Sha2Call for F {
     }
 }
 
-struct H;
+pub(super) struct H;
 
 impl Sha2Call for H {
-    type Data = Node;
+    type Data = Seed;
 
     #[cfg_attr(optimized, inline(always))]
-    fn call<B: Sha2>(own: &Node, mut group: Group<B>) {
+    fn call<B: Sha2>(own: &Seed, mut group: Group<B>) {
         let addresses = Encoder::new(Adrs, &group);
         let proof = group.proof();
         while group.advance() {
             let address = addresses.of(&group);
-            let seeded = group.seed(slice::from_ref(own), 0);
+            let seeded = group.seed(slice::from_ref(&own.node), 0);
             let [a, b, c, d] = group.pair();
             let mut derived = [address; 3];
             for (which, derived) in (0..).zip(&mut derived) {
@@ -244,7 +151,7 @@ impl Sha2Call for H {
     }
 }
 
-struct Prf;
+pub(super) struct Prf;
 
 impl Sha2Call for Prf {
     type Data = PrfKey;
@@ -255,7 +162,7 @@ impl Sha2Call for Prf {
         while group.advance() {
             let [a, b] = swapped(B::splat_node(group.proof(), &key.pub_seed));
             let [c, d] = addresses.of(&group);
-            group.put(finish_128(start(group.proof(), &key.state), [a, b, c, d]));
+            group.put(finish_128(B::splat_node(group.proof(), &key.secret), [a, b, c, d]));
         }
     }
 }

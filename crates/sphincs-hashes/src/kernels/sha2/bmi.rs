@@ -1,7 +1,6 @@
 //! A lone SHA-2 call on x86. The rounds run in general registers, with BMI's rotations, while the
 //! vector unit makes the schedule, a piece at a time.
 
-use super::lanes::Sha2;
 use super::packed::{ShaVector, constants};
 use super::rounds;
 use crate::cpu::proof::HasBmi;
@@ -9,7 +8,7 @@ use crate::lanes::packed::Packed;
 use crate::lanes::scalar::{Scalar32, Scalar64};
 use crate::lanes::sse::Xmm;
 use crate::lanes::vector::{Vector, VectorWords};
-use crate::lanes::{Block, Piece, Words};
+use crate::lanes::{Block, Piece, Straddle, Words};
 
 /// One piece of a state or a block, whose words have `BITS` bits.
 pub type Bmi<P, const BITS: u32> = Packed<Xmm<P, BITS>, 1>;

@@ -4,7 +4,7 @@ use super::lanes::Sha2;
 use super::rounds;
 use crate::lanes::packed::Packed;
 use crate::lanes::vector::{Vector, table};
-use crate::lanes::{Block, Piece};
+use crate::lanes::{Block, Piece, Straddle};
 
 /// The round constants of words of `bits` bits, as the pieces of the schedule that they go with.
 pub(super) const fn constants<const PIECES: usize>(bits: u32) -> [Piece; PIECES] {
@@ -38,7 +38,9 @@ impl<V: ShaVector, const N: usize> Sha2 for Packed<V, N> {
     fn swap_words(self) -> Self {
         Self::from_fn(self.proof(), inlined!(|i| self.0[i].swap_bytes(V::BITS)))
     }
+}
 
+impl<V: Vector, const N: usize> Straddle for Packed<V, N> {
     #[cfg_attr(optimized, inline(always))]
     fn straddle(self, next: Self, overlap: usize) -> Self {
         let [back, front] = [WINDOWS[16 + 16 - overlap], WINDOWS[16 - overlap]];

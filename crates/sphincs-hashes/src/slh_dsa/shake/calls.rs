@@ -4,13 +4,10 @@
 use core::slice;
 
 use crate::engine::{Encoder, Group, WordsCall};
-use crate::kernels::keccak;
+use crate::kernels::keccak::{self, RATE};
 use crate::lanes::{Block, Sliced, Words};
 use crate::slh_dsa::input::{self, Full};
 use crate::slh_dsa::seed::{Seed, VECTORS, Variant};
-
-/// Words absorbed or squeezed between permutations.
-const RATE: usize = 17;
 
 /// The public seed.
 #[derive(Clone)]

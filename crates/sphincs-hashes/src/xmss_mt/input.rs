@@ -1,0 +1,48 @@
+//! What goes into a call besides its nodes.
+
+use sphincs_core::{Address, Kind, Node};
+use zeroize::Zeroizing;
+
+/// The numbers with which each function's input starts.
+#[derive(Clone, Copy)]
+pub(super) enum Domain {
+    F,
+    H,
+    Message,
+    Prf,
+    Keygen,
+}
+
+/// A number as 32 big-endian bytes.
+pub(super) fn padded(number: u64) -> Node {
+    let mut node = Node::default();
+    node[24..].copy_from_slice(&number.to_be_bytes());
+    node
+}
+
+/// What the keys and masks of `F` and `H` are derived from.
+#[derive(Clone)]
+pub(super) struct Seed {
+    /// `PUB_SEED`, or for the whole of SHA-256 the state after its block.
+    pub node: Node,
+    pub n: usize,
+}
+
+/// A key's seeds, ready for `PRF_keygen`. The secret one is wiped when this is dropped.
+pub struct PrfKey {
+    /// `SK_SEED`, or likewise a state.
+    pub(super) secret: Zeroizing<Node>,
+    pub(super) pub_seed: Node,
+    pub(super) n: usize,
+}
+
+/// The words of an address (RFC 8391, section 2.5).
+#[cfg_attr(optimized, inline(always))]
+pub(super) fn fields(at: Address) -> [[u32; 4]; 2] {
+    let (kind, back) = match at.kind {
+        Kind::ChainEnds => (1, [at.key, at.step, at.index, 0]),
+        Kind::Tree => (2, [0, at.step, at.index, 0]),
+        _ => (0, [at.key, at.index, at.step, 0]),
+    };
+    [[at.layer.into(), (at.tree >> 32) as u32, at.tree as u32, kind], back]
+}

@@ -27,6 +27,18 @@ need_conda() {
     fi
 }
 
+# need_pip NAME PACKAGE...: a Python environment in $tools/NAME.
+need_pip() {
+    local prefix=$tools/$1
+    shift
+    if [ ! -e "$prefix/.complete" ]; then
+        python3 -c 'import ensurepip' 2>/dev/null || need_packages python3-venv
+        python3 -m venv --clear "$prefix"
+        "$prefix/bin/pip" install --quiet "$@" >&2
+        touch "$prefix/.complete"
+    fi
+}
+
 # need_kernel: Debian's Linux kernel as $tools/vmlinuz. It is unpacked, not installed.
 need_kernel() {
     [ ! -e "$tools/vmlinuz" ] || return 0

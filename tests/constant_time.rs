@@ -2,8 +2,8 @@
 //! or memory index that depends on it.
 //!
 //! Usage: `valgrind --error-exitcode=9 constant-time BACKEND ALGORITHM...`. The algorithm `leak` is
-//! a control that indexes a table with a secret byte, and must be reported. `gravity` and `xmss`
-//! are small sets of those schemes. `pem` reads key files whose secret digits are marked, and needs
+//! a control that indexes a table with a secret byte, and must be reported. `gravity` is a small
+//! set of that scheme, and `xmss` one over each hash. `pem` reads key files whose secret digits are marked, and needs
 //! `--suppressions=tests/constant_time.supp`.
 
 use std::error::Error;
@@ -11,10 +11,11 @@ use std::hint::black_box;
 use std::io::Cursor;
 use std::ops::Range;
 
-use sphincs::hidden::{self, XmssState};
+use sphincs::hidden::{self, State};
 use sphincs::{
     Algorithm, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey, VerifyingKey,
 };
+use sphincs_core::Function;
 use sphincs_hashes::valgrind::{classify, declassify};
 use sphincs_tests::{Memory, frozen};
 
@@ -27,6 +28,8 @@ fn seed(algorithm: Algorithm) -> Vec<u8> {
     classify(&mut seed);
     if name.starts_with("sphincs-256") {
         declassify(&mut seed[32..len - 32]);
+    } else if name.starts_with("hss") {
+        declassify(&mut seed[..16]);
     } else if !name.starts_with("gravity") {
         declassify(&mut seed[len / 3 * 2..]);
     }
@@ -59,7 +62,21 @@ fn read_key_files(runtime: &Runtime) -> Result<(), sphincs::Error> {
     }
     let store = &mut Memory(key_file("xmss-mt.key", 31..95));
     let mut key = StatefulKey::open(store, runtime)?;
+    check(&key.verifying_key(), key.sign(MESSAGE)?)?;
+    let store = &mut Memory(key_file("hss.key", 53..77));
+    let mut key = StatefulKey::open(store, runtime)?;
+    key.reserve(2)?;
     check(&key.verifying_key(), key.sign(MESSAGE)?)
+}
+
+/// Signs from `index` on, which is near the end of a tree.
+fn walk(algorithm: Algorithm, index: u64, runtime: &Runtime) -> Result<(), sphincs::Error> {
+    let mut state = State::new(algorithm, &seed(algorithm), index, runtime)?;
+    for _ in 0..4 {
+        check(&state.verifying_key(runtime), state.sign(MESSAGE, runtime)?)?;
+    }
+    println!("{algorithm} on {}", algorithm.backend(runtime));
+    Ok(())
 }
 
 fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
@@ -69,12 +86,11 @@ fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
     } else if name == "pem" {
         read_key_files(runtime)?;
     } else if name == "xmss" {
-        // Small enough to cross into a second tree.
-        let algorithm = hidden::small_xmss(4, 2);
-        let mut state = XmssState::new(algorithm, &seed(algorithm), 0, runtime)?;
-        for _ in 0..6 {
-            check(&state.verifying_key(runtime), state.sign(MESSAGE, runtime)?)?;
+        for function in Function::ALL {
+            walk(hidden::small_xmss_over(function, 4, 2), 2, runtime)?;
         }
+    } else if name.starts_with("hss") {
+        walk(name.parse()?, 30, runtime)?;
     } else {
         let algorithm = if name == "gravity" { hidden::small_gravity() } else { name.parse()? };
         let key = SigningKey::from_seed(algorithm, &seed(algorithm), runtime)?;

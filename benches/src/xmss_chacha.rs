@@ -8,12 +8,12 @@ use core::ops::Range;
 use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
 use sphincs_core::xmss_mt::{Digest, Params, SecretKey, Signer, XmssHash, XmssMt};
 use sphincs_core::{
-    Address, Addresses, Error, MessageHash, Node, Schedule, ShortHash, Sink, Workspace,
+    Address, Addresses, Error, Function, MessageHash, Node, Schedule, ShortHash, Sink, Workspace,
 };
 use sphincs_hashes::{Blake, Blake512, ChaCha};
 
-/// The parameters.
-pub const SET: Params = Params::new(20, 2).unwrap();
+/// The parameters. Their function sets only the length of a node.
+pub const SET: Params = Params::new(Function::Sha256, 20, 2).unwrap();
 
 /// Two masks for each of the L-tree's 7 levels and a tree's 10.
 static MASKS: [Node; 34] = [[0x5a; 32]; 34];
@@ -63,8 +63,8 @@ impl XmssHash for Hash {
     type PrfKey = Node;
     type HMsg = Blake512;
 
-    fn prf_key(&self, sk_seed: &Node) -> Node {
-        *sk_seed
+    fn prf_key(&self, sk_seed: &[u8]) -> Node {
+        sk_seed.as_chunks().0[0]
     }
 
     /// SPHINCS-256 seeds trees of 32 keys, so a tree of 1,024 counts as 32 of them.
@@ -75,7 +75,7 @@ impl XmssHash for Hash {
         self.blake.prf(seed, &Addresses::grid(first, at.column_bits()), table);
     }
 
-    fn randomizer(&self, sk_prf: &Node, index: u64) -> Node {
+    fn randomizer(&self, sk_prf: &[u8], index: u64) -> Node {
         let mut hash = Blake512::default();
         let mut randomizer = Node::default();
         hash.update(sk_prf);
@@ -94,7 +94,7 @@ impl XmssHash for Hash {
 /// Fills `cache` for index 0, and returns the root.
 pub fn generate(cache: &mut [Node], scratch: &mut [Node]) -> Result<Node, Error> {
     let workspace = &mut Workspace { scratch, sink: &mut cache.as_flattened_mut() };
-    XmssMt::new(SET, &Hash::default()).signer(SecretKey::new(&SEED)).build(0, workspace)
+    XmssMt::new(SET, &Hash::default()).signer(SecretKey::new(&SET, &SEED)?).build(0, workspace)
 }
 
 // Out of line, so that the device does not hold the message's hash while it signs.
@@ -114,9 +114,9 @@ pub fn sign(
 ) -> Result<(), Error> {
     let hash = Hash::default();
     let scheme = XmssMt::new(SET, &hash);
-    let signer = scheme.signer(SecretKey::new(&SEED));
+    let signer = scheme.signer(SecretKey::new(&SET, &SEED)?);
     signer.sign(&digest(&signer, index, message), cache, &mut Workspace { scratch, sink })?;
-    signer.advance(index, cache, scratch)
+    signer.advance(index, None, cache, scratch)
 }
 
 /// Checks a signature.
@@ -126,6 +126,6 @@ pub fn verify(
     signature: &[u8],
     scratch: &mut [Node],
 ) -> Result<(), Error> {
-    let key = &SecretKey::new(&SEED).public_key(&SET, root);
+    let key = &SecretKey::new(&SET, &SEED)?.public_key(root);
     XmssMt::new(SET, &Hash::default()).verify(key, message, signature, scratch)
 }

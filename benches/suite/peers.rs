@@ -1,16 +1,18 @@
-//! Other crates' SLH-DSA and XMSS^MT, with the crate's name in the place of a back end, and two
+//! Other crates' SLH-DSA, LMS and XMSS, with the crate's name in the place of a back end, and two
 //! schemes of other kinds for scale.
 //!
 //! The peers that follow FIPS 205 verify the signatures that we verify. `pqcrypto-sphincsplus` is
 //! pre-standard, the same work with other bytes, so it verifies its own.
 
+use purecrypto::lms::{HssPrivateKey, LmotsType, LmsPrivateKey, LmsType};
+use purecrypto::rng::OsRng;
 use purecrypto::slhdsa as pure;
-use purecrypto::xmss::{XmssMtParamSet, XmssMtPrivateKey};
+use purecrypto::xmss::{XmssMtParamSet, XmssMtPrivateKey, XmssParamSet, XmssPrivateKey};
 use sphincs::Runtime;
 use sphincs::signature::{Keypair, Signer, Verifier};
 use sphincs_benches::{FOR_SCALE, MANY};
 
-use crate::schemes::{WALK, XMSS_MT, fixed_key, signed_by};
+use crate::schemes::{WALK, fixed_key, signed_by};
 use crate::signed::{MESSAGES, Signed};
 use crate::suite::{Lazy, Suite, lazy};
 
@@ -99,19 +101,39 @@ macro_rules! sets {
     })* };
 }
 
-/// It keeps whole trees, and builds the lower one for its first signature.
-fn purecrypto_xmss_mt(suite: &mut Suite) {
-    let name = "purecrypto";
-    let generate = || XmssMtPrivateKey::from_seed(XmssMtParamSet::Sha2_20_2_256, &[1; 96]);
-    suite.add(["keygen", XMSS_MT, name], 1, generate);
-    suite.add_consuming(["sign", XMSS_MT, name], WALK, generate, |key| {
-        (0..WALK).for_each(|i| drop(key.sign(&[i as u8]).unwrap()))
-    });
-    let signed = move || {
-        let mut key = generate();
-        (key.public_key(), Signed::by(|message| key.sign(message).unwrap()))
-    };
-    verifier(suite, [XMSS_MT, name], signed, |key, message, sig| key.verify(message, sig));
+/// `purecrypto`'s stateful keys, which keep whole trees in memory and do not check their signatures.
+/// Each row has a key, and what its `sign` takes before the message.
+macro_rules! stateful {
+    ($suite:ident; $($name:literal, $generate:expr $(, $rng:expr)?;)*) => { $({
+        let [algorithm, name] = [$name, "purecrypto"];
+        let generate = || $generate;
+        $suite.add(["keygen", algorithm, name], 1, generate);
+        $suite.add_consuming(["sign", algorithm, name], WALK, generate, |key| {
+            (0..WALK).for_each(|i| drop(key.sign($($rng,)? &[i as u8]).unwrap()))
+        });
+        let signed = move || {
+            let mut key = generate();
+            (key.public_key(), Signed::by(|message| key.sign($($rng,)? message).unwrap()))
+        };
+        verifier($suite, [algorithm, name], signed, |key, message, sig| key.verify(message, sig));
+    })* };
+}
+
+fn purecrypto_stateful(suite: &mut Suite) {
+    use LmotsType::{Sha256N32W4 as W4, Sha256N32W8 as W8};
+    use LmsType::{Sha256M32H10 as H10, Sha256M32H15 as H15};
+    use XmssParamSet::{Sha2_10_192, Sha2_10_256, Shake256_10_256};
+    const LEVELS: [(LmsType, LmotsType, [u8; 16], [u8; 32]); 2] =
+        [(H10, W4, [1; 16], [1; 32]), (H10, W4, [2; 16], [2; 32])];
+    stateful! { suite;
+        "hss-sha256-n32-h10-w4-h10-w4", HssPrivateKey::from_levels(&LEVELS).unwrap(), &mut OsRng;
+        "lms-sha256-n32-h10-w8", LmsPrivateKey::from_seed(H10, W8, &[1; 16], &[1; 32]), &mut OsRng;
+        "lms-sha256-n32-h15-w4", LmsPrivateKey::from_seed(H15, W4, &[1; 16], &[1; 32]), &mut OsRng;
+        "xmss-sha2-10-256", XmssPrivateKey::from_seed(Sha2_10_256, &[1; 96]);
+        "xmss-sha2-10-192", XmssPrivateKey::from_seed(Sha2_10_192, &[1; 72]);
+        "xmss-shake256-10-256", XmssPrivateKey::from_seed(Shake256_10_256, &[1; 96]);
+        "xmssmt-sha2-20-2-256", XmssMtPrivateKey::from_seed(XmssMtParamSet::Sha2_20_2_256, &[1; 96]);
+    }
 }
 
 /// A crate with the traits of `signature`. ML-DSA's signing time varies with the message too.
@@ -140,7 +162,7 @@ pub fn add(suite: &mut Suite) {
         "slh-dsa-shake-256s", 32, Shake256s, Shake_256s, slh_dsa_shake_256s, sphincsshake256ssimple;
         "slh-dsa-shake-256f", 32, Shake256f, Shake_256f, slh_dsa_shake_256f, sphincsshake256fsimple;
     }
-    purecrypto_xmss_mt(suite);
+    purecrypto_stateful(suite);
     for_scale::<_, ed25519_dalek::Signature>(suite, [FOR_SCALE[0].0, "ed25519-dalek"], || {
         ed25519_dalek::SigningKey::from_bytes(std::hint::black_box(&[1; 32]))
     });

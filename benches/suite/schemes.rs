@@ -1,7 +1,7 @@
 //! Key generation, signing and verifying, on one core. SPHINCS-256 runs on every back end, and the
 //! others on the one that detection chooses. Signing keeps no top tree, as with the peers.
 
-use sphincs::hidden::{self, XmssState};
+use sphincs::hidden::{self, State};
 use sphincs::{
     Algorithm, Backend, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey,
 };
@@ -11,9 +11,19 @@ use sphincs_core::{Node, Workspace};
 use crate::signed::Signed;
 use crate::suite::{Lazy, Suite, keep, lazy};
 
-/// The one stateful set that is timed.
-pub const XMSS_MT: &str = "xmssmt-sha2-20-2-256";
-/// The signatures over which XMSS^MT's traversal is averaged: a whole lower tree.
+/// The stateful sets that are timed.
+const STATEFUL: [&str; 9] = [
+    "hss-sha256-n32-h10-w4-h10-w4",
+    "lms-sha256-n32-h10-w8",
+    "lms-sha256-n32-h15-w4",
+    "lms-shake-n24-h10-w4",
+    "lms-sha256-n24-h10-w4",
+    "xmss-sha2-10-256",
+    "xmss-sha2-10-192",
+    "xmss-shake256-10-256",
+    "xmssmt-sha2-20-2-256",
+];
+/// The signatures over which a traversal is averaged: a whole tree of height 10.
 pub const WALK: usize = 1024;
 
 fn verify(
@@ -83,7 +93,8 @@ fn stateless(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime)
 fn stateful(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime) {
     let name = &algorithm.to_string();
     let backend = &algorithm.backend(runtime).to_string();
-    let generate = move || XmssState::new(algorithm, &[1; 96], 0, runtime).unwrap();
+    let generate =
+        move || State::new(algorithm, &vec![1; algorithm.seed_len()], 0, runtime).unwrap();
     suite.add(["keygen", name, backend], 1, generate);
     suite.add_consuming(["sign", name, backend], WALK, generate, |state| {
         (0..WALK).for_each(|i| drop(state.sign(&[i as u8], runtime).unwrap()))
@@ -93,10 +104,13 @@ fn stateful(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime) 
         (state.verifying_key(runtime), Signed::by(|message| state.sign(message, runtime).unwrap()))
     });
     verify(suite, [name, backend], signed);
-    verify_all(suite, algorithm, backend, move |seed, message| {
-        let mut state = XmssState::new(algorithm, seed, 0, runtime).unwrap();
-        (state.verifying_key(runtime), state.sign(message, runtime).unwrap())
-    });
+    // Its keys take most of a second each.
+    if name != "lms-sha256-n32-h15-w4" {
+        verify_all(suite, algorithm, backend, move |seed, message| {
+            let mut state = State::new(algorithm, seed, 0, runtime).unwrap();
+            (state.verifying_key(runtime), state.sign(message, runtime).unwrap())
+        });
+    }
 }
 
 fn xmss_over_chacha(suite: &mut Suite) {
@@ -148,8 +162,8 @@ pub fn add(suite: &mut Suite) {
                     stateless(suite, algorithm, keep(runtime));
                 }
             }
-        } else if name == XMSS_MT {
-            stateful(suite, algorithm, fastest);
+        } else if algorithm.standing() == Standing::Draft {
+            // A key takes many seconds, and so does each of the signatures to verify.
         } else if algorithm.standing() == Standing::Superseded {
             // The paper's choice of hash and mode.
             if name.contains("shake256") && name.ends_with("robust") {
@@ -159,5 +173,6 @@ pub fn add(suite: &mut Suite) {
             stateless(suite, algorithm, fastest);
         }
     }
+    STATEFUL.iter().for_each(|name| stateful(suite, name.parse().unwrap(), fastest));
     xmss_over_chacha(suite);
 }

@@ -115,7 +115,7 @@ fn names_are_forgiving_and_wrong_ones_get_a_suggestion() {
         |standing| Algorithm::all().filter(|algorithm| algorithm.standing() == standing).count();
     assert_eq!(
         [Standing::Standard, Standing::Research, Standing::Superseded].map(count),
-        [32, 8, 60]
+        [24 + 80 + 3 + 12 + 32, 8, 60]
     );
 }
 

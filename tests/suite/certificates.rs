@@ -83,9 +83,9 @@ fn forms_from_before_the_rfcs_are_named() {
 
 #[test]
 fn stateful_keys_that_are_not_ours_are_named() {
-    assert_says!(public(XMSS_MT, &[&[0, 0, 0, 9][..], &[1; 64]].concat()), "another set");
+    assert_says!(public(XMSS_MT, &[&[0, 0, 0, 9][..], &[1; 64]].concat()), "does not approve");
     assert_says!(public(XMSS_MT, &[0, 0, 0, 1]), "damaged");
-    assert_says!(public("1.3.6.1.5.5.7.6.34", &[0; 68]), "single-tree XMSS");
+    assert_says!(public("1.3.6.1.5.5.7.6.34", &[0; 68]), "this XMSS key is damaged");
     assert_says!(secret(XMSS_MT, &[0; 136]), "only that program can sign");
 }
 

@@ -5,7 +5,7 @@ mod keys;
 
 use std::cell::Cell;
 
-use sphincs::hidden::XmssState;
+use sphincs::hidden::State;
 use sphincs::{Algorithm, Options, Runtime, SigningKey};
 use sphincs_core::slh_dsa::{Context, Params, PublicKey, SecretKey, SlhDsa, SlhDsaHash};
 use sphincs_core::{Address, Addresses, Discard, Error, Node, ShortHash, TreeCache, Workspace};
@@ -26,7 +26,7 @@ fn owned_signatures(algorithm: Algorithm, messages: &[&[u8]]) -> Vec<Vec<u8>> {
     let seed = &seed()[..algorithm.seed_len()];
     let runtime = &Runtime::default();
     if algorithm.is_stateful() {
-        let mut state = XmssState::new(algorithm, seed, 0, runtime).unwrap();
+        let mut state = State::new(algorithm, seed, 0, runtime).unwrap();
         return messages
             .iter()
             .map(|message| state.sign(message, runtime).unwrap().into())
@@ -55,7 +55,7 @@ fn every_scheme_gives_the_bytes_of_the_owned_keys() {
 
 #[test]
 fn any_scratch_memory_gives_the_same_bytes_or_is_refused() {
-    for (name, generate) in [KEYS[0], KEYS[1], KEYS[4], KEYS[8], KEYS[9]] {
+    for (name, generate) in [KEYS[0], KEYS[1], KEYS[4], KEYS[8], KEYS[9], KEYS[10]] {
         let ample = &mut scratch(Workspace::FAST);
         let mut key = generate(&seed(), ample).unwrap();
         let signature = key.sign(b"m", ample).unwrap();
@@ -65,7 +65,9 @@ fn any_scratch_memory_gives_the_same_bytes_or_is_refused() {
             assert!(matches!(verdict, Ok(()) | Err(Error::WrongLength)), "{name} with {len}");
             outcomes[usize::from(verdict.is_ok())] += 1;
             match key.sign(b"m", &mut scratch(len)) {
-                Ok(made) if name.starts_with("xmss") => key.verify(b"m", &made, ample).unwrap(),
+                Ok(made) if name.starts_with("xmss") || name.starts_with("hss") => {
+                    key.verify(b"m", &made, ample).unwrap()
+                }
                 Ok(made) => assert!(made == signature, "{name} with {len}"),
                 Err(error) => assert_eq!(error, Error::WrongLength, "{name} with {len}"),
             }

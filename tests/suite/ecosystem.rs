@@ -48,7 +48,9 @@ fn what_has_no_standard_form_is_an_error() {
 
 #[test]
 fn xmss_mt_has_the_form_of_rfc_9802_beside_its_own() {
-    for (number, algorithm) in (1..).zip(Algorithm::all().filter(Algorithm::is_stateful)) {
+    let names = Algorithm::all().map(|algorithm| algorithm.to_string());
+    let early = names.filter(|name| name.starts_with("xmssmt-sha2") && name.ends_with("256"));
+    for (number, algorithm) in (1..).zip(early.map(|name| name.parse().unwrap())) {
         let raw = [&[0, 0, 0, number][..], &[9; 64]].concat();
         let key = VerifyingKey::from_bytes(algorithm, &raw).unwrap();
         let der = key.to_public_key_der().unwrap().into_vec();

@@ -17,12 +17,12 @@ fn read(file: &str) -> Vec<u8> {
     fs::read(folder.join(file)).unwrap_or_else(|error| panic!("{file}: {error}"))
 }
 
-/// The entries of this `kind` whose algorithm is `ours`, or is not. There must be some.
-fn entries(kind: &str, ours: bool) -> Vec<(Value, Vec<u8>)> {
+/// The entries of this `kind` that have a form from before the RFCs, or do not. There must be some.
+fn entries(kind: &str, early: bool) -> Vec<(Value, Vec<u8>)> {
     let index: Vec<Value> = serde_json::from_slice(&read("index.json")).unwrap();
     let wanted = index.into_iter().filter(|entry| {
-        let is_ours = name(entry).contains("slh-dsa") || name(entry).starts_with("xmssmt");
-        is_ours == ours && entry["kind"].as_str().unwrap().contains(kind)
+        let is_early = entry["note"].as_str().is_some_and(|note| note.starts_with("pre-RFC"));
+        is_early == early && entry["kind"].as_str().unwrap().contains(kind)
     });
     let entries = Vec::from_iter(wanted.map(|entry| {
         println!("{}", entry["file"]);
@@ -36,7 +36,7 @@ fn entries(kind: &str, ours: bool) -> Vec<(Value, Vec<u8>)> {
 #[test]
 #[ignore = "needs other implementations' files"]
 fn every_certificate_loads_and_its_own_signature_verifies() {
-    for (entry, file) in entries("certificate", true) {
+    for (entry, file) in entries("certificate", false) {
         let key = VerifyingKey::from_pem(&file).unwrap();
         let certificate =
             Certificate::from_der(&file).or_else(|_| Certificate::from_pem(&file)).unwrap();
@@ -45,7 +45,7 @@ fn every_certificate_loads_and_its_own_signature_verifies() {
         assert_eq!(key.to_public_key_der().unwrap().as_bytes(), info, "{entry}");
 
         // One has an ordinary key, and a pre-hash signature.
-        let signer: Algorithm = name(&entry).parse().unwrap();
+        let signer = algorithm(&entry, &key);
         let as_signer = VerifyingKey::from_bytes(signer, key.as_bytes()).unwrap();
         assert_eq!(key == as_signer, entry["note"].is_null(), "{entry}");
         assert_eq!(as_signer.signature_algorithm_identifier().unwrap(), *signed.signature());
@@ -63,7 +63,7 @@ fn every_certificate_loads_and_its_own_signature_verifies() {
 #[test]
 #[ignore = "needs other implementations' files"]
 fn every_key_loads_and_is_written_as_it_came() {
-    for (entry, file) in entries("private key", true) {
+    for (entry, file) in entries("private key", false) {
         let key = SigningKey::from_der(&file).unwrap();
         assert_eq!(*key.to_der(), file, "{entry}");
         let public =
@@ -75,19 +75,26 @@ fn every_key_loads_and_is_written_as_it_came() {
             assert!(is_valid(&public, b"m", key.sign(b"m").as_bytes()), "{entry}");
         }
     }
-    for (entry, file) in entries("public key", true) {
+    for (entry, file) in entries("public key", false) {
         let key = VerifyingKey::from_pem(&file).unwrap();
-        assert_eq!(key.algorithm().to_string(), name(&entry));
+        assert_eq!(key.algorithm(), algorithm(&entry, &key));
         assert!(key.to_der() == file || key.to_pem().as_bytes() == file, "{entry}");
     }
 }
 
 #[test]
 #[ignore = "needs other implementations' files"]
-fn the_rest_are_named() {
-    for (entry, file) in entries("", false) {
-        let is_early = entry["note"].as_str().is_some_and(|note| note.starts_with("pre-RFC"));
-        let words = if is_early { "before RFC 9802" } else { "which is not supported" };
-        assert_says!(VerifyingKey::from_pem(&file), words);
+fn forms_from_before_the_rfcs_are_named() {
+    for (_, file) in entries("", true) {
+        assert_says!(VerifyingKey::from_pem(&file), "before RFC 9802");
     }
+}
+
+/// The algorithm of an entry. The index names no set of HSS, which only its `key` tells.
+fn algorithm(entry: &Value, key: &VerifyingKey) -> Algorithm {
+    if name(entry) != "hss-lms" {
+        return name(entry).parse().unwrap();
+    }
+    assert!(matches!(&key.algorithm().to_string()[..4], "hss-" | "lms-"), "{entry}");
+    key.algorithm()
 }

@@ -110,6 +110,8 @@ fn a_later_format_version_is_named() {
     let mut der = key(FORMATS[1]).to_der();
     der[8] = 2;
     assert_says!(SigningKey::from_der(&der), "format version 2");
+    der[8] = 3;
+    assert_says!(SigningKey::from_der(&der), "format version 3");
 }
 
 #[test]

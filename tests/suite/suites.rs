@@ -4,12 +4,13 @@
 use std::collections::HashSet;
 
 use sphincs_core::gravity::GravityHash;
+use sphincs_core::lms::LmsHash;
 use sphincs_core::slh_dsa::SlhDsaHash;
 use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
 use sphincs_core::xmss_mt::XmssHash;
-use sphincs_core::{Address, Addresses, Kind, Node, ShortHash, conformance};
+use sphincs_core::{Address, Addresses, Function, Kind, Node, ShortHash, conformance};
 use sphincs_hashes::slh_dsa::{Haraka, Mode, Sha2, Shake};
-use sphincs_hashes::{Backend, Blake, Cpu, gravity, xmss_mt};
+use sphincs_hashes::{Backend, Blake, Cpu, gravity, lms, xmss_mt};
 
 use crate::support::PRIMITIVES;
 
@@ -128,10 +129,25 @@ fn gravitys_hash_conforms_and_agrees() {
 
 #[test]
 fn xmss_hash_conforms_and_agrees() {
-    agree("xmss", |cpu| {
-        let hash = xmss_mt::Sha256::with_cpu(&[2; 32], cpu);
-        exercise(cpu, &hash, |at, table| hash.prf(&hash.prf_key(&[1; 32]), at, table))
-    });
+    for function in Function::ALL {
+        agree(&format!("xmss, {function:?}"), |cpu| {
+            let hash = xmss_mt::Hash::with_cpu(function, &nodes(1, 2)[0], cpu);
+            let key = hash.prf_key(&nodes(1, 1)[0][..function.node_len()]);
+            exercise(cpu, &hash, |at, table| hash.prf(&key, at, table))
+        });
+    }
+}
+
+#[test]
+fn lms_hash_conforms_and_agrees() {
+    for function in Function::ALL {
+        agree(&format!("lms, {function:?}"), |cpu| {
+            let hash = lms::Hash::with_cpu(function, &nodes(1, 2)[0].as_chunks().0[0], cpu);
+            let key = hash.prf_key(&nodes(1, 1)[0][..function.node_len()]);
+            let leaves = tables(Kind::ChainEnds, false, |at, table| hash.leaves(at, table));
+            [exercise(cpu, &hash, |at, table| hash.prf(&key, at, table)), leaves].concat()
+        });
+    }
 }
 
 fn agree_at_each_length<H: SlhDsaHash>(name: &str, hash: impl Fn(&[u8], Cpu) -> H) {

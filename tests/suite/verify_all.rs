@@ -1,6 +1,6 @@
 //! Signatures that share lanes and threads get the verdicts that they would get alone.
 
-use sphincs::hidden::{self, XmssState};
+use sphincs::hidden::{self, State};
 use sphincs::{
     Algorithm, ErrorKind, Options, Prehash, Runtime, Signature, SigningKey, VerifyingKey,
 };
@@ -21,7 +21,7 @@ fn signed(algorithm: Algorithm, count: u8, options: &Options) -> Vec<Case> {
         let seed = &seed(algorithm, variety);
         let message = vec![variety; variety.into()];
         if algorithm.is_stateful() {
-            let mut state = XmssState::new(algorithm, seed, 0, runtime).unwrap();
+            let mut state = State::new(algorithm, seed, 0, runtime).unwrap();
             // Each key signs at another index.
             let signatures = (0..=variety).map(|_| state.sign(&message, runtime).unwrap());
             let signature = Vec::from_iter(signatures).pop().unwrap();

@@ -131,15 +131,27 @@ fn aes_key(pem: &str, passphrase: &[u8]) -> [u8; 32] {
 
 #[test]
 fn a_stateful_key_leaves_no_seed() {
-    let algorithm = "xmssmt-sha2-20-4-256".parse().unwrap();
-    let runtime = &Runtime::default();
-    let seed = &seed(algorithm, 3);
-    let secret = &seed[..64];
-    let directory = tempfile::tempdir().unwrap();
-    let store = || FileStore::new(directory.path().join("key"));
+    for (name, secret) in [
+        ("xmssmt-sha2-20-4-256", 0..64),
+        ("xmssmt-shake256-20-4-192", 0..48),
+        ("lms-sha256-n32-h5-w4", 16..48),
+        ("hss-shake-n24-h5-w4-h5-w1", 16..40),
+    ] {
+        let algorithm = name.parse().unwrap();
+        let runtime = &Runtime::default();
+        let seed = &seed(algorithm, 3);
+        let secret = &seed[secret];
+        let directory = tempfile::tempdir().unwrap();
+        let store = || FileStore::new(directory.path().join("key"));
 
-    wiped(secret, || StatefulKey::from_unused_seed(algorithm, seed, store(), runtime).unwrap());
-    let mut key = wiped(secret, || StatefulKey::open(store(), runtime).unwrap());
-    wiped(secret, || key.sign(b"m").unwrap());
-    wiped(secret, || key.sign_reader(&vec![0; 1 << 20][..]).unwrap());
+        wiped(secret, || StatefulKey::from_unused_seed(algorithm, seed, store(), runtime).unwrap());
+        let mut key = wiped(secret, || StatefulKey::open(store(), runtime).unwrap());
+        wiped(secret, || key.sign(b"m").unwrap());
+        wiped(secret, || key.sign_reader(&vec![0; 1 << 20][..]).unwrap());
+        wiped(secret, || key.set_passphrase(Some(b"one")).unwrap());
+        wiped(secret, || StatefulKey::open_encrypted(store(), b"one", runtime).unwrap());
+        wiped(secret, || key.split(2, FileStore::new(directory.path().join("spare"))).unwrap());
+        wiped(secret, || key.reserve(3).unwrap());
+        wiped(secret, || key.sign(b"m").unwrap());
+    }
 }

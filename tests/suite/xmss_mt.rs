@@ -1,6 +1,7 @@
 use proptest::prelude::*;
-use sphincs::hidden::{XmssState, small_xmss};
-use sphincs::{Options, Runtime, VerifyingKey};
+use sphincs::hidden::{State, small_xmss};
+use sphincs::spki::EncodePublicKey;
+use sphincs::{Algorithm, Options, Runtime, VerifyingKey};
 
 use crate::support::{
     all_cores, assert_matches, assert_says, bytes, is_valid, name, runtimes, seed, seeded, vectors,
@@ -11,7 +12,7 @@ fn check(wanted: impl Fn(&str) -> bool, runtime: &Runtime) {
         vectors("xmss-mt", "signatures").into_iter().filter(|case| wanted(name(case))).collect();
     assert!(!cases.is_empty());
     for case in cases {
-        let mut state = XmssState::new(
+        let mut state = State::new(
             name(&case).parse().unwrap(),
             &bytes(&case, "seed"),
             case["index"].as_u64().unwrap(),
@@ -53,7 +54,7 @@ proptest! {
     fn the_traversal_equals_plain_treehash_at_every_index(variety: u8) {
         for (height, layers) in [(6, 3), (6, 2), (7, 1)] {
             let (algorithm, runtime) = (small_xmss(height, layers), &Runtime::default());
-            let at = |index| XmssState::new(algorithm, &seed(algorithm, variety), index, runtime).unwrap();
+            let at = |index| State::new(algorithm, &seed(algorithm, variety), index, runtime).unwrap();
             let mut walker = at(0);
             for index in 0..1 << height {
                 let walked = walker.sign(b"m", runtime).unwrap();
@@ -67,7 +68,7 @@ proptest! {
 #[test]
 fn a_walk_from_a_high_index_crosses_into_new_trees() {
     let (algorithm, runtime) = ("xmssmt-sha2-60-12-256".parse().unwrap(), &all_cores());
-    let mut state = XmssState::new(algorithm, &seed(algorithm, 0), (1 << 55) - 3, runtime).unwrap();
+    let mut state = State::new(algorithm, &seed(algorithm, 0), (1 << 55) - 3, runtime).unwrap();
     for _ in 0..40 {
         let mut signature = Vec::from(state.sign(b"m", runtime).unwrap());
         assert!(is_valid(&state.verifying_key(runtime), b"m", &signature));
@@ -82,4 +83,25 @@ fn a_raw_public_key_must_carry_its_sets_identifier() {
         VerifyingKey::from_bytes("xmssmt-sha2-20-2-256".parse().unwrap(), &[2; 68]),
         "identifier"
     );
+}
+
+#[test]
+fn sets_that_sp_800_208_does_not_approve_are_refused_by_name() {
+    for (name, approved, identifier) in [
+        ("xmss-sha2-10-512", "xmss-sha2-10-256", 4),
+        ("xmss-shake-16-256", "xmss-sha2-10-256", 8),
+        ("xmss-shake-20-512", "xmss-sha2-10-256", 12),
+        ("xmssmt-sha2-20-2-512", "xmssmt-sha2-20-2-256", 9),
+        ("xmssmt-shake-40-8-256", "xmssmt-sha2-20-2-256", 21),
+        ("xmssmt-shake-60-12-512", "xmssmt-sha2-20-2-256", 32),
+    ] {
+        let words = &format!("{name} is not supported");
+        assert_says!(name.to_uppercase().parse::<Algorithm>(), words);
+        let raw = [&[0, 0, 0, 1][..], &[7; 64]].concat();
+        let key = VerifyingKey::from_bytes(approved.parse().unwrap(), &raw).unwrap();
+        let mut der = key.to_public_key_der().unwrap().into_vec();
+        let last = der.len() - 65;
+        der[last] = identifier;
+        assert_says!(VerifyingKey::from_der(&der), words);
+    }
 }

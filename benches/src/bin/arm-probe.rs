@@ -53,7 +53,8 @@ fn main() {
         probe(&format!("sphincs-256-{name}"), make, |hash| [hash.backend(); 2]);
     }
     probe("gravity", gravity::Haraka::with_cpu, |hash| [hash.backend(); 2]);
-    probe("xmssmt", |cpu| xmss_mt::Sha256::with_cpu(seed, cpu), |hash| [hash.backend(); 2]);
+    let xmss = |cpu| xmss_mt::Hash::with_cpu(sphincs_core::Function::Sha256, seed, cpu);
+    probe("xmssmt", xmss, |hash| [hash.backend(); 2]);
     for (name, n) in [("slh-dsa-sha2-128", 16), ("slh-dsa-sha2-256", 32)] {
         let make = |cpu| Sha2::with_cpu(&seed[..n], cpu).unwrap();
         probe(name, make, |hash| [hash.backend(), hash.h_backend()]);

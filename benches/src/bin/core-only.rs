@@ -7,7 +7,7 @@ mod keys;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use sphincs::hidden::XmssState;
+use sphincs::hidden::State;
 use sphincs::{Algorithm, Options, Runtime, Signature, SigningKey, VerifyingKey};
 use sphincs_core::{Node, Workspace};
 
@@ -23,7 +23,7 @@ fn owned(algorithm: Algorithm) -> (VerifyingKey, Sign) {
     let seed = &SEED[..algorithm.seed_len()];
     let runtime = Runtime::default();
     if algorithm.is_stateful() {
-        let mut state = XmssState::new(algorithm, seed, 0, &runtime).unwrap();
+        let mut state = State::new(algorithm, seed, 0, &runtime).unwrap();
         (state.verifying_key(&runtime), Box::new(move || state.sign(MESSAGE, &runtime).unwrap()))
     } else {
         let key = SigningKey::from_seed(algorithm, seed, &runtime).unwrap();

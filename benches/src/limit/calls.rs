@@ -4,7 +4,7 @@ use std::array;
 use std::ops::{Add, Mul};
 
 use sphincs::params::ParameterSet;
-use sphincs_core::{gravity, xmss_mt};
+use sphincs_core::gravity;
 
 use super::kernel::Kernel::{self, *};
 
@@ -112,7 +112,11 @@ fn scheme(name: &str) -> Option<Scheme> {
         "gravity-s" => Some(gravity(gravity::Params::S)),
         "gravity-m" => Some(gravity(gravity::Params::M)),
         "gravity-l" => Some(gravity(gravity::Params::L)),
-        "xmssmt-sha2-20-2-256" => Some(xmss_mt(xmss_mt::Params::new(20, 2)?)),
+        "xmssmt-sha2-20-2-256" => Some(xmss(20, 2)),
+        "xmss-sha2-10-256" => Some(xmss(10, 1)),
+        "lms-sha256-n32-h10-w8" => Some(lms(10, 1, 8, 34)),
+        "lms-sha256-n32-h15-w4" => Some(lms(15, 1, 4, 67)),
+        "hss-sha256-n32-h10-w4-h10-w4" => Some(lms(10, 2, 4, 67)),
         _ => slh_dsa(name),
     }
 }
@@ -177,23 +181,30 @@ fn gravity(params: gravity::Params) -> Scheme {
     }
 }
 
-fn xmss_mt(params: xmss_mt::Params) -> Scheme {
-    // The levels that BDS retains.
+/// A stateful scheme with `layers` of trees of one `height`, walked by BDS with six retained levels.
+fn stateful(hashes: &Hashes, winternitz: &Winternitz, height: u32, layers: u32) -> Scheme {
     const RETAINED: u32 = 6;
+    // BDS's updates, a leaf for the signature and its path or check, and one of any next tree.
+    let leaves = f64::from(height - RETAINED) / 2.0 + 1.0 + f64::from(u8::from(layers > 1));
+    Scheme {
+        keygen: hashes.tree(height, winternitz.leaf(hashes)) * layers,
+        sign: (winternitz.leaf(hashes) + hashes.h) * leaves,
+        verify: (winternitz.leaf_from_sig(hashes) + hashes.h * height) * layers,
+    }
+}
+
+fn xmss(height: u32, layers: u32) -> Scheme {
     // With the seed's block hashed beforehand, each key and mask takes one compression.
     let hashes =
         &Hashes { prf: calls(2, Sha256), f: calls(2 + 2, Sha256), h: calls(3 + 3, Sha256) };
-    let winternitz = Winternitz::with_ltree(hashes);
-    let layers = u32::from(params.layers());
-    let height = params.height() / layers;
-    let leaf = winternitz.leaf(hashes) + hashes.h;
-    // BDS's updates, a leaf of the next tree, and half a leaf each for the path and the signature.
-    let leaves = (height - RETAINED) / 2 + 2;
-    Scheme {
-        keygen: hashes.tree(height, winternitz.leaf(hashes)) * layers,
-        sign: leaf * leaves,
-        verify: (winternitz.leaf_from_sig(hashes) + hashes.h * height) * layers,
-    }
+    stateful(hashes, &Winternitz::with_ltree(hashes), height / layers, layers)
+}
+
+fn lms(height: u32, levels: u32, width: u32, chains: u32) -> Scheme {
+    let hashes = &Hashes { prf: calls(1, Sha256), f: calls(1, Sha256), h: calls(2, Sha256) };
+    // `K`, after 22 bytes of address, and then the leaf.
+    let compress = calls((22 + 32 * chains + 9).div_ceil(64) + 1, Sha256);
+    stateful(hashes, &Winternitz { chains, steps: (1 << width) - 1, compress }, height, levels)
 }
 
 /// The cost of the tweakable hash of `nodes` nodes, each of `n` bytes.
@@ -295,6 +306,13 @@ mod tests {
     #[test]
     fn xmss_mt_signs_for_the_cost_of_four_leaves() {
         assert_eq!(count("sign", "xmssmt-sha2-20-2-256", Sha256), 4.0 * 4_556.0);
+    }
+
+    #[test]
+    fn a_single_tree_has_no_next_one_to_build() {
+        assert_eq!(count("sign", "xmss-sha2-10-256", Sha256), 3.0 * 4_556.0);
+        assert_eq!(count("sign", "lms-sha256-n32-h10-w8", Sha256), 3.0 * 8_725.0);
+        assert_eq!(count("verify", "lms-sha256-n32-h15-w4", Sha256), 502.5 + 35.0 + 30.0);
     }
 
     #[test]

@@ -4,7 +4,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::args::Global;
 use crate::commands::{
-    algorithms, completions, inspect, keygen, params, passphrase, pubkey, sign, speed, verify,
+    algorithms, completions, inspect, keygen, params, passphrase, pubkey, sign, speed, split,
+    verify,
 };
 use crate::failure::Result;
 
@@ -36,6 +37,7 @@ enum Command {
     Verify(verify::Verify),
     Pubkey(pubkey::Pubkey),
     Passphrase(passphrase::Change),
+    Split(split::Split),
     Inspect(inspect::Inspect),
     Algorithms(algorithms::Algorithms),
     Speed(speed::Speed),
@@ -53,6 +55,7 @@ impl Cli {
             Command::Verify(args) => verify::run(args, global),
             Command::Pubkey(args) => pubkey::run(args, global),
             Command::Passphrase(args) => passphrase::run(args, global),
+            Command::Split(args) => split::run(args, global),
             Command::Inspect(args) => inspect::run(args, global),
             Command::Algorithms(args) => algorithms::run(args, global),
             Command::Speed(args) => speed::run(args, global),

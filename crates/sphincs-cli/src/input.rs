@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
-use sphincs::Zeroizing;
+use sphincs::{Signature, Zeroizing};
 
 use crate::failure::{About, Failure, Result};
 use crate::streams;
@@ -139,4 +139,12 @@ fn decoded(file: &[u8]) -> Option<Vec<u8>> {
 /// The public bytes that `file` holds as hex or base64, or else as they are.
 pub fn binary(mut file: Zeroizing<Vec<u8>>) -> Vec<u8> {
     decoded(&file).unwrap_or_else(|| std::mem::take(&mut file))
+}
+
+/// A signature, as bytes, base64 or hex.
+pub fn read_signature(path: &Path) -> Result<Signature> {
+    let too_large =
+        || Failure::invalid_signature("this is over 16 MiB, too large to be a signature");
+    let file = read_bounded(path).about(path)?.ok_or_else(too_large).about(path)?;
+    Ok(binary(file).into())
 }

@@ -5,13 +5,14 @@ use std::io;
 use std::path::Path;
 
 use sphincs::{
-    FileStore, HeldFile, KeyKind, Runtime, StagedFile, StatefulKey, Store, VerifyingKey, Zeroizing,
+    FileStore, HeldFile, Index, KeyKind, Runtime, StagedFile, StatefulKey, Store, VerifyingKey,
+    Zeroizing,
 };
 
 use crate::failure::{About, Failure, Result};
 use crate::{input, output, signals};
 
-/// A stateful key's file in memory, which can be made or looked at, and never signs.
+/// A stateful key's file in memory, which can be made or looked at. It must never sign.
 pub struct Unstored<'a>(pub &'a mut Zeroizing<Vec<u8>>);
 
 type Stored<T> = std::result::Result<T, sphincs::Error>;
@@ -26,8 +27,19 @@ impl Store for Unstored<'_> {
         Ok(self.0.clone())
     }
 
-    fn update(&mut self, _: impl FnOnce(&[u8]) -> Stored<Zeroizing<Vec<u8>>>) -> Stored<()> {
-        Err(io::Error::other("the key is not stored").into())
+    fn update(&mut self, change: impl FnOnce(&[u8]) -> Stored<Zeroizing<Vec<u8>>>) -> Stored<()> {
+        *self.0 = change(self.0)?;
+        Ok(())
+    }
+}
+
+/// What a stateful `key` repeats of its seed: the end of XMSS's `PUB_SEED`, or LMS's `I`.
+fn part_of_seed(key: &VerifyingKey) -> Option<&[u8]> {
+    let bytes = key.as_bytes();
+    match key.algorithm() {
+        stateless if !stateless.is_stateful() => None,
+        xmss if xmss.to_string().starts_with("xmss") => Some(&bytes[bytes.len() - 24..]),
+        _ => Some(&bytes[12..28]),
     }
 }
 
@@ -63,11 +75,9 @@ pub struct KeyPair<'a> {
 }
 
 impl KeyPair<'_> {
-    /// Whether `other` has this key's one-time keys. All sets made from one seed share some, and
-    /// their public keys end in the same part of it.
+    /// Whether `other` has this key's one-time keys. All sets made from one seed share some.
     fn shares_seed(&self, other: &VerifyingKey) -> bool {
-        other.algorithm().is_stateful()
-            && other.as_bytes().last_chunk::<32>() == self.public.as_bytes().last_chunk()
+        part_of_seed(other) == part_of_seed(self.public)
     }
 
     /// Fails if the files that are to be replaced show that the seed has signed, or may have.
@@ -83,16 +93,17 @@ impl KeyPair<'_> {
             Old::Held(held) => held.contents().about(self.path)?,
             Old::Unknown => return refuse(unreadable, self.path),
         };
-        if KeyKind::of(&contents).is_ok_and(|kind| kind == KeyKind::Stateful) {
+        if KeyKind::of(&contents).is_ok_and(KeyKind::is_stateful) {
             let Ok(key) = StatefulKey::open(Unstored(&mut contents), &Runtime::default()) else {
                 return refuse(unreadable, self.path);
             };
             if self.shares_seed(&key.verifying_key()) {
-                let is_unused = key.remaining() == 1 << key.algorithm().signatures_log2();
+                let all = Index::from(0)..Index::from(1) << key.algorithm().signatures_log2();
+                let is_unused = key.indices() == all;
                 return if is_unused {
                     Ok(())
                 } else {
-                    refuse("this key has the same seed and has signed", self.path)
+                    refuse("this key has the same seed and has signed or been split", self.path)
                 };
             }
         }

@@ -21,8 +21,10 @@ pub struct KeyFile<'a> {
 pub enum Key {
     Public(VerifyingKey),
     Stateless(SigningKey),
-    Stateful(StatefulKey<FileStore>),
+    Stateful(Box<StatefulKey<FileStore>>),
 }
+
+type Opened = std::result::Result<Key, sphincs::Error>;
 
 impl<'a> KeyFile<'a> {
     pub fn read(path: &'a Path) -> Result<Self> {
@@ -32,43 +34,57 @@ impl<'a> KeyFile<'a> {
 
     /// Whether this is an encrypted key with nothing wrong that shows without its passphrase.
     pub fn needs_passphrase(&self) -> bool {
-        self.kind == KeyKind::Encrypted
-            && SigningKey::from_pem(&self.contents)
-                .is_err_and(|error| error.kind() == ErrorKind::Passphrase)
+        let refusal = match self.kind {
+            KeyKind::Encrypted => SigningKey::from_pem(&self.contents).err(),
+            KeyKind::EncryptedStateful => self.stateful(None, &Runtime::default()).err(),
+            _ => None,
+        };
+        refusal.is_some_and(|error| error.kind() == ErrorKind::Passphrase)
     }
 
-    pub fn open(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
-        let key = match self.kind {
+    /// Its store reads a stateful key, since a signer may have been writing when it was read here.
+    fn stateful(&self, passphrase: Option<&[u8]>, runtime: &Runtime) -> Opened {
+        let store = FileStore::new(self.path);
+        let key = match passphrase {
+            Some(passphrase) => StatefulKey::open_encrypted(store, passphrase, runtime),
+            None => StatefulKey::open(store, runtime),
+        };
+        key.map(|key| Key::Stateful(key.into()))
+    }
+
+    fn decode(&self, passphrase: Option<&[u8]>, runtime: &Runtime) -> Opened {
+        match self.kind {
             KeyKind::Public | KeyKind::Certificate => {
                 VerifyingKey::from_pem(&self.contents).map(Key::Public)
             }
-            KeyKind::Stateful => {
-                if streams::is_standard(self.path)
-                    || !fs::metadata(self.path).about(self.path)?.is_file()
-                {
-                    return Err(Failure::new(
-                        "a stateful key must be a file, where its state can be stored, and cannot come from a pipe",
-                    ))
-                    .about(self.path);
-                }
-                StatefulKey::open(FileStore::new(self.path), runtime).map(Key::Stateful)
-            }
-            // Nobody is asked for a passphrase until the file is known to be worth one.
-            _ if self.needs_passphrase() => {
-                return self.unlock(passphrase, runtime).map(Key::Stateless);
-            }
-            _ => SigningKey::decode(&self.contents, None, runtime).map(Key::Stateless),
-        };
-        key.about(self.path)
+            kind if kind.is_stateful() => self.stateful(passphrase, runtime),
+            _ => SigningKey::decode(&self.contents, passphrase, runtime).map(Key::Stateless),
+        }
     }
 
-    fn unlock(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<SigningKey> {
+    pub fn open(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
+        if self.kind.is_stateful()
+            && (streams::is_standard(self.path)
+                || !fs::metadata(self.path).about(self.path)?.is_file())
+        {
+            return Err(Failure::new(
+                "a stateful key must be a file, where its state can be stored, and cannot come from a pipe",
+            ))
+            .about(self.path);
+        }
+        // Nobody is asked for a passphrase until the file is known to be worth one.
+        if self.needs_passphrase() {
+            return self.unlock(passphrase, runtime);
+        }
+        self.decode(None, runtime).about(self.path)
+    }
+
+    fn unlock(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
         let readings = passphrase.readings();
         let readings = if passphrase.is_given() { readings } else { readings.about(self.path) }?;
-        let decode = |reading: &[u8]| SigningKey::decode(&self.contents, Some(reading), runtime);
-        let is_wrong = |key: &std::result::Result<_, sphincs::Error>| {
-            key.as_ref().is_err_and(|error| error.kind() == ErrorKind::Passphrase)
-        };
+        let decode = |reading: &[u8]| self.decode(Some(reading), runtime);
+        let is_wrong =
+            |key: &Opened| key.as_ref().is_err_and(|error| error.kind() == ErrorKind::Passphrase);
         let mut key = decode(&readings[0]);
         for reading in &readings[1..] {
             if is_wrong(&key) {
@@ -88,6 +104,14 @@ impl<'a> KeyFile<'a> {
 }
 
 impl Key {
+    /// For a secret key of HSS it says more than that of the public one.
+    pub fn algorithm(&self) -> Algorithm {
+        match self {
+            Self::Stateful(key) => key.algorithm(),
+            _ => self.public().algorithm(),
+        }
+    }
+
     pub fn public(&self) -> VerifyingKey {
         match self {
             Self::Public(key) => key.clone(),
@@ -99,7 +123,9 @@ impl Key {
 
 /// `key`, unless it has another than the `expected` algorithm.
 pub fn expecting(key: VerifyingKey, expected: Option<Algorithm>) -> Result<VerifyingKey> {
-    match expected.filter(|&expected| expected != key.algorithm()) {
+    // A public key of HSS goes by several names.
+    let fits = |name| VerifyingKey::from_bytes(name, key.as_bytes()).is_ok_and(|same| same == key);
+    match expected.filter(|&expected| !fits(expected)) {
         Some(other) => {
             Err(Failure::new(format!("this is a key of {}, not of {other}", key.algorithm())))
         }

@@ -1,8 +1,8 @@
 //! The limits of algorithms and certificates, in words.
 
-use sphincs::{Algorithm, Standing};
+use sphincs::{Algorithm, FileStore, Standing, StatefulKey};
 
-use crate::console;
+use crate::{console, notes};
 
 /// What whoever gives a certificate for a key must know.
 pub const CERTIFICATE: &str =
@@ -10,15 +10,43 @@ pub const CERTIFICATE: &str =
 
 /// How many signatures a key of `algorithm` may make.
 pub fn allowance(algorithm: Algorithm) -> String {
+    let lens = algorithm.signature_len();
     match algorithm.signatures_log2() {
+        // A public key of HSS does not know its lower levels.
+        most if algorithm.is_stateful() && lens.start() != lens.end() => {
+            format!("at most 2^{most}")
+        }
         small @ ..=20 => console::grouped(1 << small),
         large => format!("2^{large}"),
     }
 }
 
+/// What whoever uses `algorithm` must know, if it is a draft.
+fn draft(algorithm: Algorithm) -> Option<String> {
+    (algorithm.standing() == Standing::Draft)
+        .then(|| format!("{algorithm} is from a draft, NIST SP 800-230, and may still change"))
+}
+
+/// Says so, if it is one.
+pub fn note_draft(algorithm: Algorithm) {
+    draft(algorithm).inspect(|warning| notes::warn(warning));
+}
+
+/// What whoever holds `key` must know, if it has at most an eighth of its signatures left, and at
+/// most a thousand.
+pub fn running_out(key: &StatefulKey<FileStore>) -> Option<String> {
+    let few = (1 << (key.algorithm().signatures_log2() - 3).min(10)).min(1000);
+    match key.remaining() {
+        0 => Some("the key has no signatures left".into()),
+        1 => Some("the key has only 1 signature left".into()),
+        left => (left <= few)
+            .then(|| format!("the key has only {} signatures left", console::grouped(left))),
+    }
+}
+
 /// What whoever holds a key of `algorithm` must know.
 pub fn warnings(algorithm: Algorithm) -> Vec<String> {
-    let mut warnings = Vec::new();
+    let mut warnings = Vec::from_iter(draft(algorithm));
     let custom = algorithm.standing() == Standing::NonStandard;
     if custom {
         warnings.push(

@@ -10,6 +10,10 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+pub fn warn(text: &str) {
+    note(&format!("Warning: {text}."));
+}
+
 /// A file's name, [`escaped`]. A secret that was given in its place is left out.
 pub fn name(path: &Path) -> String {
     if redact::hides(path) { redact::HIDDEN.into() } else { escaped(path) }

@@ -84,6 +84,7 @@ impl Trust {
         for (key, file) in found.iter().filter(|(key, _)| seen.insert(key)) {
             match check(key.algorithm()) {
                 Ok(()) => {
+                    limits::note_draft(key.algorithm());
                     let key = key.clone().with_runtime(runtime);
                     keys.push(Trusted { identity: Identity::of(&key), key, file });
                 }
@@ -105,5 +106,5 @@ fn public_kinds(file: &[u8]) -> Vec<KeyKind> {
 }
 
 fn note_certificate(file: &Path) {
-    notes::note(&format!("Warning: {}: {}.", notes::name(file), limits::CERTIFICATE));
+    notes::warn(&format!("{}: {}", notes::name(file), limits::CERTIFICATE));
 }

@@ -75,7 +75,7 @@ fn a_glitch_releases_no_batch() {
 fn a_glitch_while_a_stateful_key_advances_stores_and_releases_nothing() {
     // The last leaf of a tree, after which the layer above signs the next tree's root.
     let algorithm = hidden::small_xmss(4, 2);
-    let state = hidden::XmssState::new(algorithm, &[7; 96], 3, &Runtime::default()).unwrap();
+    let state = hidden::State::new(algorithm, &[7; 96], 3, &Runtime::default()).unwrap();
     let before = state.encode();
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("key");
@@ -91,6 +91,33 @@ fn a_glitch_while_a_stateful_key_advances_stores_and_releases_nothing() {
     let public = state.verifying_key(&Runtime::default());
     let verifies = |signature| public.verify_with(b"m", signature, &Options::default()).is_ok();
     assert!(!faulty.is_empty() && faulty.iter().all(|(signature, _)| verifies(signature)));
+}
+
+#[test]
+fn a_glitch_never_lets_a_reservation_and_its_store_sign_two_roots() {
+    let algorithm = "hss-sha256-n24-h5-w2-h5-w1".parse().unwrap();
+    let runtime = &Runtime::default();
+    let before = hidden::State::new(algorithm, &[7; 40], 30, runtime).unwrap().encode();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("key");
+    // Index 32 is signed from memory and 33 from the store. Both have built that tree's last leaves.
+    let upper_parts = || {
+        std::fs::write(&path, before.as_bytes()).unwrap();
+        let mut key = hidden::open_as(algorithm, FileStore::new(&path)).unwrap();
+        let signatures = key.reserve(3).map(|()| [(); 4].map(|()| key.sign(b"m").ok()));
+        let in_new_tree =
+            signatures.into_iter().flatten().flatten().filter(|made| made.as_bytes()[7] == 1);
+        Vec::from_iter(in_new_tree.map(|made| made.as_bytes()[..4 + 8 + 24 * 102].to_vec()))
+    };
+    let (sound, runs) = with_glitch(None, upper_parts);
+    assert!(sound.len() == 2 && sound[0] == sound[1]);
+    let mut withheld = 0;
+    for run in 0..runs {
+        let parts = with_glitch(Some(run), upper_parts).0;
+        assert!(parts.iter().all(|part| *part == parts[0]), "run {run} of {runs}");
+        withheld += 2 - parts.len();
+    }
+    assert!(withheld > 0);
 }
 
 /// Signs one message deterministically, and so always through the same trees.

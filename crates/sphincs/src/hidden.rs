@@ -1,11 +1,14 @@
 //! Hooks for this project's own tests and benchmarks. They can break a key's security, and may
 //! change in any release.
 
+use sphincs_core::Function;
+
 use crate::algorithm::{Algorithm, Scheme};
 use crate::error::Error;
 use crate::keys::{Interface, Options, Randomness, Signature, SigningKey};
 use crate::runtime::Runtime;
-pub use crate::stateful::state::State as XmssState;
+pub use crate::stateful::state::State;
+use crate::stateful::state_file::Known;
 use crate::stateful::{StatefulKey, Store};
 
 /// FIPS 205's internal interface: the message is signed as it is.
@@ -42,11 +45,17 @@ pub fn small_gravity() -> Algorithm {
 
 /// XMSS^MT with any `layers` that divide `height` into trees at least 2 high.
 pub fn small_xmss(height: u32, layers: u8) -> Algorithm {
-    Algorithm(Scheme::Xmss(sphincs_core::xmss_mt::Params::new(height, layers).expect("they do")))
+    small_xmss_over(Function::Sha256, height, layers)
+}
+
+/// The same over any `function`.
+pub fn small_xmss_over(function: Function, height: u32, layers: u8) -> Algorithm {
+    let set = sphincs_core::xmss_mt::Params::new(function, height, layers);
+    Algorithm(Scheme::Xmss(set.expect("they do")))
 }
 
 /// Opens a stateful key of `algorithm`, which may be one of [`small_xmss`].
-pub fn open_as<S: Store>(algorithm: Algorithm, mut store: S) -> Result<StatefulKey<S>, Error> {
-    let state = XmssState::decode(&store.load()?, Some(algorithm))?;
-    Ok(StatefulKey::new(&state, store, &Runtime::default()))
+pub fn open_as<S: Store>(algorithm: Algorithm, store: S) -> Result<StatefulKey<S>, Error> {
+    let known = Known { algorithm: Some(algorithm), ..Known::default() };
+    StatefulKey::open_knowing(store, known, &Runtime::default())
 }

@@ -14,13 +14,14 @@
 //!
 //! | Feature | Algorithms | Standing |
 //! |---|---|---|
-//! | `slh-dsa` | `slh-dsa-*`, `hash-slh-dsa-*` | The standard FIPS 205. Use this unless you have a reason not to. |
-//! | `xmss-mt` | `xmssmt-*` | RFC 8391. Stateful: see `StatefulKey`. |
+//! | `slh-dsa` | `slh-dsa-*`, `hash-slh-dsa-*` | The standard FIPS 205. Use this unless you have a reason not to. The sets `*-24` are a draft, NIST SP 800-230. |
+//! | `lms` | `lms-*`, `hss-*` | RFC 8554 and NIST SP 800-208. Stateful: see `StatefulKey`. |
+//! | `xmss-mt` | `xmss-*`, `xmssmt-*` | RFC 8391 and NIST SP 800-208. Stateful too. |
 //! | `sphincs-plus` | `sphincs-plus-*`, `custom-*` | Superseded by FIPS 205, or found with `params`. |
 //! | `sphincs-256` | `sphincs-256-*` | Research. |
 //! | `gravity` | `gravity-*` | Research. |
 //!
-//! All five are on by default. `rayon` adds threads, `serde` its traits for all that is public,
+//! All six are on by default. `rayon` adds threads, `serde` its traits for all that is public,
 //! `manifest` signed lists of files, and `plot` charts. With no features the crate needs neither
 //! `std` nor an allocator, and offers the [`stream`] module. A family that is off compiles no vector
 //! code, so `stream` then runs it on the portable back end.
@@ -56,23 +57,26 @@ with_std! {
     pub use algorithm::{Algorithm, Standing};
     pub use error::{Error, ErrorKind};
     pub use keyfile::KeyKind;
-    pub use keys::{Options, Signature, Signing, SigningKey, Verifying, VerifyingKey, verify_all};
+    pub use keys::{
+        Inspected, Options, Signature, Signing, SigningKey, Verifying, VerifyingKey, verify_all,
+    };
     pub use message::Prehash;
     pub use pkcs8::{self, spki};
     pub use runtime::{Backend, Runtime, Threads};
     pub use speed::Speed;
+    pub use sphincs_core::Index;
     pub use zeroize::Zeroizing;
 }
-#[cfg(feature = "xmss-mt")]
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
 pub use disk::StagedFile;
 #[cfg(feature = "gravity")]
 pub use keys::{Batch, SignedBatch};
-#[cfg(feature = "xmss-mt")]
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
 pub use stateful::{FileStore, HeldFile, StatefulKey, Store};
 
 #[cfg(feature = "std")]
 mod algorithm;
-#[cfg(feature = "xmss-mt")]
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
 mod disk;
 #[cfg(feature = "std")]
 mod error;
@@ -97,5 +101,5 @@ mod runtime;
 mod secret;
 #[cfg(feature = "std")]
 mod speed;
-#[cfg(feature = "xmss-mt")]
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
 mod stateful;

@@ -9,8 +9,8 @@ use crate::runtime::Runtime;
 
 /// An algorithm's median times over varying 32-byte messages.
 ///
-/// For a stateful algorithm both signing times are the mean of 1,024 signatures in a row, with the
-/// state in memory.
+/// For a stateful algorithm both signing times are the mean of 1,024 signatures in a row, or of all
+/// that a key has, with the state in memory.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Speed {
@@ -28,7 +28,7 @@ impl Speed {
     /// Measures `algorithm` under `runtime`, with keys that are thrown away. It takes two seconds,
     /// or as long as one of each operation if that is more.
     pub fn measure(algorithm: Algorithm, runtime: &Runtime) -> Result<Self, Error> {
-        #[cfg(feature = "xmss-mt")]
+        #[cfg(any(feature = "lms", feature = "xmss-mt"))]
         if algorithm.is_stateful() {
             return stateful(algorithm, runtime);
         }
@@ -82,18 +82,18 @@ fn stateless(algorithm: Algorithm, runtime: &Runtime) -> Result<Speed, Error> {
     Ok(Speed { keygen, sign, sign_cached, verify: time_verify(&key.verifying_key(), &signatures)? })
 }
 
-#[cfg(feature = "xmss-mt")]
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
 fn stateful(algorithm: Algorithm, runtime: &Runtime) -> Result<Speed, Error> {
     use crate::stateful::state::State;
 
-    const COUNT: u32 = 1024;
+    let count = 1 << algorithm.signatures_log2().min(10);
     // This key signs nothing that leaves the function.
     let seed = vec![1; algorithm.seed_len()];
     let (mut state, keygen) = time_keygen(|| State::new(algorithm, &seed, 0, runtime))?;
     let start = Instant::now();
-    let signatures = (0..COUNT as usize).map(|i| state.sign(&message(i), runtime));
+    let signatures = (0..count as usize).map(|i| state.sign(&message(i), runtime));
     let signatures: Vec<_> = signatures.collect::<Result<_, _>>()?;
-    let sign = start.elapsed() / COUNT;
+    let sign = start.elapsed() / count;
     let verify = time_verify(&state.verifying_key(runtime), &signatures)?;
     Ok(Speed { keygen, sign, sign_cached: sign, verify })
 }

@@ -1,6 +1,6 @@
 use clap::Args;
 use serde_json::json;
-use sphincs::{Algorithm, Backend, Runtime};
+use sphincs::{Algorithm, Backend, Runtime, Standing};
 
 use crate::args::Global;
 use crate::failure::Result;
@@ -10,12 +10,34 @@ use crate::{console, limits};
 #[derive(Args)]
 #[command(after_help = "Example:\n  sphincs algorithms --json")]
 pub struct Algorithms {
-    /// Print a JSON object per line, for every name
+    /// Print a JSON object per line, for every name but those of custom sets and most of HSS
     #[arg(long)]
     json: bool,
 }
 
 const ROUND_2_HASHES: [&str; 3] = ["shake256", "sha256", "haraka"];
+
+/// The stateful sets that have a row. The rest follow from [`PATTERNS`].
+const STATEFUL: [&str; 11] = [
+    "lms-sha256-n32-h10-w8",
+    "lms-sha256-n32-h15-w4",
+    "lms-sha256-n32-h20-w8",
+    "lms-sha256-n24-h20-w4",
+    "hss-sha256-n32-h10-w8-h10-w8",
+    "xmss-sha2-10-256",
+    "xmss-sha2-16-256",
+    "xmss-sha2-20-256",
+    "xmssmt-sha2-20-2-256",
+    "xmssmt-sha2-40-4-256",
+    "xmssmt-sha2-60-6-256",
+];
+
+const PATTERNS: &str = "\
+The stateful rows are a selection. Any of these names works:
+  lms-F-nN-hH-wW          F sha256 or shake; N 32 or 24; H 5, 10, 15, 20 or 25; W 1, 2, 4 or 8
+  hss-F-nN-hH-wW-hH-wW    up to eight such levels, from the top
+  xmss-F-H-BITS           F sha2 or shake256; H 10, 16 or 20; BITS 256 or 192
+  xmssmt-F-H-D-BITS       H-D 20-2, 20-4, 40-2, 40-4, 40-8, 60-3, 60-6 or 60-12";
 
 fn json(algorithm: Algorithm, runtime: &Runtime) -> String {
     let (fewest, most) = algorithm.signature_len().into_inner();
@@ -37,10 +59,11 @@ fn json(algorithm: Algorithm, runtime: &Runtime) -> String {
 /// The algorithm's row. Of the six round-2 names that share a parameter set, one stands for all.
 /// An SLH-DSA set stands for its pre-hash form.
 fn row(algorithm: Algorithm, runtime: &Runtime) -> Option<Vec<String>> {
-    if algorithm.prehash().is_some() {
+    let mut name = algorithm.to_string();
+    if algorithm.prehash().is_some() || (algorithm.is_stateful() && !STATEFUL.contains(&&name[..]))
+    {
         return None;
     }
-    let mut name = algorithm.to_string();
     let mut backend = algorithm.backend(runtime).to_string();
     if let Some(rest) = name.strip_prefix("sphincs-plus-") {
         let set = rest.strip_prefix("shake256-")?.strip_suffix("-robust")?;
@@ -86,8 +109,14 @@ pub fn run(args: &Algorithms, global: &Global) -> Result {
         "With hash- before it, as in hash-slh-dsa-sha2-128s, an slh-dsa set is bound to a pre-hash.",
     )?;
     console::line(&format!("HASH is one of {}; MODE is robust or simple.", hashes.join(", ")))?;
+    console::line(PATTERNS)?;
+    console::line(
+        "The draft sets are those of NIST SP 800-230, and may still change. Nothing counts their signatures.",
+    )?;
+    let is_told =
+        |algorithm: &Algorithm| algorithm.is_stateful() || algorithm.standing() == Standing::Draft;
     for warning in
-        Algorithm::all().filter(|algorithm| !algorithm.is_stateful()).flat_map(limits::warnings)
+        Algorithm::all().filter(|algorithm| !is_told(algorithm)).flat_map(limits::warnings)
     {
         console::line(&format!("{warning}."))?;
     }

@@ -1,22 +1,33 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use sphincs::KeyKind;
+use sphincs::{Algorithm, Index, KeyKind, VerifyingKey};
 
 use crate::args::Global;
-use crate::failure::Result;
-use crate::keys::{Key, KeyFile};
+use crate::failure::{About, Failure, Result};
+use crate::keys::{self, Key, KeyFile};
 use crate::passphrase::Passphrase;
 use crate::report::Identity;
 use crate::{console, input, limits};
 
-/// Show a key's algorithm, fingerprint and status, and never a secret
+/// Show a key's algorithm, fingerprint and status, or a signature's index, and never a secret
 #[derive(Args)]
-#[command(after_help = "Example:\n  sphincs inspect release.key.pub")]
+#[command(after_help = "\
+Examples:
+  sphincs inspect release.key.pub
+  sphincs inspect app.tar.sig -p release.key.pub")]
 pub struct Inspect {
-    /// A public key, a secret key or a certificate
+    /// A public key, a secret key or a certificate; with -p, a signature
     file: PathBuf,
+
+    /// The public key or certificate that the signature is said to be of
+    #[arg(short, long, value_name = "KEY.pub", conflicts_with_all = ["passphrase_file", "passphrase_env"])]
+    public_key: Option<PathBuf>,
+
+    /// The algorithm of a raw public key, or the one that its file must have
+    #[arg(short, long, requires = "public_key")]
+    algorithm: Option<Algorithm>,
 
     /// Print a JSON object
     #[arg(long)]
@@ -26,50 +37,93 @@ pub struct Inspect {
     passphrase: Passphrase,
 }
 
-pub fn run(args: &Inspect, global: &Global) -> Result {
-    input::check_streams(args.passphrase.file.iter().chain([&args.file]))?;
+struct Fact {
+    /// Its name in JSON.
+    name: &'static str,
+    value: Value,
+    /// Its wording for people.
+    words: String,
+}
+
+fn text(name: &'static str, text: impl ToString) -> Fact {
+    Fact { name, value: json!(text.to_string()), words: text.to_string() }
+}
+
+/// A number in JSON, unless it has over 64 bits.
+fn index(name: &'static str, index: Index) -> Fact {
+    let digits = text(name, index);
+    Fact { value: u64::try_from(index).map_or(digits.value, Value::from), ..digits }
+}
+
+fn warnings(warnings: Vec<String>) -> Fact {
+    Fact { name: "warnings", words: warnings.join("; "), value: json!(warnings) }
+}
+
+fn names(algorithm: Algorithm, key: &VerifyingKey) -> [Fact; 3] {
+    [
+        text("algorithm", algorithm),
+        text("standing", algorithm.standing()),
+        text("fingerprint", Identity::of(key).fingerprint),
+    ]
+}
+
+fn of_key(args: &Inspect, global: &Global) -> Result<Vec<Fact>> {
     let runtime = global.threaded_runtime()?;
-    let file = KeyFile::read(&args.file)?;
-
-    // Each fact's JSON name and value, and its wording for people.
-    let mut facts: Vec<(&str, Value, String)> = Vec::new();
-    let text = |name, text: String| (name, json!(text), text);
-    facts.push(text("kind", file.kind.to_string()));
+    let is_signature = args.file.extension().is_some_and(|extension| extension == "sig");
+    let hint = if is_signature { "; to inspect a signature, give its key with -p" } else { "" };
+    let file = KeyFile::read(&args.file).map_err(|failure: Failure| failure.with_hint(hint))?;
+    let mut facts = vec![text("kind", file.kind)];
     if file.needs_passphrase() && !args.passphrase.is_given() {
-        facts.push((
-            "status",
-            json!("encrypted"),
-            "encrypted; give --passphrase-file or --passphrase-env to see more".into(),
-        ));
-    } else {
-        let key = file.open(&args.passphrase, &runtime)?;
-        let algorithm = key.public().algorithm();
-        facts.push(text("algorithm", algorithm.to_string()));
-        facts.push(text("standing", algorithm.standing().to_string()));
-        facts.push(text("fingerprint", Identity::of(&key.public()).fingerprint));
-        facts.extend(algorithm.prehash().map(|hash| text("prehash", hash.to_string())));
-        facts.push((
-            "signatures_log2",
-            json!(algorithm.signatures_log2()),
-            limits::allowance(algorithm),
-        ));
-        let left = if let Key::Stateful(key) = &key { Some(key.remaining()) } else { None };
-        facts.extend(left.map(|left| ("signatures_left", json!(left), console::grouped(left))));
-        facts.push(text("status", if left == Some(0) { "spent" } else { "ok" }.into()));
-        let mut warnings = limits::warnings(algorithm);
-        warnings.extend((file.kind == KeyKind::Certificate).then(|| limits::CERTIFICATE.into()));
-        facts.push(("warnings", json!(warnings), warnings.join("; ")));
+        let words = "encrypted; give --passphrase-file or --passphrase-env to see more".into();
+        facts.push(Fact { words, ..text("status", "encrypted") });
+        return Ok(facts);
     }
+    let key = file.open(&args.passphrase, &runtime)?;
+    let algorithm = key.algorithm();
+    facts.extend(names(algorithm, &key.public()));
+    facts.extend(algorithm.prehash().map(|hash| text("prehash", hash)));
+    let value = json!(algorithm.signatures_log2());
+    facts.push(Fact { name: "signatures_log2", value, words: limits::allowance(algorithm) });
+    let mut status = "ok";
+    let mut notes = limits::warnings(algorithm);
+    if let Key::Stateful(key) = &key {
+        let left = key.remaining();
+        let more = if left == u64::MAX { " or more" } else { "" };
+        let words = console::grouped(left) + more;
+        facts.push(Fact { name: "signatures_left", value: json!(left), words });
+        match left {
+            0 => status = "spent",
+            _ => facts.push(index("next_index", key.indices().start)),
+        }
+        notes.extend(limits::running_out(key));
+    }
+    notes.extend((file.kind == KeyKind::Certificate).then(|| limits::CERTIFICATE.into()));
+    facts.extend([text("status", status), warnings(notes)]);
+    Ok(facts)
+}
 
+fn of_signature(args: &Inspect, key_file: &Path) -> Result<Vec<Fact>> {
+    let key = keys::public(input::read(key_file, "a key")?, args.algorithm).about(key_file)?;
+    let found = key.inspect(&input::read_signature(&args.file)?).about(&args.file)?;
+    let mut facts = vec![text("kind", "signature")];
+    facts.extend(names(found.algorithm, &key));
+    facts.extend(found.index.map(|found| index("index", found)));
+    let words = "not verified; only `verify`, with the message, shows who made it".into();
+    facts.push(Fact { words, ..text("status", "not verified") });
+    Ok(facts)
+}
+
+pub fn run(args: &Inspect, global: &Global) -> Result {
+    input::check_streams(args.passphrase.file.iter().chain(&args.public_key).chain([&args.file]))?;
+    let facts = match &args.public_key {
+        Some(key_file) => of_signature(args, key_file)?,
+        None => of_key(args, global)?,
+    };
     if args.json {
-        return console::line(
-            &Value::from_iter(facts.into_iter().map(|(name, value, _)| (name, value))).to_string(),
-        );
+        let object = Value::from_iter(facts.into_iter().map(|fact| (fact.name, fact.value)));
+        return console::line(&object.to_string());
     }
     let label = |name: &str| format!("{}:", name.replace("_log2", " allowed").replace('_', " "));
-    let rows = facts
-        .into_iter()
-        .filter(|fact| !fact.2.is_empty())
-        .map(|(name, _, words)| vec![label(name), words]);
-    console::table("<<", &rows.collect::<Vec<_>>())
+    let told = facts.into_iter().filter(|fact| !fact.words.is_empty());
+    console::table("<<", &Vec::from_iter(told.map(|fact| vec![label(fact.name), fact.words])))
 }

@@ -69,7 +69,6 @@ impl Keygen {
                 piped && self.json,
                 "--json needs standard output for itself, so the key must go to a file",
             ),
-            (algorithm.is_stateful() && self.encrypt, "a stateful key cannot be encrypted"),
             (algorithm.is_stateful() && piped, "a stateful key must go to a file"),
             (
                 algorithm.is_stateful() && self.from_seed.is_some() && !self.seed_never_used,
@@ -114,9 +113,10 @@ impl Keygen {
     /// The secret key file, and the public key.
     fn generate(&self, runtime: &Runtime) -> Result<(Zeroizing<Vec<u8>>, VerifyingKey)> {
         let seed = self.seed()?;
+        let passphrase = self.encrypt.then(|| self.passphrase.choose()).transpose()?;
         if self.algorithm.is_stateful() {
             let mut file = Zeroizing::default();
-            let key = match seed {
+            let mut key = match seed {
                 Some(seed) => StatefulKey::from_unused_seed(
                     self.algorithm,
                     &seed,
@@ -124,11 +124,11 @@ impl Keygen {
                     runtime,
                 ),
                 None => StatefulKey::generate(self.algorithm, Unstored(&mut file), runtime),
-            };
-            let public = key?.verifying_key();
+            }?;
+            key.set_passphrase(passphrase.as_deref().map(Vec::as_slice))?;
+            let public = key.verifying_key();
             return Ok((file, public));
         }
-        let passphrase = self.encrypt.then(|| self.passphrase.choose()).transpose()?;
         let key = match seed {
             Some(seed) => SigningKey::from_seed(self.algorithm, &seed, runtime),
             None => SigningKey::generate_with(self.algorithm, runtime),
@@ -160,16 +160,13 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
     args.check(public_path)?;
     let public = args.make(public_path, &runtime)?;
 
-    limits::warnings(args.algorithm)
-        .iter()
-        .for_each(|warning| notes::note(&format!("Warning: {warning}.")));
+    limits::warnings(args.algorithm).iter().for_each(|warning| notes::warn(warning));
     if args.json {
-        let Identity { algorithm, fingerprint } = Identity::of(&public);
         let object = json!({
             "file": json_name(&args.output),
             "public_key_file": json_name(public_path),
-            "algorithm": algorithm,
-            "fingerprint": fingerprint,
+            "algorithm": args.algorithm.to_string(),
+            "fingerprint": Identity::of(&public).fingerprint,
             "warnings": limits::warnings(args.algorithm),
         });
         return console::line(&object.to_string());

@@ -9,4 +9,5 @@ pub mod passphrase;
 pub mod pubkey;
 pub mod sign;
 pub mod speed;
+pub mod split;
 pub mod verify;

@@ -3,12 +3,13 @@ use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::{FileStore, KeyKind};
+use sphincs::{FileStore, KeyKind, SigningKey, Zeroizing};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result};
 use crate::keys::{Key, KeyFile};
 use crate::passphrase::{NewPassphrase, Passphrase};
+use crate::progress::Progress;
 use crate::{console, input, notes, output, signals, streams};
 
 /// Add, change or remove a secret key's passphrase
@@ -30,6 +31,22 @@ pub struct Change {
 
     #[command(flatten)]
     new: NewPassphrase,
+}
+
+/// The `file` of a stateless `key`, under a new `passphrase`.
+fn contents(
+    key: &SigningKey,
+    file: &[u8],
+    passphrase: Option<&[u8]>,
+) -> Result<Zeroizing<Vec<u8>>> {
+    let contents = key.replace_in(file, passphrase)?;
+    // `openssl pkey -text` leaves the secret there, in hex.
+    if passphrase.is_some() && contents.windows(5).any(|window| window == b"priv:") {
+        return Err(Failure::new(
+            "the text beside the key seems to spell it out, and would stay readable; remove it",
+        ));
+    }
+    Ok(contents)
 }
 
 /// Puts `new` in place of the file's `old` contents, in one step.
@@ -72,36 +89,38 @@ pub fn run(args: &Change, global: &Global) -> Result {
 
     let file = KeyFile::read(path)?;
     let asks_for_new = source.as_ref().is_some_and(|source| !source.is_given());
+    let is_encrypted = matches!(file.kind, KeyKind::Encrypted | KeyKind::EncryptedStateful);
     let refusal = match file.kind {
-        KeyKind::Secret if args.old.is_given() && asks_for_new => Some(
+        KeyKind::Public | KeyKind::Certificate => {
+            Some("this holds no secret key, so it needs no passphrase")
+        }
+        _ if !is_encrypted && args.old.is_given() && asks_for_new => Some(
             "the key has no passphrase yet; --new-passphrase-file or --new-passphrase-env gives one",
         ),
-        KeyKind::Secret | KeyKind::Encrypted => None,
-        KeyKind::Stateful => Some("a stateful key cannot be encrypted"),
-        _ => Some("this holds no secret key, so it needs no passphrase"),
+        _ => None,
     };
     refusal.map_or(Ok(()), |refusal| Err(Failure::new(refusal)).about(path))?;
-    let Key::Stateless(key) = file.open(&args.old, &global.threaded_runtime()?)? else {
-        unreachable!("the other kinds were refused");
-    };
+    let runtime =
+        Progress::new("Loading the key".into(), global.quiet).watch(global.threaded_runtime()?);
+    let key = file.open(&args.old, &runtime)?;
     let new = source.map(|source| source.choose()).transpose()?;
-    let contents = key.replace_in(&file.contents, new.as_deref().map(Vec::as_slice)).about(path)?;
-
-    // `openssl pkey -text` leaves the secret there, in hex.
-    if new.is_some() && contents.windows(5).any(|window| window == b"priv:") {
-        let text =
-            "the text beside the key seems to spell it out, and would stay readable; remove it";
-        return Err(Failure::new(text)).about(path);
+    let new = new.as_deref().map(Vec::as_slice);
+    match key {
+        Key::Stateless(key) if is_piped => {
+            return console::write_secret(&contents(&key, &file.contents, new).about(path)?);
+        }
+        Key::Stateless(key) => {
+            let contents = contents(&key, &file.contents, new).about(path)?;
+            replace(path, &file.contents, &contents, new.is_some())?;
+        }
+        Key::Stateful(mut key) => signals::deferred(|| key.set_passphrase(new)).about(path)?,
+        Key::Public(_) => unreachable!("a public key was refused"),
     }
-    if is_piped {
-        return console::write_secret(&contents);
-    }
-    replace(path, &file.contents, &contents, new.is_some())?;
-    let outcome = match (file.kind, new) {
-        (KeyKind::Secret, None) => "no passphrase, as before",
-        (KeyKind::Secret, Some(_)) => "passphrase added",
-        (_, None) => "passphrase removed",
-        (_, Some(_)) => "passphrase changed",
+    let outcome = match (is_encrypted, new) {
+        (false, None) => "no passphrase, as before",
+        (false, Some(_)) => "passphrase added",
+        (true, None) => "passphrase removed",
+        (true, Some(_)) => "passphrase changed",
     };
     if global.quiet { Ok(()) } else { console::line(&format!("{}: {outcome}", notes::name(path))) }
 }

@@ -22,7 +22,7 @@ pub struct Pubkey {
     #[arg(long)]
     raw: bool,
 
-    /// Print the standard form, SubjectPublicKeyInfo, also for XMSS^MT
+    /// Print the standard form, SubjectPublicKeyInfo, also for xmssmt-sha2-*-256
     #[arg(long, conflicts_with = "raw")]
     spki: bool,
 

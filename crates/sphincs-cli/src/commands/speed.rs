@@ -3,20 +3,20 @@ use serde_json::json;
 use sphincs::{Algorithm, Speed as Times, Standing};
 
 use crate::args::Global;
-use crate::console;
 use crate::failure::Result;
+use crate::{console, limits};
 
 /// Time key generation, signing and verifying on this machine
 #[derive(Args)]
 #[command(after_help = "\
 Times are medians over varying 32-byte messages. SIGN keeps nothing between signatures, and
-CACHED reuses a loaded key's top tree. For XMSS^MT both are the mean of 1,024 signatures in a row,
-with the state in memory.
+CACHED reuses a loaded key's top tree. For a stateful key both are the mean of up to 1,024 signatures
+in a row, with the state in memory.
 
 Example:
   sphincs speed -a slh-dsa-sha2-128s -a sphincs-256-haraka --threads 1")]
 pub struct Speed {
-    /// An algorithm to time; may be repeated [default: 23 that cover every family]
+    /// An algorithm to time; may be repeated [default: 25 that cover every family]
     #[arg(short, long)]
     algorithm: Vec<Algorithm>,
 
@@ -26,14 +26,16 @@ pub struct Speed {
 }
 
 fn is_timed_by_default(algorithm: &Algorithm) -> bool {
-    const CHOSEN: [&str; 3] = [
+    const CHOSEN: [&str; 5] = [
+        "lms-sha256-n32-h10-w8",
+        "xmss-sha2-10-256",
         "xmssmt-sha2-20-2-256",
         "sphincs-plus-shake256-128f-a1-robust",
         "sphincs-plus-shake256-192s-a1-robust",
     ];
     let is_one_of_many = algorithm.is_stateful()
         || algorithm.prehash().is_some()
-        || algorithm.standing() == Standing::Superseded;
+        || matches!(algorithm.standing(), Standing::Superseded | Standing::Draft);
     !is_one_of_many || CHOSEN.contains(&algorithm.to_string().as_str())
 }
 
@@ -60,6 +62,7 @@ pub fn run(args: &Speed, global: &Global) -> Result {
         )?;
     }
     for algorithm in algorithms {
+        limits::note_draft(algorithm);
         let times = Times::measure(algorithm, runtime)?;
         let times = [times.keygen, times.sign, times.sign_cached, times.verify];
         let name = algorithm.to_string();

@@ -1,7 +1,7 @@
 //! The command is stopped at each of its system calls on files, by `strace`. `SPHINCS_FORMAT_1` names
 //! the command of a release that has only format 1.
 
-use crate::support::{FAST, STATEFUL, Shell};
+use crate::support::{FAST, LMS, STATEFUL, Shell};
 
 const CALLS: [&str; 8] = [
     "flock",
@@ -140,6 +140,41 @@ fn tools_a_stopped_change_of_passphrase_leaves_the_old_key_or_the_new() {
             assert!(fault == "signal=KILL" || shell.listing() == "k m pass");
         });
     }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_stopped_split_leaves_no_index_to_both_keys() {
+    for fault in ["signal=KILL", "error=EIO"] {
+        at_every_call(
+            fault,
+            || Shell::with_key(LMS),
+            "split -k k --take 8 -o spare",
+            |shell| {
+                let keys = shell
+                    .json("for key in k $(ls spare || true); do sphincs inspect $key --json; done");
+                let left =
+                    Vec::from_iter(keys.iter().map(|key| key["signatures_left"].as_u64().unwrap()));
+                assert!(matches!(left[..], [32 | 24] | [32 | 24, 0] | [24, 8]), "{left:?}");
+                shell.ok("sphincs sign -k k m; sphincs verify -p k.pub m");
+                assert!(["k k.pub m m.sig", "k k.pub m m.sig spare"].contains(&&*shell.listing()));
+            },
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_stateful_key_that_is_stopped_as_it_gets_a_passphrase_goes_on() {
+    let signed = || {
+        let shell = Shell::with_key(LMS);
+        shell.ok("echo one > pass; sphincs sign -k k m");
+        shell
+    };
+    at_every_call("signal=KILL", signed, "passphrase -k k --new-passphrase-file pass", |shell| {
+        shell.ok("sphincs sign -k k m --passphrase-file pass; sphincs verify -p k.pub m");
+        assert_eq!(shell.json("sphincs inspect m.sig -p k.pub --json")[0]["index"], 1);
+    });
 }
 
 #[test]

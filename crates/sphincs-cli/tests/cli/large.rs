@@ -35,3 +35,13 @@ fn a_list_of_a_hundred_thousand_files_takes_little_memory_and_shows_progress() {
     let output = shell.ok(&format!("truncate -s 1G zeros; TERM=xterm {on_terminal}"));
     assert!(output.stdout.contains("Reading 2 files"), "{}", output.stdout);
 }
+
+#[test]
+#[ignore = "a million leaves"]
+fn a_key_of_height_20_is_made_in_under_64_mebibytes() {
+    let shell = Shell::new();
+    let output = shell.ok("/usr/bin/time -f %M sphincs keygen -qa lms-sha256-n24-h20-w2 -o k");
+    let kibibytes: u32 = output.stderr.lines().last().unwrap().parse().unwrap();
+    assert!(kibibytes < 64 << 10, "{kibibytes}");
+    shell.ok("sphincs sign -k k m m m; sphincs verify -p k.pub m");
+}

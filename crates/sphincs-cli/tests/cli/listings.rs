@@ -6,8 +6,11 @@ fn algorithms_groups_round_2_for_people_and_lists_all_for_programs() {
     let table = shell.ok("sphincs algorithms").stdout;
     assert_eq!(table.lines().filter(|line| line.contains("superseded by FIPS 205")).count(), 10);
     assert!(table.contains("gravity-s allows only 1,024 signatures per key"));
+    assert!(table.lines().count() < 70 && table.contains("lms-F-nN-hH-wW"));
+    assert_eq!(table.lines().filter(|line| line.ends_with("stateful")).count(), 11);
+    assert_eq!(table.lines().filter(|line| line.ends_with(" draft")).count(), 6);
     let all = shell.json("sphincs algorithms --json --backend portable");
-    assert!(all.len() == 100 && all.iter().all(|algorithm| algorithm["backend"] == "portable"));
+    assert!(all.len() == 225 && all.iter().all(|algorithm| algorithm["backend"] == "portable"));
     assert_eq!(all[0]["signature_bytes"], 7856);
 }
 
@@ -73,6 +76,7 @@ fn help_has_examples_and_completions_know_the_flags() {
         "verify",
         "pubkey",
         "passphrase",
+        "split",
         "inspect",
         "algorithms",
         "speed",

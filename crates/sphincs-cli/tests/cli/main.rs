@@ -4,6 +4,7 @@
 
 mod digests;
 mod files;
+mod independent;
 mod interrupted;
 mod json;
 mod keys;
@@ -19,6 +20,7 @@ mod races;
 mod resources;
 mod secrets;
 mod signing;
+mod split;
 mod stateful;
 mod streams;
 mod support;

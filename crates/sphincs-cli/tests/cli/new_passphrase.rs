@@ -61,7 +61,7 @@ fn a_refusal_leaves_the_key_as_it_was() {
         (&format!("{old} --new-passphrase-env UNSET"), "--new-passphrase-env names is not set"),
         (&format!("{old} --new-passphrase-env B --remove"), "cannot be used with"),
         ("-k plain --passphrase-env A", "has no passphrase yet"),
-        ("-k x --new-passphrase-env B", "stateful"),
+        ("-k - --new-passphrase-env B < x", "cannot come from a pipe"),
         ("-k k.pub --new-passphrase-env B", "no secret key"),
         ("-k twice --new-passphrase-env B", "several secret keys"),
         ("-k <(cat plain) --new-passphrase-env B", "not a regular file"),

@@ -1,10 +1,11 @@
 //! No index is used twice, whatever happens to the signers.
 
+use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::process::Stdio;
 use std::time::Instant;
 
-use crate::support::{NOBODY, STATEFUL, Shell};
+use crate::support::{LMS, NOBODY, STATEFUL, Shell};
 
 #[test]
 fn a_process_for_each_signature_gives_the_bytes_of_one_long_run() {
@@ -87,7 +88,6 @@ fn the_rules_for_stateful_keys_hold() {
         &format!("head -c 96 k | sphincs keygen -a {STATEFUL} -o n --from-seed -"),
         "--seed-never-used",
     );
-    shell.fails(2, &format!("sphincs keygen -a {STATEFUL} -o n --encrypt"), "cannot be encrypted");
     shell.fails(2, "sphincs sign -k - m < k", "cannot come from a pipe");
     shell.fails(2, "sphincs sign -k <(cat k) m", "cannot come from a pipe");
     shell.fails(2, "sphincs sign -k k m -o k.lock", "needs this name");
@@ -175,4 +175,98 @@ fn a_seed_that_has_signed_never_starts_again_in_the_same_place() {
     shell.write("seed", [4; 96]);
     shell.ok(&format!("cp used k; {}; sphincs pubkey -k k | cmp - k.pub", again(STATEFUL)));
     assert_ne!(shell.read("k.pub"), shell.read("used.pub"));
+}
+
+#[test]
+fn a_seed_of_lms_never_starts_again_either() {
+    let shell = Shell::new();
+    shell.write("seed", [3; 48]);
+    let again = |algorithm| {
+        format!("sphincs keygen -a {algorithm} -o k --from-seed seed --seed-never-used --force")
+    };
+    shell.ok(&format!("{0}; {0}; sphincs split -k k --take 1 -o spare", again(LMS)));
+    for algorithm in [LMS, "hss-sha256-n32-h5-w2-h5-w2"] {
+        shell.fails(
+            2,
+            &again(algorithm),
+            "k: this key has the same seed and has signed or been split",
+        );
+    }
+}
+
+#[test]
+fn signers_of_each_family_at_once_share_no_index_and_inspect_shows_each() {
+    for algorithm in ["hss-shake-n24-h5-w4-h5-w2", "xmss-sha2-10-192"] {
+        let shell = Shell::with_key(algorithm);
+        shell.ok("mkdir out; seq 40 | xargs -P 8 -I{} sphincs sign -k k m -o out/{}");
+        let found = shell.json(
+            "for s in out/*; do sphincs verify -qp k.pub m -s $s; sphincs inspect $s -p k.pub --json; done",
+        );
+        assert!(found.iter().all(|signature| signature["algorithm"] == algorithm));
+        let indices =
+            BTreeSet::from_iter(found.iter().map(|signature| signature["index"].as_u64()));
+        assert!(indices.into_iter().eq((0..40).map(Some)));
+    }
+}
+
+#[test]
+fn a_key_warns_as_it_runs_out() {
+    let shell = Shell::with_key(LMS);
+    assert_eq!(shell.ok("sphincs sign -qk k $(yes m | head -n 27)").stderr, "");
+    assert_eq!(
+        shell.ok("sphincs sign -qk k m").stderr,
+        "Warning: k: the key has only 4 signatures left.\n"
+    );
+    assert!(shell.ok("sphincs inspect k").stdout.contains("only 4 signatures left"));
+    assert_eq!(
+        shell.ok("sphincs sign -qk k m m m m").stderr,
+        "Warning: k: the key has no signatures left.\n"
+    );
+    assert_eq!(
+        shell.fails(2, "sphincs sign -k k m", "k: the key is spent").stderr.lines().count(),
+        1
+    );
+}
+
+#[test]
+fn a_stateful_key_signs_and_splits_under_a_passphrase() {
+    let shell = Shell::new();
+    shell.ok(&format!(
+        "echo one > a; echo two > b; sphincs keygen -a {LMS} -o k --encrypt --passphrase-file a
+         sphincs sign -k k m --passphrase-file a; sphincs pubkey -k k --passphrase-file a | cmp - k.pub
+         sphincs passphrase -k k --passphrase-file a --new-passphrase-file b
+         sphincs split -k k --take 2 -o spare --passphrase-file b; cp k before"
+    ));
+    shell.fails(2, "sphincs sign -k spare m", "a passphrase is needed");
+    shell.fails(2, "sphincs sign -k k m --passphrase-file a", "passphrase is wrong");
+    shell.fails(2, "sphincs verify -p k m", "this is a secret key");
+    assert_eq!(shell.json("sphincs inspect k --json")[0]["status"], "encrypted");
+    shell.ok(
+        "cmp k before; sphincs passphrase -k k --passphrase-file b --remove; sphincs sign -k k m",
+    );
+    assert_eq!(shell.json("sphincs inspect m.sig -p k.pub --json")[0]["index"], 1);
+}
+
+#[test]
+fn an_hss_key_goes_by_either_name_also_when_it_is_raw() {
+    let whole = "hss-sha256-n24-h5-w8-h5-w4";
+    let shell = Shell::with_key(whole);
+    shell.ok(&format!(
+        "sphincs sign -k k m; sphincs pubkey -k k --raw > raw
+         for name in {whole} hss-sha256-n24-h5-w8-l2; do for key in raw k.pub; do
+             sphincs verify -p $key -a $name m; sphincs pubkey -k $key -a $name | cmp - k.pub
+         done; done"
+    ));
+    let [secret, public] =
+        ["k", "k.pub"].map(|key| shell.json(&format!("sphincs inspect {key} --json")).remove(0));
+    assert_eq!([&secret["algorithm"], &public["algorithm"]], [whole, "hss-sha256-n24-h5-w8-l2"]);
+    assert_eq!(secret["fingerprint"], public["fingerprint"]);
+    shell.fails(2, "sphincs verify -p raw m", "name its algorithm with -a");
+    shell.fails(2, "sphincs keygen -a hss-sha256-n24-h5-w8-l2 -o n", "has every level");
+    shell.fails(2, "sphincs inspect m.sig", "give its key with -p");
+    shell.fails(
+        1,
+        "echo >> m.sig; sphincs inspect m.sig -p k.pub",
+        "m.sig: the signature is malformed",
+    );
 }

@@ -145,6 +145,7 @@ impl Shell {
 }
 
 pub const FAST: &str = "slh-dsa-sha2-128f";
+pub const LMS: &str = "lms-sha256-n32-h5-w4";
 pub const STATEFUL: &str = "xmssmt-sha2-20-4-256";
 
 /// The index of a signature of that algorithm.

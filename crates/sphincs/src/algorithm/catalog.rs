@@ -15,7 +15,9 @@ use crate::runtime::{Backend, Runtime};
 ///
 /// Parsing ignores letter case and `_` or `/` against `-`, so the standards' own spellings work.
 /// Besides the names of [`all`](Self::all) it takes those of custom sets, such as
-/// `custom-sha2-n16-h22-d1-a24-k6-w4-q24`.
+/// `custom-sha2-n16-h21-d3-a9-k18-w16-q20`, and of any levels of HSS, such as
+/// `hss-sha256-n32-h10-w8-h5-w4`. The public key of that knows only its top level and their number,
+/// and so is of `hss-sha256-n32-h10-w8-l2`.
 ///
 /// ```
 /// # #[cfg(feature = "slh-dsa")] {
@@ -40,16 +42,21 @@ pub(crate) enum Scheme {
     Gravity(sphincs_core::gravity::Params),
     #[cfg(feature = "xmss-mt")]
     Xmss(sphincs_core::xmss_mt::Params),
+    #[cfg(feature = "lms")]
+    Lms(super::lms::Set),
 }
 
 impl Algorithm {
-    /// Every named algorithm of the enabled features.
+    /// Every named algorithm of the enabled features. Of the countless sets of HSS it has a few.
     pub fn all() -> impl Iterator<Item = Self> {
         let named = |revision| SlhSet::named(revision).filter(SlhSet::is_enabled);
         let mut schemes = Vec::from_iter(named(Revision::Fips205).map(Scheme::SlhDsa));
         schemes.extend(named(Revision::Fips205).map(Scheme::HashSlhDsa));
+        schemes.extend(SlhSet::drafts().filter(SlhSet::is_enabled).map(Scheme::SlhDsa));
+        #[cfg(feature = "lms")]
+        schemes.extend(super::lms::Set::listed().into_iter().map(Scheme::Lms));
         #[cfg(feature = "xmss-mt")]
-        schemes.extend(sphincs_core::xmss_mt::Params::RFC_8391.map(Scheme::Xmss));
+        schemes.extend(sphincs_core::xmss_mt::Params::approved().map(Scheme::Xmss));
         #[cfg(feature = "sphincs-256")]
         schemes.extend(super::sphincs256::Choice::ALL.map(Scheme::Sphincs256));
         #[cfg(feature = "gravity")]
@@ -78,12 +85,46 @@ impl Algorithm {
         }
     }
 
-    pub(crate) fn family(&self) -> &dyn Family {
-        #[cfg(feature = "xmss-mt")]
-        if let Scheme::Xmss(params) = &self.0 {
-            return params;
+    #[cfg(any(feature = "lms", feature = "xmss-mt"))]
+    pub(crate) fn stateful(&self) -> Result<&dyn super::stateful::Stateful, Error> {
+        match &self.0 {
+            #[cfg(feature = "xmss-mt")]
+            Scheme::Xmss(params) => Ok(params),
+            #[cfg(feature = "lms")]
+            Scheme::Lms(set) => Ok(set.params()?),
+            _ => Err(Error::input(format!("{self} has no state, so its key is a SigningKey"))),
         }
-        self.stateless().expect("algorithms of disabled features are not handed out")
+    }
+
+    pub(crate) fn family(&self) -> &dyn Family {
+        match &self.0 {
+            #[cfg(feature = "xmss-mt")]
+            Scheme::Xmss(params) => params,
+            #[cfg(feature = "lms")]
+            Scheme::Lms(set) => set,
+            _ => self.stateless().expect("algorithms of disabled features are not handed out"),
+        }
+    }
+
+    /// The algorithm of its public keys, which is itself except for HSS.
+    pub(crate) fn public(self) -> Self {
+        match self.0 {
+            #[cfg(feature = "lms")]
+            Scheme::Lms(set) => Self(Scheme::Lms(set.public())),
+            _ => self,
+        }
+    }
+
+    /// Whether it is XMSS^MT over the whole of SHA-256, whose files keep their first forms: those
+    /// of our own for a public key, and without an end for a state.
+    pub(crate) fn has_early_files(&self) -> bool {
+        match self.0 {
+            #[cfg(feature = "xmss-mt")]
+            Scheme::Xmss(set) => {
+                set.function() == sphincs_core::Function::Sha256 && set.layers() > 1
+            }
+            _ => false,
+        }
     }
 
     /// Its set, if it is SLH-DSA or SPHINCS+.
@@ -141,12 +182,14 @@ impl Algorithm {
         self.family().facts().public_key_len
     }
 
-    /// The fewest and the most bytes in a signature. They differ only for Gravity-SPHINCS.
+    /// The fewest and the most bytes in a signature. They differ only for Gravity-SPHINCS,
+    /// and for a public key of HSS.
     pub fn signature_len(&self) -> RangeInclusive<usize> {
         self.family().facts().signature_len
     }
 
-    /// A key may make two to this power signatures. Only stateful keys count them.
+    /// A key may make two to this power signatures. Only stateful keys count them. For a public key
+    /// of HSS it is the most that its lower levels could allow.
     pub fn signatures_log2(&self) -> u32 {
         self.family().facts().signatures_log2
     }
@@ -191,10 +234,23 @@ impl FromStr for Algorithm {
             return Ok(found);
         }
         let wants_standard = STANDARDS.iter().any(|start| name.starts_with(start));
-        let fitting = |near: &Self| !wants_standard || near.standing() == Standing::Standard;
+        let fitting = |near: &Self| {
+            !wants_standard || matches!(near.standing(), Standing::Standard | Standing::Draft)
+        };
+        #[cfg(feature = "lms")]
+        if name.starts_with("lms") || name.starts_with("hss") {
+            use super::lms::Set;
+            let shown = if name.len() == 3 { format!(" {name:?}") } else { String::new() };
+            let unknown = || Error::input(format!("unknown algorithm{shown}; {}", Set::PATTERN));
+            return Set::parse(name).map(|set| Self(Scheme::Lms(set))).ok_or_else(unknown);
+        }
         #[cfg(feature = "sphincs-plus")]
         if let Some(rest) = name.strip_prefix("custom-") {
             return Self::of_set(SlhSet::parse_custom(rest)?);
+        }
+        #[cfg(feature = "xmss-mt")]
+        if name.starts_with("xmss") {
+            super::xmss_mt::names::check_approved(name)?;
         }
         names::look_up("algorithm", name, Self::all(), fitting)
     }

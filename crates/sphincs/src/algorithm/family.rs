@@ -76,7 +76,7 @@ pub(crate) struct Signed<'a> {
     pub(crate) signature: &'a [u8],
 }
 
-type Outcome<T = ()> = Result<T, sphincs_core::Error>;
+pub(crate) type Outcome<T = ()> = Result<T, sphincs_core::Error>;
 
 /// A scheme's `verify_claims`.
 type VerifyClaims<'a> = &'a mut dyn FnMut(&[Claim], &mut dyn FnMut(Outcome)) -> Outcome;
@@ -141,6 +141,11 @@ pub(crate) trait Stateless: Family {
 
     /// Builds the top tree, writes its cache and returns its root.
     fn build(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Result<Node, Error>;
+
+    /// The cache above its stored `lowest` level.
+    fn complete(&self, _runtime: &Runtime, _seed: &[u8], _lowest: &[Node]) -> Outcome<Vec<Node>> {
+        Err(sphincs_core::Error::WrongLength)
+    }
 
     fn sign(&self, key: Secret, request: &Request, message: &mut Message)
     -> Result<Vec<u8>, Error>;

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::ops::Range;
 
 use sphincs_core::gravity::GravityHash;
+use sphincs_core::lms::{Identifier, LmsHash};
 use sphincs_core::slh_dsa::{Revision, SlhDsaHash};
 use sphincs_core::sphincs256::Sphincs256Hash;
 use sphincs_core::xmss_mt::XmssHash;
-use sphincs_core::{Address, Addresses, Kind, Node, ShortHash};
+use sphincs_core::{Address, Addresses, Function, Kind, Node, ShortHash};
 
 thread_local! {
     /// The runs of `PRF` calls for one-time keys that this thread has made.
@@ -98,9 +99,29 @@ impl<H: XmssHash> XmssHash for Glitching<H> {
     type HMsg = H::HMsg;
 
     unchanged! {
-        fn prf_key(sk_seed: &Node) -> H::PrfKey;
-        fn randomizer(sk_prf: &Node, index: u64) -> Node;
+        fn prf_key(sk_seed: &[u8]) -> H::PrfKey;
+        fn randomizer(sk_prf: &[u8], index: u64) -> Node;
         fn h_msg(randomizer: &Node, root: &Node, index: u64) -> H::HMsg;
+    }
+
+    fn prf(&self, key: &H::PrfKey, at: &Addresses, table: &mut [Node]) {
+        self.0.prf(key, at, table);
+        glitch(at, table);
+    }
+}
+
+impl<H: LmsHash> LmsHash for Glitching<H> {
+    type PrfKey = H::PrfKey;
+    type HMsg = H::HMsg;
+
+    unchanged! {
+        fn prf_key(seed: &[u8]) -> H::PrfKey;
+        fn leaves(at: &Addresses, table: &mut [Node]);
+        fn h_msg(leaf: u32, randomizer: &[u8]) -> H::HMsg;
+    }
+
+    fn for_tree(&self, function: Function, identifier: &Identifier) -> Option<Self> {
+        self.0.for_tree(function, identifier).map(Self)
     }
 
     fn prf(&self, key: &H::PrfKey, at: &Addresses, table: &mut [Node]) {

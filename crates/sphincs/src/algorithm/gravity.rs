@@ -5,7 +5,8 @@ use sphincs_hashes::gravity::Haraka;
 use sphincs_hashes::{Backend, Cpu};
 
 use super::family::{
-    Facts, Family, Kept, Request, Secret, Signed, Stateless, TopTree, settled, sized, written,
+    Facts, Family, Kept, Outcome, Request, Secret, Signed, Stateless, TopTree, settled, sized,
+    written,
 };
 use crate::error::Error;
 use crate::message::{Message, Pending};
@@ -18,16 +19,10 @@ pub(crate) fn digesting(params: Params, cpu: Cpu) -> Pending<Digest> {
 }
 
 /// All the nodes of the tree over `leaves`, whose number is a power of two.
-pub(crate) fn tree_over(
-    params: Params,
-    runtime: &Runtime,
-    leaves: &[Node],
-) -> Result<Vec<Node>, Error> {
+pub(crate) fn tree_over(params: Params, runtime: &Runtime, leaves: &[Node]) -> Outcome<Vec<Node>> {
     let hash = Haraka::with_cpu(runtime.cpu);
     let mut tree = vec![Node::default(); 2 * leaves.len() - 1];
-    Gravity::new(params, &hash)
-        .tree_over(leaves, &mut runtime.workers(tree.as_flattened_mut()))
-        .map_err(Error::of)?;
+    Gravity::new(params, &hash).tree_over(leaves, &mut runtime.workers(tree.as_flattened_mut()))?;
     Ok(tree)
 }
 
@@ -107,6 +102,10 @@ impl Stateless for Params {
         let scheme = Gravity::new(*self, &hash);
         let signer = scheme.signer(SecretKey::new(sized(seed)));
         signer.build(self.cache_levels(), threads).map_err(Error::of)
+    }
+
+    fn complete(&self, runtime: &Runtime, _: &[u8], lowest: &[Node]) -> Outcome<Vec<Node>> {
+        tree_over(*self, runtime, lowest)
     }
 
     fn sign(

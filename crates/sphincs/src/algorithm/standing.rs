@@ -4,7 +4,7 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Standing {
-    /// Published as FIPS 205 or RFC 8391.
+    /// Published as FIPS 205, or approved by NIST SP 800-208.
     Standard,
     /// An earlier version of a standard, for research and old data.
     Superseded,
@@ -12,6 +12,8 @@ pub enum Standing {
     Research,
     /// A parameter set of the user's own.
     NonStandard,
+    /// From the draft of NIST SP 800-230, which may still change.
+    Draft,
 }
 
 impl fmt::Display for Standing {
@@ -21,6 +23,7 @@ impl fmt::Display for Standing {
             Self::Superseded => "superseded by FIPS 205",
             Self::Research => "research",
             Self::NonStandard => "non-standard",
+            Self::Draft => "draft",
         })
     }
 }

@@ -16,7 +16,7 @@ pub enum ErrorKind {
     Passphrase,
     /// The message changed between the two passes that signing makes over it.
     MessageChanged,
-    /// A stateful key has made its last signature.
+    /// A stateful key has made its last signature, or has fewer left than were asked for.
     Exhausted,
     /// Reading, writing or the system's random source failed.
     Io,
@@ -62,7 +62,7 @@ impl Error {
     pub(crate) fn of(error: sphincs_core::Error) -> Self {
         use sphincs_core::Error::*;
         match error {
-            InvalidSignature => Self::invalid(error.to_string()),
+            InvalidSignature | Malformed(_) => Self::invalid(error.to_string()),
             MessageChanged => Self::new(ErrorKind::MessageChanged, error.to_string()),
             DamagedKey => Self::damaged("its seed does not lead to its public root"),
             Fault => Self::new(ErrorKind::Fault, error.to_string()),

@@ -18,11 +18,18 @@ pub enum KeyKind {
     Stateful,
     /// An X.509 certificate, which serves as the [`VerifyingKey`](crate::VerifyingKey) in it.
     Certificate,
+    /// A stateful secret key whose seed is under a passphrase.
+    EncryptedStateful,
 }
 
 impl KeyKind {
     pub(crate) fn is_secret(self) -> bool {
         !matches!(self, Self::Public | Self::Certificate)
+    }
+
+    /// Whether it is a stateful secret key, with or without a passphrase.
+    pub fn is_stateful(self) -> bool {
+        matches!(self, Self::Stateful | Self::EncryptedStateful)
     }
 }
 
@@ -31,7 +38,7 @@ impl KeyKind {
 pub(crate) enum Wanted {
     Public,
     Secret,
-    #[cfg(feature = "xmss-mt")]
+    #[cfg(any(feature = "lms", feature = "xmss-mt"))]
     Stateful,
 }
 
@@ -42,8 +49,8 @@ impl Wanted {
             (Self::Public, KeyKind::Public) => 0,
             (Self::Public, KeyKind::Certificate) => 1,
             (Self::Secret, _) if kind.is_secret() => 0,
-            #[cfg(feature = "xmss-mt")]
-            (Self::Stateful, KeyKind::Stateful) => 0,
+            #[cfg(any(feature = "lms", feature = "xmss-mt"))]
+            (Self::Stateful, _) if kind.is_stateful() => 0,
             (_, KeyKind::Certificate) => 3,
             _ => 2,
         }
@@ -58,6 +65,7 @@ impl fmt::Display for KeyKind {
             Self::Encrypted => "encrypted secret key",
             Self::Stateful => "stateful secret key",
             Self::Certificate => "certificate",
+            Self::EncryptedStateful => "encrypted stateful secret key",
         })
     }
 }
@@ -73,7 +81,8 @@ pub(crate) struct Document {
 impl Document {
     /// The error for a file of this kind where `needed` is.
     pub(crate) fn instead_of(&self, needed: &str) -> Error {
-        let article = if self.kind == KeyKind::Encrypted { "an" } else { "a" };
+        let is_encrypted = matches!(self.kind, KeyKind::Encrypted | KeyKind::EncryptedStateful);
+        let article = if is_encrypted { "an" } else { "a" };
         let noun = if self.kind == KeyKind::Certificate { " key" } else { " one" };
         let needed = needed.replace(" one", noun);
         Error::malformed(format!("this is {article} {}, and {needed} is needed", self.kind))

@@ -16,6 +16,12 @@ use crate::error::{Error, ErrorKind};
 use crate::secret;
 
 pub(crate) fn encrypt(document: &Document, passphrase: &[u8]) -> Result<Document, Error> {
+    let binary = seal(&document.binary, passphrase)?.into();
+    Ok(Document { kind: KeyKind::Encrypted, own: document.own, binary })
+}
+
+/// The EncryptedPrivateKeyInfo of `plain`.
+pub(crate) fn seal(plain: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, Error> {
     let mut random = [[0; 16]; 2];
     secret::random(random.as_flattened_mut())?;
     let [salt, iv] = random;
@@ -25,7 +31,7 @@ pub(crate) fn encrypt(document: &Document, passphrase: &[u8]) -> Result<Document
     // `Parameters::encrypt` would compile every cipher that it knows.
     let mut key = Zeroizing::new([0; 32]);
     scrypt::scrypt(passphrase, &salt, &cost, &mut *key).expect("a key is not empty");
-    let data = encrypt_cbc(&key, iv, &document.binary);
+    let data = encrypt_cbc(&key, iv, plain);
     let encrypted = || {
         let parameters = Parameters::generate_scrypt_aes256cbc(cost, &salt, iv).ok()?;
         let encrypted_data = OctetStringRef::new(&data).ok()?;
@@ -33,21 +39,28 @@ pub(crate) fn encrypt(document: &Document, passphrase: &[u8]) -> Result<Document
             .to_der()
             .ok()
     };
-    let binary = encrypted().expect("the parameters are fixed and valid").into();
-    Ok(Document { kind: KeyKind::Encrypted, own: document.own, binary })
+    Ok(encrypted().expect("the parameters are fixed and valid"))
 }
 
 pub(crate) fn decrypt(document: &Document, passphrase: Option<&[u8]>) -> Result<Document, Error> {
-    let encrypted = pbes2::Encrypted::parse(&document.binary)?;
+    unseal(&document.binary, passphrase, |binary| match binary_kind(&binary)? {
+        (kind @ KeyKind::Secret, own) => Some(Document { kind, own, binary }),
+        _ => None,
+    })
+}
+
+/// What `read` makes of the plain text. One wrong passphrase in 256 leaves valid padding, so it must
+/// tell whether that is what was sealed.
+pub(crate) fn unseal<T>(
+    sealed: &[u8],
+    passphrase: Option<&[u8]>,
+    read: impl FnOnce(Zeroizing<Vec<u8>>) -> Option<T>,
+) -> Result<T, Error> {
+    let encrypted = pbes2::Encrypted::parse(sealed)?;
     let passphrase = passphrase.ok_or_else(|| {
         Error::new(ErrorKind::Passphrase, "the key is encrypted, and needs its passphrase")
     })?;
-    let wrong =
-        || Error::new(ErrorKind::Passphrase, "the passphrase is wrong, or the key is damaged");
-    let binary = encrypted.decrypt(passphrase)?.ok_or_else(wrong)?;
-    // One wrong passphrase in 256 leaves valid padding.
-    match binary_kind(&binary) {
-        Some((kind @ KeyKind::Secret, own)) => Ok(Document { kind, own, binary }),
-        _ => Err(wrong()),
-    }
+    encrypted.decrypt(passphrase)?.and_then(read).ok_or_else(|| {
+        Error::new(ErrorKind::Passphrase, "the passphrase is wrong, or the key is damaged")
+    })
 }

@@ -57,7 +57,7 @@ impl Document {
             [KeyKind::Secret | KeyKind::Encrypted] if binary_kind(file).is_some() => {
                 Ok(self.binary)
             }
-            [KeyKind::Secret | KeyKind::Encrypted] => pem::splice(file, &self),
+            [KeyKind::Secret | KeyKind::Encrypted] => pem::splice(file, &self, Wanted::Secret),
             [_, _, ..] => Err(Error::malformed(
                 "the file holds several secret keys; give each a file of its own",
             )),
@@ -71,7 +71,7 @@ impl Document {
 
     /// `file`, from which an earlier state of this key was parsed, brought up to date. Its form
     /// stays, and so does all else that it holds.
-    #[cfg(feature = "xmss-mt")]
+    #[cfg(any(feature = "lms", feature = "xmss-mt"))]
     pub(crate) fn replacing(self, file: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
         if binary_kind(file).is_some() { Ok(self.binary) } else { pem::replace(file, &self) }
     }

@@ -46,16 +46,21 @@ fn slh_dsa() -> Vec<(ObjectIdentifier, Algorithm)> {
 
 /// What stands for `algorithm` in keys and signatures alike, if a standard says.
 pub(crate) fn of(algorithm: Algorithm) -> Option<AlgorithmIdentifierRef<'static>> {
-    let oid = match algorithm.is_stateful() {
-        true => XMSS_MT,
-        false => slh_dsa().iter().find(|row| row.1 == algorithm)?.0,
+    let oid = match algorithm.0 {
+        #[cfg(feature = "xmss-mt")]
+        Scheme::Xmss(set) if set.layers() == 1 => XMSS,
+        #[cfg(feature = "xmss-mt")]
+        Scheme::Xmss(_) => XMSS_MT,
+        #[cfg(feature = "lms")]
+        Scheme::Lms(_) => HSS,
+        _ => slh_dsa().iter().find(|row| row.1 == algorithm)?.0,
     };
     Some(AlgorithmIdentifierRef { oid, parameters: None })
 }
 
 /// Whether [`of`] gives `oid` for some algorithm.
 pub(crate) fn is_ours(oid: ObjectIdentifier) -> bool {
-    oid == XMSS_MT || slh_dsa().iter().any(|row| row.0 == oid)
+    [XMSS, XMSS_MT, HSS].contains(&oid) || slh_dsa().iter().any(|row| row.0 == oid)
 }
 
 /// The algorithm of a public `key`.
@@ -69,19 +74,17 @@ pub(super) fn of_public(
     check_no_parameters(identifier)?;
     // These keys start with a zero byte, so none is taken for its wrapping.
     check_unwrapped(key, "RFC 9802")?;
-    if identifier.oid != XMSS_MT {
-        let scheme = if identifier.oid == HSS { "HSS/LMS" } else { "single-tree XMSS" };
-        return Err(Error::malformed(format!("this is a key of {scheme}, which is not supported")));
+    #[cfg(feature = "lms")]
+    if identifier.oid == HSS {
+        return Ok(Algorithm(Scheme::Lms(crate::algorithm::lms::Set::of_public_key(key)?)));
     }
-    let owns = |set: &Algorithm| {
-        set.is_stateful() && set.public_key_len() == key.len() && set.family().owns(key)
-    };
-    Algorithm::all().find(owns).ok_or_else(|| {
-        Error::malformed(match cfg!(feature = "xmss-mt") {
-            true => "this XMSS^MT key is damaged, or of another set than xmssmt-sha2-H-D-256",
-            false => "this is an XMSS^MT key, and that is not enabled in this build",
-        })
-    })
+    #[cfg(feature = "xmss-mt")]
+    if identifier.oid != HSS {
+        let set = crate::algorithm::xmss_mt::names::of_public_key(key, identifier.oid == XMSS)?;
+        return Ok(Algorithm(Scheme::Xmss(set)));
+    }
+    let scheme = if identifier.oid == HSS { "HSS/LMS" } else { "XMSS or XMSS^MT" };
+    Err(Error::malformed(format!("this is a key of {scheme}, which is not enabled in this build")))
 }
 
 /// The algorithm of a secret `key`.
@@ -148,6 +151,6 @@ fn unknown(oid: ObjectIdentifier) -> Error {
              its signatures are not those of SLH-DSA, so make a new key"
         )
     } else {
-        format!("this is not an SLH-DSA key, nor an XMSS^MT one: its algorithm is {oid}")
+        format!("this is not an SLH-DSA key, nor one of LMS or XMSS: its algorithm is {oid}")
     })
 }

@@ -9,8 +9,12 @@ use crate::error::Error;
 use crate::secret;
 
 const MAGIC: &[u8] = b"sphincs\0";
-const KINDS: [(u8, KeyKind); 3] =
-    [(b'p', KeyKind::Public), (b's', KeyKind::Secret), (b'x', KeyKind::Stateful)];
+const KINDS: [(u8, KeyKind); 4] = [
+    (b'p', KeyKind::Public),
+    (b's', KeyKind::Secret),
+    (b'x', KeyKind::Stateful),
+    (b'e', KeyKind::EncryptedStateful),
+];
 
 /// What `binary` is, if it is in this format.
 pub(super) fn kind(binary: &[u8]) -> Option<KeyKind> {
@@ -18,41 +22,54 @@ pub(super) fn kind(binary: &[u8]) -> Option<KeyKind> {
     KINDS.iter().find(|row| row.0 == *letter).map(|row| row.1)
 }
 
-/// The newest format of `kind`. A stateful key's second has the bytes of its first; the number
-/// keeps away the signers that would not take the lock on the key's own file.
-pub(crate) fn newest_version(kind: KeyKind) -> u8 {
-    if kind == KeyKind::Stateful { 2 } else { 1 }
+/// The newest format of `kind`. A key is written in the oldest that can hold it, except that a
+/// stateful key's second has the bytes of its first: that number keeps away the signers that would
+/// not take the lock on the key's own file.
+fn newest_version(kind: KeyKind) -> u8 {
+    match kind {
+        KeyKind::Public => 1,
+        KeyKind::Secret => 2,
+        _ => 3,
+    }
 }
 
 /// The format that `binary` claims.
-#[cfg(feature = "xmss-mt")]
 pub(crate) fn version(binary: &[u8]) -> Option<u8> {
     binary.strip_prefix(MAGIC)?.first().copied()
 }
 
-/// The header and `checked`; for a secret key, then their SHA-256 and `unchecked`.
-pub(crate) fn write(
-    version: u8,
-    kind: KeyKind,
-    algorithm: Algorithm,
-    checked: &[&[u8]],
-    unchecked: &[u8],
-) -> Document {
-    let name = algorithm.to_string();
-    let letter = KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0);
-    let header = [MAGIC, &[version, letter, name.len() as u8], name.as_bytes()].concat();
-    // Allocated once, so that growing leaves no copy of a secret behind.
-    let len =
-        header.len() + checked.iter().map(|part| part.len()).sum::<usize>() + 32 + unchecked.len();
-    let mut binary = Zeroizing::new(Vec::with_capacity(len));
-    binary.extend(header);
-    checked.iter().for_each(|part| binary.extend_from_slice(part));
-    if kind != KeyKind::Public {
-        let check = Sha256::digest(&*binary);
-        binary.extend(check);
-        binary.extend_from_slice(unchecked);
+/// What a file starts with.
+pub(crate) struct Header {
+    pub(crate) version: u8,
+    pub(crate) kind: KeyKind,
+    pub(crate) algorithm: Algorithm,
+}
+
+/// The SHA-256 of `bytes`, after the `seed` that they do not hold, if there is one.
+fn check_of(seed: &[u8], bytes: &[u8]) -> [u8; 32] {
+    Sha256::new_with_prefix(seed).chain_update(bytes).finalize().into()
+}
+
+impl Header {
+    /// The header and `checked`; for a secret key, then their [check](check_of) and `unchecked`.
+    pub(crate) fn write(&self, seed: &[u8], checked: &[&[u8]], unchecked: &[u8]) -> Document {
+        let Self { version, kind, algorithm } = *self;
+        let name = algorithm.to_string();
+        let letter = KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0);
+        let header = [MAGIC, &[version, letter, name.len() as u8], name.as_bytes()].concat();
+        // Allocated once, so that growing leaves no copy of a secret behind.
+        let checked_len: usize = checked.iter().map(|part| part.len()).sum();
+        let len = header.len() + checked_len + 32 + unchecked.len();
+        let mut binary = Zeroizing::new(Vec::with_capacity(len));
+        binary.extend(header);
+        checked.iter().for_each(|part| binary.extend_from_slice(part));
+        if kind != KeyKind::Public {
+            let check = check_of(seed, &binary);
+            binary.extend(check);
+            binary.extend_from_slice(unchecked);
+        }
+        Document { kind, own: true, binary }
     }
-    Document { kind, own: true, binary }
 }
 
 /// The algorithm's name, and what follows the header.
@@ -88,6 +105,7 @@ pub(crate) fn algorithm(name: &str) -> Result<Algorithm, Error> {
 /// the check.
 pub(crate) fn read_checked<'a>(
     binary: &[u8],
+    seed: &[u8],
     body: &'a [u8],
     len: usize,
 ) -> Result<(&'a [u8], &'a [u8]), Error> {
@@ -95,7 +113,7 @@ pub(crate) fn read_checked<'a>(
         body.split_at_checked(len).ok_or_else(|| Error::damaged("it is cut short"))?;
     let (check, unchecked) =
         rest.split_first_chunk::<32>().ok_or_else(|| Error::damaged("it is cut short"))?;
-    if !secret::equal(&Sha256::digest(&binary[..binary.len() - rest.len()]), check) {
+    if !secret::equal(&check_of(seed, &binary[..binary.len() - rest.len()]), check) {
         return Err(Error::damaged("its checksum does not match"));
     }
     Ok((checked, unchecked))

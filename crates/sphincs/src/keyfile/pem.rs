@@ -21,7 +21,7 @@ const MAX_LABEL_LEN: usize = 40;
 /// More than a line ending and any indentation, in UTF-16.
 const MAX_PARTING_LEN: usize = 128;
 
-const LABELS: [Label; 9] = [
+const LABELS: [Label; 10] = [
     ("PUBLIC KEY", KeyKind::Public, false),
     ("PRIVATE KEY", KeyKind::Secret, false),
     ("ENCRYPTED PRIVATE KEY", KeyKind::Encrypted, false),
@@ -31,6 +31,7 @@ const LABELS: [Label; 9] = [
     ("SPHINCS SECRET KEY", KeyKind::Secret, true),
     ("SPHINCS ENCRYPTED SECRET KEY", KeyKind::Encrypted, true),
     ("SPHINCS STATEFUL SECRET KEY", KeyKind::Stateful, true),
+    ("SPHINCS ENCRYPTED STATEFUL SECRET KEY", KeyKind::EncryptedStateful, true),
 ];
 
 pub(super) fn encode(document: &Document) -> Zeroizing<String> {
@@ -178,25 +179,33 @@ pub(super) fn decode_each(
     if count == 0 { Err(no_key(file, text)) } else { check_no_end(unread, count + 1) }
 }
 
-/// `file`, with the digits of `document` in place of those of its first stateful key, which has
-/// the same length.
-#[cfg(feature = "xmss-mt")]
+/// `file`, with `document` in place of its first stateful key: digit for digit, unless its kind or
+/// length has changed.
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
 pub(super) fn replace(file: &[u8], document: &Document) -> Result<Zeroizing<Vec<u8>>, Error> {
     let text = &Text::new(file)?;
-    let body = Key::best(file, text, Wanted::Stateful)?.body(text)?;
+    let key = Key::best(file, text, Wanted::Stateful)?;
+    let body = key.body(text)?;
     let digits = Zeroizing::new(Base64::encode_string(&document.binary));
-    assert_eq!(text.visible(body.clone()).count(), digits.len(), "a state keeps its length");
+    if key.label.1 != document.kind || text.visible(body.clone()).count() != digits.len() {
+        return splice(file, document, Wanted::Stateful);
+    }
     Ok(text.with(body, digits.as_bytes())?)
 }
 
-/// `file`, with the block of `document` in place of that of its secret key. The new lines are
+/// `file`, with the block of `document` in place of that of the `wanted` key. The new lines are
 /// parted as the first two of the old ones were, which keeps line endings, escapes and UTF-16.
-pub(super) fn splice(file: &[u8], document: &Document) -> Result<Zeroizing<Vec<u8>>, Error> {
+pub(super) fn splice(
+    file: &[u8],
+    document: &Document,
+    wanted: Wanted,
+) -> Result<Zeroizing<Vec<u8>>, Error> {
     let text = &Text::new(file)?;
-    let key = Key::best(file, text, Wanted::Secret)?;
+    let key = Key::best(file, text, wanted)?;
     let body = key.body(text)?;
-    let is_near =
-        |dashes: &Range<usize>| text.visible(body.end..dashes.start).count() <= MAX_LABEL_LEN;
+    let is_near = |dashes: &Range<usize>| {
+        text.visible(body.end..dashes.start).count() <= "-----END".len() + MAX_LABEL_LEN
+    };
     let dashes = text.find(b"-----", body.end + 1..key.rest.end).filter(is_near);
     let end = dashes.ok_or_else(|| key.cut_short())?.end;
 

@@ -123,7 +123,7 @@ impl<'a> Text<'a> {
     }
 
     /// The whole text, with `new` in place of the equally long visible text in `range`.
-    #[cfg(feature = "xmss-mt")]
+    #[cfg(any(feature = "lms", feature = "xmss-mt"))]
     pub(super) fn with(&self, range: Range<usize>, new: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
         let mut bytes = secret::copy(self.bytes)?;
         for (at, &byte) in self.visible(range.clone()).zip(new) {

@@ -102,7 +102,7 @@ impl Batch<'_> {
         let first =
             *leaves.first().ok_or_else(|| Error::input("a batch needs at least one message"))?;
         leaves.resize(1 << BatchTree::height(count), first);
-        let tree = gravity::tree_over(params, &key.runtime, &leaves)?;
+        let tree = gravity::tree_over(params, &key.runtime, &leaves).map_err(Error::of)?;
         let digest = Gravity::new(params, &Haraka::with_cpu(key.runtime.cpu))
             .batch_digest(&BatchTree::new(count, &tree).map_err(Error::of)?);
         let key = key.loaded()?;

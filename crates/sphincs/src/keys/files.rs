@@ -2,12 +2,13 @@
 
 use std::str::FromStr;
 
-use sphincs_core::Node;
+use sphincs_core::{Node, Slice, Source};
 use zeroize::Zeroizing;
 
 use super::signing_key::SigningKey;
 use crate::algorithm::Algorithm;
 use crate::error::Error;
+use crate::keyfile::own::Header;
 use crate::keyfile::{Document, KeyKind, Wanted, encryption, own, standard};
 use crate::runtime::Runtime;
 use crate::secret;
@@ -71,21 +72,20 @@ impl SigningKey {
 
     fn document(&self) -> Document {
         standard::secret(self.algorithm(), &self.to_bytes()).unwrap_or_else(|| {
-            let kind = KeyKind::Secret;
-            let checked = &[self.seed(), self.root()];
-            let cache = self.stored_cache().as_flattened();
-            own::write(own::newest_version(kind), kind, self.algorithm(), checked, cache)
+            let tree = self.stored_tree();
+            let version = if tree.is_empty() { 1 } else { version_with_tree(self.algorithm()) };
+            let header = Header { version, kind: KeyKind::Secret, algorithm: self.algorithm() };
+            header.write(&[], &[self.seed(), self.root()], &tree)
         })
     }
 
-    /// The lowest level of the top tree's cache, if its file holds that.
-    fn stored_cache(&self) -> &[Node] {
-        match self.algorithm().stateless().map(|family| family.top_tree()) {
-            Ok(tree) if tree.is_stored => {
-                &self.top().expect("a stored cache is always loaded")[..1 << tree.cached_levels]
-            }
-            _ => &[],
-        }
+    /// The lowest level of the top tree's cache, if its file holds that. A key whose file lacked it
+    /// builds it now, and goes without if it turns out to be damaged.
+    fn stored_tree(&self) -> Vec<u8> {
+        let tree = self.algorithm().stateless().map(|family| family.top_tree());
+        let Some(tree) = tree.ok().filter(|tree| tree.is_stored) else { return Vec::new() };
+        let lowest = self.top().map_or(&[][..], |cache| &cache[..1 << tree.cached_levels]);
+        lowest.iter().flat_map(|node| &node[..node_len(self.algorithm())]).copied().collect()
     }
 
     fn read(file: &[u8], passphrase: Option<&[u8]>, runtime: &Runtime) -> Result<Self, Error> {
@@ -96,7 +96,7 @@ impl SigningKey {
         match document.kind {
             KeyKind::Secret if document.own => Self::read_own(&document.binary, runtime),
             KeyKind::Secret => Self::read_standard(&document.binary, runtime),
-            KeyKind::Stateful => Err(Error::malformed(
+            KeyKind::Stateful | KeyKind::EncryptedStateful => Err(Error::malformed(
                 "this is a stateful secret key, which signs only through a store for its state",
             )),
             _ => Err(document.instead_of("the secret one")),
@@ -115,11 +115,24 @@ impl SigningKey {
     fn read_own(binary: &[u8], runtime: &Runtime) -> Result<Self, Error> {
         let (name, body) = own::read_header(binary, KeyKind::Secret)?;
         let algorithm = own::algorithm(name)?;
-        algorithm.stateless()?;
+        let is_stored = algorithm.stateless()?.top_tree().is_stored;
+        let has_tree = match own::version(binary) {
+            Some(version) if version == version_with_tree(algorithm) && is_stored => true,
+            Some(1) => false,
+            _ => {
+                return Err(Error::malformed(format!(
+                    "no key of {algorithm} has format version 2"
+                )));
+            }
+        };
         let len = algorithm.seed_len() + size_of::<Node>();
-        let (checked, stored) = own::read_checked(binary, body, len)?;
+        let (checked, stored) = own::read_checked(binary, &[], body, len)?;
         let (seed, root) = checked.split_last_chunk().expect("the length was checked");
-        let cache = read_cache(algorithm, stored, root, runtime)?;
+        if !has_tree && !stored.is_empty() {
+            return Err(Error::damaged("it has bytes after its end"));
+        }
+        let cache =
+            has_tree.then(|| read_cache(algorithm, stored, seed, root, runtime)).transpose()?;
         Ok(Self::from_parts(algorithm, seed, *root, cache, runtime))
     }
 }
@@ -133,25 +146,35 @@ impl FromStr for SigningKey {
     }
 }
 
-/// The top tree's cache, from the `stored` bytes that end a key's file, if they hold one.
-#[cfg_attr(not(feature = "gravity"), expect(unused_variables, reason = "only Gravity stores one"))]
+/// The format in which a key of `algorithm` holds its tree. Gravity's first one does.
+fn version_with_tree(algorithm: Algorithm) -> u8 {
+    if algorithm.slh_set().is_some() { 2 } else { 1 }
+}
+
+/// Bytes in a stored node.
+fn node_len(algorithm: Algorithm) -> usize {
+    algorithm.slh_set().map_or(size_of::<Node>(), |set| set.params.node_len())
+}
+
+/// The top tree's cache, from the `stored` bytes that end a key's file.
 fn read_cache(
     algorithm: Algorithm,
     stored: &[u8],
+    seed: &[u8],
     root: &Node,
     runtime: &Runtime,
-) -> Result<Option<Vec<Node>>, Error> {
-    #[cfg(feature = "gravity")]
-    if let crate::algorithm::Scheme::Gravity(params) = algorithm.0 {
-        if stored.len() == size_of::<Node>() << params.cache_levels() {
-            let tree = crate::algorithm::gravity::tree_over(params, runtime, stored.as_chunks().0)?;
-            if tree.last() == Some(root) {
-                return Ok(Some(tree));
-            }
+) -> Result<Vec<Node>, Error> {
+    let family = algorithm.stateless()?;
+    let n = node_len(algorithm);
+    let mut lowest = vec![Node::default(); 1 << family.top_tree().cached_levels];
+    if stored.len() == n * lowest.len() {
+        Slice::new(stored).read_nodes(n, &mut lowest);
+        let cache = family.complete(runtime, seed, &lowest).map_err(Error::of)?;
+        if cache.last() == Some(root) {
+            return Ok(cache);
         }
-        return Err(Error::damaged(
-            "its cache does not lead to its public key; make the key again from its seed",
-        ));
     }
-    if stored.is_empty() { Ok(None) } else { Err(Error::damaged("it has bytes after its end")) }
+    Err(Error::damaged(
+        "its cache does not lead to its public key; make the key again from its seed",
+    ))
 }

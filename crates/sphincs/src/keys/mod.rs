@@ -3,6 +3,7 @@
 #[cfg(feature = "gravity")]
 mod batch;
 mod files;
+mod inspected;
 mod many;
 mod options;
 #[cfg(feature = "gravity")]
@@ -21,6 +22,7 @@ mod wrong_length;
 
 #[cfg(feature = "gravity")]
 pub use self::batch::{Batch, SignedBatch};
+pub use self::inspected::Inspected;
 pub use self::many::verify_all;
 pub use self::options::Options;
 #[cfg(any(test, feature = "test-hooks"))]

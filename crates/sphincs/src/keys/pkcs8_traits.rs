@@ -62,7 +62,7 @@ impl EncodePrivateKey for SigningKey {
     }
 }
 
-/// For SLH-DSA and XMSS^MT. This gives [`DecodePublicKey`](spki::DecodePublicKey).
+/// For SLH-DSA and the stateful schemes. This gives [`DecodePublicKey`](spki::DecodePublicKey).
 impl TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey {
     type Error = spki::Error;
 
@@ -78,7 +78,7 @@ impl TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey {
     }
 }
 
-/// For SLH-DSA (RFC 9909) and XMSS^MT (RFC 9802).
+/// For SLH-DSA (RFC 9909) and the stateful schemes (RFC 9802).
 impl EncodePublicKey for VerifyingKey {
     fn to_public_key_der(&self) -> spki::Result<Document> {
         let document = standard::public(self.algorithm(), self.as_bytes());

@@ -36,9 +36,9 @@ impl VerifyingKey {
         Ok(keys)
     }
 
-    /// The binary form of the key file: SubjectPublicKeyInfo (RFC 9909) for SLH-DSA, and this
-    /// project's own format for the rest. [`EncodePublicKey`](crate::spki::EncodePublicKey) gives
-    /// XMSS^MT's standard form (RFC 9802).
+    /// The binary form of the key file: SubjectPublicKeyInfo (RFC 9909, RFC 9802) where there is one,
+    /// and this project's own format for the rest. The sets `xmssmt-sha2-*-256` have ours too;
+    /// [`EncodePublicKey`](crate::spki::EncodePublicKey) gives their standard form.
     pub fn to_der(&self) -> Vec<u8> {
         self.document().binary.to_vec()
     }
@@ -76,12 +76,12 @@ impl VerifyingKey {
 
     fn document(&self) -> Document {
         let algorithm = self.algorithm();
-        // Fingerprints of XMSS^MT keys have been published from our own form.
+        // Fingerprints of some keys have been published from our own form.
         let standard =
-            standard::public(algorithm, self.as_bytes()).filter(|_| !algorithm.is_stateful());
+            standard::public(algorithm, self.as_bytes()).filter(|_| !algorithm.has_early_files());
         standard.unwrap_or_else(|| {
-            let kind = KeyKind::Public;
-            own::write(own::newest_version(kind), kind, algorithm, &[self.as_bytes()], &[])
+            let header = own::Header { version: 1, kind: KeyKind::Public, algorithm };
+            header.write(&[], &[self.as_bytes()], &[])
         })
     }
 }

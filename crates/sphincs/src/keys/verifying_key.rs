@@ -21,15 +21,22 @@ pub struct VerifyingKey {
 
 impl VerifyingKey {
     pub(crate) fn new(algorithm: Algorithm, bytes: Vec<u8>, runtime: &Runtime) -> Self {
-        Self { algorithm, bytes, cpu: runtime.cpu, threads: runtime.threads }
+        Self { algorithm: algorithm.public(), bytes, cpu: runtime.cpu, threads: runtime.threads }
     }
 
-    /// Takes the scheme's own bytes, which do not name their algorithm.
+    /// Takes the scheme's own bytes, which do not name their algorithm. Those of LMS start with
+    /// HSS's count of levels, and either name of an HSS key will do.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
         let len = algorithm.public_key_len();
         if bytes.len() != len {
+            let counted = [&1u32.to_be_bytes(), &bytes[..bytes.len().min(len)]].concat();
+            let is_bare = bytes.len() + 4 == len
+                && algorithm.is_stateful()
+                && algorithm.family().owns(&counted);
+            let hint =
+                if is_bare { "; a bare LMS key needs the bytes 0, 0, 0, 1 before it" } else { "" };
             return Err(Error::malformed(format!(
-                "a public key of {algorithm} has {len} bytes, not {}",
+                "a public key of {algorithm} has {len} bytes, not {}{hint}",
                 bytes.len()
             )));
         }
@@ -46,7 +53,7 @@ impl VerifyingKey {
         &self.bytes
     }
 
-    /// The key's algorithm.
+    /// The key's algorithm. One of HSS knows only its top level, and how many there are.
     pub fn algorithm(&self) -> Algorithm {
         self.algorithm
     }

@@ -6,7 +6,7 @@ use crate::error::Error;
 /// Whether `algorithm` has signatures of `len` bytes.
 pub(crate) fn fits(algorithm: Algorithm, len: usize) -> bool {
     let lens = algorithm.signature_len();
-    lens.contains(&len) && (len - lens.start()).is_multiple_of(32)
+    lens.contains(&len) && (algorithm.is_stateful() || (len - lens.start()).is_multiple_of(32))
 }
 
 /// Fails unless it has.
@@ -16,6 +16,7 @@ pub(crate) fn check(algorithm: Algorithm, len: usize) -> Result<(), Error> {
     }
     let expected = match algorithm.signature_len().into_inner() {
         (fewest, most) if fewest == most => most.to_string(),
+        (fewest, most) if algorithm.is_stateful() => format!("from {fewest} to {most}"),
         (fewest, most) => format!("a multiple of 32 from {fewest} to {most}"),
     };
     // Exact matches first: Gravity's ranges cover many other lengths.

@@ -167,7 +167,7 @@ impl Search {
             .flat_map(move |d| ws.iter().map(move |&w| Params { n: self.n(), h, d, a, k, w }));
         all.map(|params| {
             let signatures_log2 = self.signatures_log2;
-            ParameterSet(SlhSet { suite: self.suite.0, params, signatures_log2 })
+            ParameterSet(SlhSet { suite: self.suite.0, params, signatures_log2, is_draft: false })
         })
         .filter(|set| self.admits(set))
     }

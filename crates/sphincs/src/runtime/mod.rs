@@ -14,7 +14,7 @@ pub use self::backend::Backend;
 pub(crate) use self::relay::relay;
 #[allow(unused_imports, reason = "a build may have no family of algorithms")]
 pub(crate) use self::scratch::Nodes;
-#[cfg(feature = "xmss-mt")]
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
 pub(crate) use self::scratch::Scratch;
 pub use self::settings::Runtime;
 pub use self::threads::Threads;

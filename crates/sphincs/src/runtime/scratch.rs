@@ -2,7 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use sphincs_core::{Node, Workspace};
+use sphincs_core::Node;
 
 use crate::secret;
 
@@ -43,8 +43,8 @@ impl DerefMut for Nodes {
 pub(crate) struct Scratch(pub(crate) Nodes);
 
 impl Scratch {
-    pub(crate) fn new() -> Self {
-        Self(Nodes::new(Workspace::FAST))
+    pub(crate) fn new(len: usize) -> Self {
+        Self(Nodes::new(len))
     }
 }
 

@@ -63,10 +63,15 @@ impl Runtime {
     /// This runtime's threads, for a scheme of `sphincs-core` that runs over a hash of your own.
     /// They write its signature or cache to `output`, which has exactly that length.
     pub fn workers<'a>(&'a self, output: &'a mut [u8]) -> Threads<'a> {
+        self.workers_with(Workspace::FAST, output)
+    }
+
+    /// [`workers`](Self::workers), each with so many scratch nodes.
+    pub(crate) fn workers_with<'a>(&'a self, scratch: usize, output: &'a mut [u8]) -> Threads<'a> {
         let len = output.len();
         let bytes = Mutex::new(output);
         let output = Output { bytes, len, runtime: self, done: AtomicU64::new(0), total: None };
-        Threads { scratch: Scratch::new(), output }
+        Threads { scratch: Scratch::new(scratch), output }
     }
 }
 
@@ -104,8 +109,9 @@ impl Threads<'_> {
                 taken += 1;
             }
         };
+        let scratch_len = self.scratch.0.len();
         let help = || {
-            let mut scratch = Scratch::new();
+            let mut scratch = Scratch::new(scratch_len);
             let workspace = &mut Workspace { scratch: &mut scratch.0, sink: &mut &*output };
             while do_one(workspace) {}
         };

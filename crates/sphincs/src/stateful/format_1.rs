@@ -6,8 +6,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::state::State;
+use super::state_file::Known;
 use crate::disk::{self, LockedFile, StagedFile, doing};
-use crate::keyfile::{Document, KeyKind, Wanted, own};
+use crate::keyfile::{Document, Wanted, own};
 use crate::secret;
 
 /// A shorter start of a key's PEM has no secret, and could be any key's.
@@ -16,7 +17,7 @@ const MIN_LEFTOVER_LEN: usize = 128;
 /// The format of the stateful key that such a signer would find in `file`.
 pub(super) fn version(file: &[u8]) -> Option<u8> {
     let document = secret::wiping(|| Document::parse(file, Wanted::Stateful)).ok()?;
-    own::version(&document.binary).filter(|_| document.kind == KeyKind::Stateful)
+    own::version(&document.binary).filter(|_| document.kind.is_stateful())
 }
 
 fn beside(key: &Path, suffix: &str) -> io::Result<PathBuf> {
@@ -59,10 +60,12 @@ pub(super) fn remove_leftover(key: &LockedFile, states: [&[u8]; 2]) -> io::Resul
         return Ok(());
     }
     let is_copy_of = |state: State| {
-        let pem = secret::wiping(|| state.document(1).to_pem());
-        pem.as_bytes().get(..left.len()).is_some_and(|start| secret::equal(start, &left))
+        let pem = secret::wiping(|| state.early_document(1).map(|document| document.to_pem()));
+        let start = pem.as_ref().and_then(|pem| pem.as_bytes().get(..left.len()));
+        start.is_some_and(|start| secret::equal(start, &left))
     };
-    let mut states = states.into_iter().filter_map(|state| State::decode(state, None).ok());
+    let mut states =
+        states.into_iter().filter_map(|state| State::decode(state, Known::default()).ok());
     if states.any(is_copy_of) {
         fs::remove_file(&path).map_err(doing(&format!("remove its copy {path:?}")))?;
     }

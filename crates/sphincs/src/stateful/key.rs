@@ -1,9 +1,14 @@
 use std::fmt;
 use std::io::Read;
+use std::ops::Range;
 
 use pkcs8::spki::{self, AlgorithmIdentifierOwned, DynSignatureAlgorithmIdentifier};
+use sphincs_core::Index;
 
-use super::state::{OneTimeKey, State};
+use super::reserved::Reserved;
+use super::seen::Seen;
+use super::state::{self, State};
+use super::state_file::Known;
 use super::store::Store;
 use crate::algorithm::Algorithm;
 use crate::error::Error;
@@ -14,12 +19,12 @@ use crate::runtime::Runtime;
 /// How much of a reader is read before an index is taken for it.
 const READ_AHEAD: u64 = 1 << 20;
 
-/// An XMSS^MT secret key, which signs only through its [`Store`].
+/// A secret key of LMS, HSS, XMSS or XMSS^MT, which signs only through its [`Store`].
 ///
 /// **Two signatures at one index allow forgery.** Every signature therefore takes its index from
 /// the store, and is released only once the next one is durable there, so any number of threads and
 /// processes may share a store. What no code can notice is a copy: move the key, and never copy,
-/// snapshot or restore it.
+/// snapshot or restore it. [`split`](Self::split) is the only safe backup.
 ///
 /// ```
 /// use sphincs::{FileStore, Runtime, StatefulKey, Verifier};
@@ -34,10 +39,10 @@ const READ_AHEAD: u64 = 1 << 20;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct StatefulKey<S> {
-    store: S,
-    public: VerifyingKey,
-    remaining: u64,
-    runtime: Runtime,
+    pub(super) store: S,
+    pub(super) seen: Seen,
+    pub(super) reserved: Reserved,
+    pub(super) runtime: Runtime,
 }
 
 impl<S: Store> StatefulKey<S> {
@@ -46,58 +51,99 @@ impl<S: Store> StatefulKey<S> {
         Self::from_unused_seed(algorithm, &seed::fresh(algorithm)?, store, runtime)
     }
 
+    /// [`generate`](Self::generate), with the seed under `passphrase` from the start.
+    pub fn generate_encrypted(
+        algorithm: Algorithm,
+        passphrase: &[u8],
+        store: S,
+        runtime: &Runtime,
+    ) -> Result<Self, Error> {
+        let mut state = State::new(algorithm, &seed::fresh(algorithm)?, 0, runtime)?;
+        state.sealed = Some(state.seal(passphrase)?);
+        Self::create(&state, store, runtime)
+    }
+
     /// Makes the key of `seed`, in an empty `store`. It starts at index 0, so **the seed must never
     /// have signed**, with any algorithm.
     pub fn from_unused_seed(
         algorithm: Algorithm,
         seed: &[u8],
-        mut store: S,
+        store: S,
         runtime: &Runtime,
     ) -> Result<Self, Error> {
-        let state = State::new(algorithm, seed, 0, runtime)?;
+        Self::create(&State::new(algorithm, seed, 0, runtime)?, store, runtime)
+    }
+
+    fn create(state: &State, mut store: S, runtime: &Runtime) -> Result<Self, Error> {
         store.create(state.encode().as_bytes())?;
-        Ok(Self::new(&state, store, runtime))
+        Ok(Self::new(state, store, runtime))
     }
 
     /// Opens the key in `store`. A spent key opens too.
-    pub fn open(mut store: S, runtime: &Runtime) -> Result<Self, Error> {
-        Ok(Self::new(&State::decode(&store.load()?, None)?, store, runtime))
+    pub fn open(store: S, runtime: &Runtime) -> Result<Self, Error> {
+        Self::open_knowing(store, Known::default(), runtime)
     }
 
-    pub(crate) fn new(state: &State, store: S, runtime: &Runtime) -> Self {
-        Self {
-            store,
-            public: state.verifying_key(runtime),
-            remaining: state.remaining(),
-            runtime: runtime.clone(),
-        }
+    /// [`open`](Self::open), for a key that may be under `passphrase`. That is needed only now: the
+    /// seed then stays in memory for as long as this value.
+    pub fn open_encrypted(store: S, passphrase: &[u8], runtime: &Runtime) -> Result<Self, Error> {
+        let known = Known { passphrase: Some(passphrase), ..Known::default() };
+        Self::open_knowing(store, known, runtime)
     }
 
-    /// The key's algorithm.
+    pub(crate) fn open_knowing(
+        mut store: S,
+        known: Known,
+        runtime: &Runtime,
+    ) -> Result<Self, Error> {
+        Ok(Self::new(&State::decode(&store.load()?, known)?, store, runtime))
+    }
+
+    pub(super) fn new(state: &State, store: S, runtime: &Runtime) -> Self {
+        let seen = Seen::of(state, runtime);
+        Self { store, seen, reserved: Reserved::default(), runtime: runtime.clone() }
+    }
+
+    /// Adds, changes or removes the passphrase, in one update of the store. Values that opened the
+    /// key with an earlier one go on signing.
+    pub fn set_passphrase(&mut self, passphrase: Option<&[u8]>) -> Result<(), Error> {
+        let state = self.seen.read(&self.store.load()?, &self.runtime)?;
+        let sealed = passphrase.map(|passphrase| state.seal(passphrase)).transpose()?;
+        self.seen.update(&mut self.store, &self.runtime, |state| {
+            state.sealed = sealed;
+            Ok(())
+        })
+    }
+
+    /// The key's algorithm. For HSS it names every level, which its public key does not.
     pub fn algorithm(&self) -> Algorithm {
-        self.public.algorithm()
+        self.seen.algorithm
     }
 
     /// The public key.
     pub fn verifying_key(&self) -> VerifyingKey {
-        self.public.clone()
+        self.seen.public.clone()
     }
 
-    /// The signatures that were left when this value last used its store.
+    /// The signatures that were left when this value last used its store, with those that it has
+    /// reserved. It is `u64::MAX` if there are more.
     pub fn remaining(&self) -> u64 {
-        self.remaining
+        state::count(&self.seen.indices).saturating_add(self.reserved.count())
     }
 
-    /// Signs `message` at the store's next index.
+    /// The indices that the store had left then.
+    pub fn indices(&self) -> Range<Index> {
+        self.seen.indices.clone()
+    }
+
+    /// Signs `message` at the next reserved index, or else at the store's next.
     pub fn sign(&mut self, message: &[u8]) -> Result<Signature, Error> {
         self.sign_with(message, &Options::default())
     }
 
     /// [`sign`](Self::sign), with `options` such as [`redundant`](Options::redundant).
     pub fn sign_with(&mut self, message: &[u8], options: &Options) -> Result<Signature, Error> {
-        self.advance(options, |key, runtime| {
-            key.signing(options, runtime).finish_with(&mut Message::Bytes(message))
-        })
+        self.advance(options, |state, runtime| state.sign_with(message, options, runtime))
     }
 
     /// Signs the rest of `message`, in one pass and constant memory.
@@ -122,41 +168,28 @@ impl<S: Store> StatefulKey<S> {
         self.signer(options)?.0.finish_with(&mut Message::Pieces(message))
     }
 
-    /// Starts to sign a message that arrives in pieces, at the store's next index.
+    /// Starts to sign a message that arrives in pieces, at the next index.
     ///
     /// The message's hash depends on the index. So this call takes it, and waits for the store; a
     /// [`Signing`] that is dropped has used it up. Other signers never wait for the pieces.
     pub fn signer(&mut self, options: &Options) -> Result<Signing, Error> {
-        self.advance(options, |key, runtime| Ok(Signing(key.signing(options, runtime))))
+        self.advance(options, |state, runtime| state.take(options, runtime).map(Signing))
     }
 
-    /// Takes the store's next index. Returns what `then` makes of its key, once the state after it
-    /// is durable; if `then` fails, the store stays as it was.
+    /// Has `take` use the next index, and returns what it made once the store is durably past that.
+    /// If it fails, the store stays as it was, and the rest of a reserved block is skipped.
     fn advance<T>(
         &mut self,
         options: &Options,
-        then: impl FnOnce(OneTimeKey, &Runtime) -> Result<T, Error>,
+        take: impl FnOnce(&mut State, &Runtime) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Self { store, public, remaining, runtime } = self;
-        options.check(public.algorithm())?;
-        let mut outcome = None;
-        store.update(|contents| {
-            let mut state = State::decode(contents, Some(public.algorithm()))?;
-            if state.verifying_key(runtime) != *public {
-                return Err(Error::malformed(
-                    "the key has been replaced by another since it was opened",
-                ));
-            }
-            if state.remaining() > *remaining {
-                return Err(Error::damaged(
-                    "its state has gone backwards, as if restored from a backup",
-                ));
-            }
-            outcome = Some((then(state.take(options, runtime)?, runtime)?, state.remaining()));
-            state.encode_into(contents)
-        })?;
-        let (made, left) = outcome.ok_or_else(|| Error::input("the store made no change"))?;
-        *remaining = left;
+        let Self { store, seen, reserved, runtime } = self;
+        options.check(seen.algorithm)?;
+        let Some(mut block) = reserved.take() else {
+            return seen.update(store, runtime, |state| take(state, runtime));
+        };
+        let made = take(&mut block, runtime)?;
+        reserved.put_back(block);
         Ok(made)
     }
 }
@@ -171,7 +204,7 @@ impl<S> signature::Keypair for StatefulKey<S> {
     type VerifyingKey = VerifyingKey;
 
     fn verifying_key(&self) -> VerifyingKey {
-        self.public.clone()
+        self.seen.public.clone()
     }
 }
 
@@ -179,15 +212,16 @@ impl<S> signature::Keypair for StatefulKey<S> {
 /// `finalize` and `assemble`, with [`sign`](StatefulKey::sign) between them.
 impl<S> DynSignatureAlgorithmIdentifier for StatefulKey<S> {
     fn signature_algorithm_identifier(&self) -> spki::Result<AlgorithmIdentifierOwned> {
-        self.public.signature_algorithm_identifier()
+        self.seen.public.signature_algorithm_identifier()
     }
 }
 
 impl<S> fmt::Debug for StatefulKey<S> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_struct("StatefulKey")
-            .field("public", &self.public)
-            .field("remaining", &self.remaining)
+            .field("public", &self.seen.public)
+            .field("indices", &self.seen.indices)
+            .field("reserved", &self.reserved.count())
             .finish_non_exhaustive()
     }
 }

@@ -1,9 +1,13 @@
-//! XMSS^MT keys, which must never use an index twice.
+//! Keys of LMS, HSS, XMSS and XMSS^MT, which must never use an index twice.
 
 mod file_store;
 mod format_1;
 mod key;
+mod reserved;
+mod seen;
+mod sharing;
 pub(crate) mod state;
+pub(crate) mod state_file;
 mod store;
 
 pub use self::file_store::{FileStore, HeldFile};

@@ -1,198 +1,222 @@
-//! An XMSS^MT secret key with its position, and nothing that keeps it from being used twice.
+//! A stateful secret key with its range of indices, and nothing that keeps it from being used twice.
 
-use sphincs_core::xmss_mt::{Digest, Params, SecretKey, XmssHash, XmssMt};
-use sphincs_core::{Node, Workspace};
-use sphincs_hashes::xmss_mt::Sha256;
-use zeroize::{Zeroize, Zeroizing};
+use std::ops::Range;
 
-use crate::algorithm::{Algorithm, Scheme, confirmed};
+use sha2::{Digest, Sha256};
+use sphincs_core::{Claim, Index, Node};
+
+use crate::algorithm::stateful::{Made, Stateful, Step, Walk};
+use crate::algorithm::{Algorithm, confirmed};
 use crate::error::{Error, ErrorKind};
-use crate::keyfile::{Document, KeyKind, Wanted, own};
 use crate::keys::{Options, Signature, VerifyingKey, seed};
 use crate::message::{Message, Pending};
 use crate::runtime::{Runtime, Scratch};
 use crate::secret;
 
+/// About how many leaves it takes to move a cache on by one index.
+const LEAVES_PER_STEP: u64 = 4;
+
 /// A key and its state, in memory.
+#[derive(Clone)]
 pub struct State {
-    set: Params,
-    /// `SK_SEED`, `SK_PRF` and `PUB_SEED`.
-    seed: Zeroizing<Vec<u8>>,
-    root: Node,
-    /// The next index to use; `2^h` once the key is spent.
-    index: u64,
-    /// The traversal's nodes.
-    cache: Vec<u8>,
+    pub(super) algorithm: Algorithm,
+    /// Its index is the next to use. At `end` the key is spent, and its cache means nothing.
+    pub(super) walk: Walk,
+    pub(super) end: Index,
+    /// A digest of each signed root of the state that goes on from `end`, if there is one.
+    ///
+    /// A tree that holds indices on both sides of `end` is built by both states, and both sign its
+    /// root with the same one-time key. This keeps a fault from making them release two values.
+    pub(super) shared_roots: Vec<Node>,
+    /// The seed as its file holds it, if that is under a passphrase.
+    pub(super) sealed: Option<Vec<u8>>,
 }
 
-/// The right to sign one message, at an index that its [`State`] has left behind.
-pub(crate) struct OneTimeKey(State);
+/// The number of `indices`, or else the largest.
+pub(super) fn count(indices: &Range<Index>) -> u64 {
+    (indices.end - indices.start).try_into().unwrap_or(u64::MAX)
+}
 
-fn set_of(algorithm: Algorithm) -> Result<Params, Error> {
-    match algorithm.0 {
-        Scheme::Xmss(set) => Ok(set),
-        _ => Err(Error::input(format!("{algorithm} has no state, so its key is a SigningKey"))),
-    }
+/// The index after the last of `algorithm`.
+pub(super) fn end_of(algorithm: Algorithm) -> Index {
+    Index::from(1) << algorithm.signatures_log2()
+}
+
+/// The key of `seed` at `index`, from scratch.
+fn build(set: &dyn Stateful, seed: &[u8], index: Index, runtime: &Runtime) -> Result<Walk, Error> {
+    let sizes = set.sizes();
+    let mut cache = vec![0; size_of::<Node>() * sizes.cache_len];
+    let root = secret::wiping(|| {
+        let threads = runtime.workers_with(sizes.scratch_len(Claim::SIDE_BY_SIDE), &mut cache);
+        set.build(runtime.cpu, seed, index, &mut threads.counting(sizes.leaves))
+    });
+    Ok(Walk { seed: seed.to_vec().into(), root: root.map_err(Error::of)?, index, cache })
 }
 
 impl State {
-    fn seeds(&self) -> SecretKey<'_> {
-        SecretKey::new(&self.seed.as_chunks().0[0])
-    }
-
-    fn hash(
-        &self,
-        runtime: &Runtime,
-    ) -> impl XmssHash<PrfKey: Sync, HMsg: Send + Sync + 'static> + Sync + use<> {
-        let hash = Sha256::with_cpu(self.seeds().pub_seed(), runtime.cpu);
-        #[cfg(test)]
-        let hash = crate::algorithm::glitch::Glitching(hash);
-        hash
-    }
-
-    /// The key of `seed`, ready to sign at `index`, which is below `2^h`.
+    /// The key of `seed`, ready to sign at `index`.
     pub fn new(
         algorithm: Algorithm,
         seed: &[u8],
-        index: u64,
+        index: impl Into<Index>,
         runtime: &Runtime,
     ) -> Result<Self, Error> {
-        let set = set_of(algorithm)?;
+        let set = algorithm.stateful()?;
         seed::check(algorithm, seed)?;
-        let seed = seed.to_vec().into();
-        let state = Self { set, seed, root: Node::default(), index, cache: Vec::new() };
-        let mut cache = vec![0; size_of::<Node>() * set.cache_len()];
-        let leaves = u64::from(set.layers()) << (set.height() / u32::from(set.layers()));
-        let root = secret::wiping(|| {
-            let threads = &mut runtime.workers(&mut cache).counting(leaves);
-            XmssMt::new(set, &state.hash(runtime)).signer(state.seeds()).build(index, threads)
-        });
-        let root = root.map_err(Error::of)?;
-        Ok(Self { root, cache, ..state })
+        let walk = build(set, seed, index.into(), runtime)?;
+        let shared_roots = vec![Node::default(); set.sizes().signed_roots.len()];
+        Ok(Self { algorithm, walk, end: end_of(algorithm), shared_roots, sealed: None })
     }
 
-    /// Reads a key file. It may name the `expected` algorithm even if that is a test's own.
-    pub(crate) fn decode(file: &[u8], expected: Option<Algorithm>) -> Result<Self, Error> {
-        secret::wiping(|| {
-            let document = Document::parse(file, Wanted::Stateful)?;
-            if document.kind != KeyKind::Stateful {
-                return Err(document.instead_of("a stateful secret key"));
-            }
-            let (name, body) = own::read_header(&document.binary, KeyKind::Stateful)?;
-            let expected = expected.filter(|algorithm| algorithm.to_string() == name);
-            let set = set_of(expected.map_or_else(|| own::algorithm(name), Ok)?)?;
-            let (checked, rest) =
-                own::read_checked(&document.binary, body, 96 + 32 + 8 + 32 * set.cache_len())?;
-            let nodes = checked.as_chunks().0;
-            let index = u64::from_be_bytes(checked[128..].as_chunks().0[0]);
-            if !rest.is_empty() || index > 1 << set.height() {
-                return Err(Error::damaged("its length or its index is out of range"));
-            }
-            let seed = checked[..96].to_vec().into();
-            Ok(Self { set, seed, root: nodes[3], index, cache: checked[136..].to_vec() })
-        })
-    }
-
-    pub(super) fn document(&self, version: u8) -> Document {
-        let parts = [&self.seed[..], &self.root, &self.index.to_be_bytes(), &self.cache];
-        own::write(version, KeyKind::Stateful, Algorithm(Scheme::Xmss(self.set)), &parts, &[])
-    }
-
-    /// The key file.
-    pub fn encode(&self) -> Zeroizing<String> {
-        secret::wiping(|| self.document(own::newest_version(KeyKind::Stateful)).to_pem())
-    }
-
-    /// `file`, from which an earlier state was decoded, with this one in its place.
-    pub(super) fn encode_into(&self, file: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
-        secret::wiping(|| self.document(own::newest_version(KeyKind::Stateful)).replacing(file))
+    fn set(&self) -> &dyn Stateful {
+        self.algorithm.stateful().expect("a state has a stateful algorithm")
     }
 
     /// The public key.
     pub fn verifying_key(&self, runtime: &Runtime) -> VerifyingKey {
-        let algorithm = Algorithm(Scheme::Xmss(self.set));
-        VerifyingKey::new(algorithm, algorithm.family().public_key(&self.seed, &self.root), runtime)
+        let bytes = self.algorithm.family().public_key(&self.walk.seed, &self.walk.root);
+        VerifyingKey::new(self.algorithm, bytes, runtime)
     }
 
-    /// Signatures left.
+    pub(super) fn indices(&self) -> Range<Index> {
+        self.walk.index..self.end
+    }
+
+    /// Signatures left, up to `u64::MAX`.
     pub fn remaining(&self) -> u64 {
-        (1 << self.set.height()) - self.index
+        count(&self.indices())
     }
 
-    /// Moves to the next index, and returns the key of the one that it was at.
-    pub(crate) fn take(
+    /// Fails unless it has `wanted` signatures left.
+    pub(super) fn check_left(&self, wanted: u64) -> Result<(), Error> {
+        let cause = match self.remaining() {
+            left if left >= wanted => return Ok(()),
+            0 if self.end != end_of(self.algorithm) => {
+                "the key is spent: it has made all the signatures that it kept at its split".into()
+            }
+            0 => format!(
+                "the key is spent: it has no more of its 2^{} signatures",
+                self.algorithm.signatures_log2()
+            ),
+            1 => format!("the key has only one signature left, not {wanted}"),
+            left => format!("the key has only {left} signatures left, not {wanted}"),
+        };
+        Err(Error::new(ErrorKind::Exhausted, cause))
+    }
+
+    /// A digest of each signed root in the cache whose tree also holds `index`, and otherwise `None`.
+    fn roots_shared_with(&self, index: Index) -> Vec<Option<Node>> {
+        let nodes: &[Node] = self.walk.cache.as_chunks().0;
+        Vec::from_iter(self.set().sizes().signed_roots.into_iter().map(|signed| {
+            let is_shared = self.walk.index >> signed.bits == index >> signed.bits;
+            is_shared.then(|| Sha256::digest(nodes[signed.nodes].as_flattened()).into())
+        }))
+    }
+
+    /// Fails unless it agrees with the state that goes on from its end.
+    fn check_shared_roots(&self) -> Result<(), Error> {
+        let own = self.roots_shared_with(self.end);
+        let differs = |(own, other): (&Option<Node>, &Node)| {
+            own.is_some_and(|own| !secret::equal(&own, other))
+        };
+        if own.iter().zip(&self.shared_roots).any(differs) {
+            return Err(Error::damaged("a tree that it shares with its later indices differs"));
+        }
+        Ok(())
+    }
+
+    /// Moves to the next index. `leaf` is that of a signature made at this one.
+    fn step(
+        &mut self,
+        leaf: Option<&Node>,
+        redundant: bool,
+        runtime: &Runtime,
+    ) -> Result<(), Error> {
+        let next = self.walk.index + 1.into();
+        if next < self.end {
+            let set = self.algorithm.stateful()?;
+            let Walk { seed, index, cache, .. } = &mut self.walk;
+            let step = Step { seed, index: *index, leaf };
+            let mut scratch = Scratch::new(set.sizes().scratch_len(1));
+            let mut advance = |cache: &mut [u8]| {
+                let moved = set.advance(runtime.cpu, step, cache.as_chunks_mut().0, &mut scratch.0);
+                moved.map_err(Error::of)
+            };
+            secret::wiping(|| {
+                if !redundant {
+                    return advance(cache);
+                }
+                *cache = confirmed(true, &mut || {
+                    let mut copy = cache.clone();
+                    advance(&mut copy).map(|()| copy)
+                })?;
+                Ok(())
+            })?;
+        }
+        self.walk.index = next;
+        Ok(())
+    }
+
+    /// The state of its indices from `start` on, which is among them or their end.
+    pub(super) fn tail(&self, start: Index, runtime: &Runtime) -> Result<Self, Error> {
+        let mut tail = self.clone();
+        let steps = count(&(self.walk.index..start));
+        if start == self.end {
+            tail.walk.index = start;
+        } else if steps <= self.set().sizes().leaves / LEAVES_PER_STEP {
+            (0..steps).try_for_each(|_| tail.step(None, false, runtime))?;
+        } else {
+            tail.walk = build(self.set(), &self.walk.seed, start, runtime)?;
+            if tail.walk.root != self.walk.root {
+                return Err(Error::of(sphincs_core::Error::DamagedKey));
+            }
+        }
+        Ok(tail)
+    }
+
+    /// Gives up the indices of a [`tail`](Self::tail). It must not be spent yet.
+    pub(super) fn end_before(&mut self, tail: &Self) -> Result<(), Error> {
+        if tail.walk.index < self.end {
+            self.end = tail.walk.index;
+            self.shared_roots =
+                Vec::from_iter(tail.roots_shared_with(self.end).into_iter().flatten());
+        }
+        self.check_shared_roots()
+    }
+
+    fn signing(&self, options: &Options, runtime: &Runtime) -> Result<Pending<Made>, Error> {
+        self.check_left(1)?;
+        self.check_shared_roots()?;
+        Ok(self.set().signing(runtime.cpu, self.walk.clone(), options.redundant))
+    }
+
+    /// Moves to the next index, and returns the signature of this one, which waits for its message.
+    /// After an error the state must be dropped.
+    pub(super) fn take(
         &mut self,
         options: &Options,
         runtime: &Runtime,
-    ) -> Result<OneTimeKey, Error> {
-        if self.remaining() == 0 {
-            return Err(Error::new(
-                ErrorKind::Exhausted,
-                format!("the key is spent: it has made all its 2^{} signatures", self.set.height()),
-            ));
-        }
-        let next = secret::wiping(|| {
-            let hash = self.hash(runtime);
-            let scheme = XmssMt::new(self.set, &hash);
-            confirmed(options.redundant, &mut || {
-                let mut cache = self.cache.clone();
-                let signer = scheme.signer(self.seeds());
-                let moved =
-                    signer.advance(self.index, cache.as_chunks_mut().0, &mut Scratch::new().0);
-                moved.map(|()| cache).map_err(Error::of)
-            })
-        })?;
-        let cache = std::mem::replace(&mut self.cache, next);
-        let taken = Self { seed: self.seed.clone(), cache, ..*self };
-        self.index += 1;
-        Ok(OneTimeKey(taken))
+    ) -> Result<Pending<Signature>, Error> {
+        let signing = self.signing(options, runtime)?;
+        self.step(None, options.redundant, runtime)?;
+        Ok(signing.and_then(|made| Ok(made.signature.into())))
+    }
+
+    /// Likewise with a `message` at hand, whose signature's check has computed a leaf.
+    pub(super) fn sign_with(
+        &mut self,
+        message: &[u8],
+        options: &Options,
+        runtime: &Runtime,
+    ) -> Result<Signature, Error> {
+        let made = self.signing(options, runtime)?.finish_with(&mut Message::Bytes(message))?;
+        let mut signature = zeroize::Zeroizing::new(made.signature);
+        self.step(Some(&made.leaf), options.redundant, runtime)?;
+        Ok(std::mem::take(&mut *signature).into())
     }
 
     /// Signs, and moves to the next index.
     pub fn sign(&mut self, message: &[u8], runtime: &Runtime) -> Result<Signature, Error> {
-        let options = &Options::default();
-        self.take(options, runtime)?
-            .signing(options, runtime)
-            .finish_with(&mut Message::Bytes(message))
-    }
-}
-
-impl OneTimeKey {
-    /// The signature that waits for a message.
-    pub(crate) fn signing(self, options: &Options, runtime: &Runtime) -> Pending<Signature> {
-        let state = &self.0;
-        let hash = state.hash(runtime);
-        let scheme = XmssMt::new(state.set, &hash);
-        // A hash's unfilled buffer keeps what the stack held, so it starts only once that is wiped.
-        let randomizer = secret::wiping(|| scheme.signer(state.seeds()).randomizer(state.index));
-        let digesting = scheme.h_msg(randomizer, &state.root, state.index);
-        let redundant = options.redundant;
-        let runtime = runtime.clone();
-        Pending::after(digesting, move |digest| self.sign(&digest, redundant, &runtime))
-    }
-
-    /// Signs, and checks that the signature leads to the public root.
-    fn sign(self, digest: &Digest, redundant: bool, runtime: &Runtime) -> Result<Signature, Error> {
-        let state = &self.0;
-        secret::wiping(|| {
-            let hash = state.hash(runtime);
-            let scheme = XmssMt::new(state.set, &hash);
-            let signer = scheme.signer(state.seeds());
-            let mut scratch = Scratch::new();
-            let scratch = &mut scratch.0[..];
-            let mut signature = confirmed(redundant, &mut || {
-                let mut signature = vec![0; state.set.signature_len()];
-                let workspace = &mut Workspace { scratch, sink: &mut signature.as_mut_slice() };
-                signer.sign(digest, state.cache.as_chunks().0, workspace).map_err(Error::of)?;
-                Ok(signature)
-            })?;
-            secret::declassify(&mut signature);
-            let public = &state.seeds().public_key(&state.set, &state.root);
-            if scheme.check_made(public, digest, &signature, scratch).is_err() {
-                signature.zeroize();
-                return Err(Error::damaged("its seed and state do not lead to its public root"));
-            }
-            Ok(signature.into())
-        })
+        self.sign_with(message, &Options::default(), runtime)
     }
 }

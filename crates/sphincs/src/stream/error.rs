@@ -28,7 +28,9 @@ impl<E> Error<E> {
     /// A scheme's error.
     pub(super) fn of(error: sphincs_core::Error) -> Self {
         match error {
-            sphincs_core::Error::InvalidSignature => Self::InvalidSignature,
+            sphincs_core::Error::InvalidSignature | sphincs_core::Error::Malformed(_) => {
+                Self::InvalidSignature
+            }
             sphincs_core::Error::MessageChanged => Self::MessageChanged,
             sphincs_core::Error::DamagedKey | sphincs_core::Error::Fault => Self::Fault,
             _ => Self::WrongLength,

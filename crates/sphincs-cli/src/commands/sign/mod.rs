@@ -12,7 +12,7 @@ use crate::keys::{Key, KeyFile};
 use crate::output::Inputs;
 use crate::progress::Progress;
 use crate::report::{Identity, Report};
-use crate::{input, message};
+use crate::{input, limits, message, notes};
 
 pub fn run(args: &Sign, global: &Global) -> Result {
     message::watch_stdin();
@@ -40,8 +40,9 @@ pub fn run(args: &Sign, global: &Global) -> Result {
         Key::Stateful(_) => Some(FileStore::new(&args.key).lock_path().about(&args.key)?),
     };
     drop(file);
-    let algorithm = key.public().algorithm();
+    let algorithm = key.algorithm();
     args.options.check(algorithm)?;
+    limits::note_draft(algorithm);
 
     let job = Job {
         args,
@@ -52,13 +53,27 @@ pub fn run(args: &Sign, global: &Global) -> Result {
         lock,
         report: Report { json: args.json, quiet: global.quiet },
     };
-    if let Some(list) = &args.manifest {
-        return job.sign_manifest(&mut key, list, threads);
+    let left = |key: &Key| if let Key::Stateful(key) = key { Some(key.indices()) } else { None };
+    let before = left(&key);
+    let result = sign_all(&job, &mut key, threads, global);
+    if let Key::Stateful(stateful) = &key
+        && left(&key) != before
+        && let Some(warning) = limits::running_out(stateful)
+    {
+        notes::warn(&format!("{}: {warning}", notes::name(&args.key)));
     }
-    if let (Key::Stateless(key), Some(digest)) = (&key, &args.options.digest) {
+    result
+}
+
+fn sign_all(job: &Job, key: &mut Key, threads: usize, global: &Global) -> Result {
+    let Job { args, files, algorithm, .. } = job;
+    if let Some(list) = &args.manifest {
+        return job.sign_manifest(key, list, threads);
+    }
+    if let (Key::Stateless(key), Some(digest)) = (&*key, &args.options.digest) {
         return job.sign_digest(key, digest);
     }
-    match &key {
+    match &*key {
         Key::Stateless(key) if args.batch => job.sign_batch(key),
         _ if args.batch => Err(Failure::new(format!(
             "{algorithm} has no batch signatures; only Gravity-SPHINCS does"
@@ -66,8 +81,8 @@ pub fn run(args: &Sign, global: &Global) -> Result {
         // With fewer files, threads would idle that can help inside each signature.
         Key::Stateless(shared) if threads > 1 && files.len() > 2 * threads.min(MAX_SIGNERS) => {
             let alone = shared.clone().with_runtime(&global.runtime()?);
-            job.sign_across(&mut key, &alone, threads)
+            job.sign_across(key, &alone, threads)
         }
-        _ => keep_going(files.iter().map(|file| job.sign(&mut key, file, None))),
+        _ => keep_going(files.iter().map(|file| job.sign(key, file, None))),
     }
 }

@@ -46,13 +46,6 @@ pub struct Checker<'a> {
     pub report: Report,
 }
 
-fn read_signature(path: &Path) -> Result<Signature> {
-    let too_large =
-        || Failure::invalid_signature("this is over 16 MiB, too large to be a signature");
-    let file = input::read_bounded(path).about(path)?.ok_or_else(too_large).about(path)?;
-    Ok(input::binary(file).into())
-}
-
 impl Checker<'_> {
     /// Prints the line of a `verdict`. Gives that, and whether the line could be printed.
     pub fn show(&self, subject: Subject, verdict: Result<&Identity>) -> [Result; 2] {
@@ -65,7 +58,7 @@ impl Checker<'_> {
         let path = &self.args.signature_of(file);
         let passes = if self.args.batch { self.keyring.keys.len().min(2) } else { 1 };
         let mut message = Message::open(file, passes as u64, quiet)?;
-        let signature = &read_signature(path)?;
+        let signature = &input::read_signature(path)?;
         let found = match self.args.batch {
             true => self.in_turns(&mut message, signature),
             false => self.in_one_pass(&mut message, signature).about(file)?,
@@ -78,7 +71,7 @@ impl Checker<'_> {
     /// The key that signed the bytes of `file`, which are `contents`.
     pub fn contents(&self, file: &Path, contents: &[u8]) -> Result<&Identity> {
         let path = &self.args.signature_of(file);
-        let signature = &read_signature(path)?;
+        let signature = &input::read_signature(path)?;
         let unread = &mut &contents[..];
         let found = self.in_one_pass(&mut *unread, signature).about(file)?;
         let was_read = unread.is_empty();
@@ -87,7 +80,7 @@ impl Checker<'_> {
 
     /// The key that signed a message with this `digest`. The outer failure is the arguments'.
     pub fn digest(&self, digest: &[u8], path: &Path) -> Result<Result<&Identity>> {
-        let signature = &read_signature(path)?;
+        let signature = &input::read_signature(path)?;
         let options = &self.args.options.options();
         match self.first_valid(self.keys().map(|key| key.verify_digest(digest, signature, options)))
         {
@@ -201,7 +194,7 @@ impl Checker<'_> {
     fn hint(&self, algorithm: Algorithm, len: usize) -> Option<String> {
         let Verify { batch, padded, options, .. } = self.args;
         let lens = algorithm.signature_len();
-        let is_gravity = lens.start() != lens.end();
+        let is_gravity = lens.start() != lens.end() && !algorithm.is_stateful();
         let has_contexts = Options::default().context(b"?").check(algorithm).is_ok();
         Some(match len % 32 {
             8 if is_gravity && !batch => "; a batch signature needs --batch".into(),

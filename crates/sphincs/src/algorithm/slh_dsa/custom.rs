@@ -41,7 +41,7 @@ impl SlhSet {
         if q > STANDARD_SIGNATURES_LOG2 {
             return Err(Error::of(sphincs_core::Error::Params("q must be at most 64")));
         }
-        Ok(Self { suite, params, signatures_log2: q })
+        Ok(Self { suite, params, signatures_log2: q, is_draft: false })
     }
 
     /// Parses what follows `custom-`.

@@ -4,13 +4,15 @@ use sphincs_hashes::{Backend, Cpu};
 
 use super::set::SlhSet;
 use crate::algorithm::family::{
-    Facts, Family, Kept, Request, Secret, Signed, Stateless, TopTree, settled, sign_in_two_passes,
+    Facts, Family, Kept, Outcome, Request, Secret, Signed, Stateless, TopTree, settled,
+    sign_in_two_passes,
 };
 use crate::error::Error;
 use crate::message::{Message, Pending};
-use crate::runtime::{Nodes, Threads};
+use crate::runtime::{Nodes, Runtime, Threads};
 
-/// A loaded key keeps at most this many levels of its top tree below the root: 256 KiB.
+/// A loaded key keeps at most this many levels of its top tree below the root: 256 KiB. If it has
+/// so many, its file holds the lowest, so stored keys depend on this.
 const MAX_CACHED_LEVELS: u32 = 12;
 
 const CHECKED: &str = "the set and its key's length were checked";
@@ -151,7 +153,17 @@ impl Family for SlhSet {
 impl Stateless for SlhSet {
     fn top_tree(&self) -> TopTree {
         let height = self.params.tree_height();
-        TopTree { height, cached_levels: height.min(MAX_CACHED_LEVELS), is_stored: false }
+        let cached_levels = height.min(MAX_CACHED_LEVELS);
+        TopTree { height, cached_levels, is_stored: cached_levels == MAX_CACHED_LEVELS }
+    }
+
+    fn complete(&self, runtime: &Runtime, seed: &[u8], lowest: &[Node]) -> Outcome<Vec<Node>> {
+        let key = SecretKey::new(&self.params, seed)?;
+        let mut cache = lowest.to_vec();
+        cache.resize(2 * lowest.len() - 1, Node::default());
+        let root = for_hash!(self, key.pk_seed(), runtime.cpu, hash => self.scheme(&hash).complete(&mut cache));
+        cache[2 * lowest.len() - 2] = root?;
+        Ok(cache)
     }
 
     fn build(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Result<Node, Error> {

@@ -49,6 +49,13 @@ const FIPS_205: [(&str, Params); 6] = [
     ("256f", Params::FAST_256),
 ];
 
+/// The sets of the draft of NIST SP 800-230.
+const SP_800_230: [(&str, Params); 3] = [
+    ("128-24", Params::LIMITED_128),
+    ("192-24", Params::LIMITED_192),
+    ("256-24", Params::LIMITED_256),
+];
+
 /// The six sets of the round-2 submission, then the four of Lee et al., "New Parameter Sets for
 /// SPHINCS+".
 const ROUND_2: [(&str, Params); 10] = [
@@ -72,6 +79,9 @@ pub(crate) struct SlhSet {
     pub(crate) suite: Suite,
     pub(crate) params: Params,
     pub(crate) signatures_log2: u32,
+    /// Whether it goes by its name in SP 800-230. A custom set with the same numbers makes the same
+    /// signatures, and keeps its own name and fingerprints.
+    pub(crate) is_draft: bool,
 }
 
 fn sets_of(revision: Revision) -> &'static [(&'static str, Params)] {
@@ -87,22 +97,40 @@ impl SlhSet {
             for &(_, params) in sets_of(revision) {
                 for &robust in modes {
                     let suite = Suite { robust, ..suite };
-                    sets.push(Self { suite, params, signatures_log2: STANDARD_SIGNATURES_LOG2 });
+                    let signatures_log2 = STANDARD_SIGNATURES_LOG2;
+                    sets.push(Self { suite, params, signatures_log2, is_draft: false });
                 }
             }
         }
         sets.into_iter()
     }
 
+    /// The sets of SP 800-230.
+    pub(crate) fn drafts() -> impl Iterator<Item = Self> {
+        HASHES.iter().filter(|(_, suite)| suite.revision == Fips205).flat_map(|&(_, suite)| {
+            SP_800_230.map(|(_, params)| Self {
+                suite,
+                params,
+                signatures_log2: 24,
+                is_draft: true,
+            })
+        })
+    }
+
     /// Its part of the name, such as `128s`, unless it is custom.
     pub(crate) fn short_name(&self) -> Option<&'static str> {
-        let found = sets_of(self.suite.revision).iter().find(|set| set.1 == self.params);
-        found.filter(|_| self.signatures_log2 == STANDARD_SIGNATURES_LOG2).map(|set| set.0)
+        let sets = match self.signatures_log2 {
+            _ if self.is_draft => &SP_800_230,
+            STANDARD_SIGNATURES_LOG2 => sets_of(self.suite.revision),
+            _ => return None,
+        };
+        sets.iter().find(|set| set.1 == self.params).map(|set| set.0)
     }
 
     pub(crate) fn standing(&self) -> Standing {
         match self.short_name() {
             None => Standing::NonStandard,
+            Some(_) if self.is_draft => Standing::Draft,
             Some(_) if self.suite.revision == Fips205 => Standing::Standard,
             Some(_) => Standing::Superseded,
         }
@@ -134,9 +162,10 @@ impl SlhSet {
     }
 
     pub(crate) fn is_enabled(&self) -> bool {
-        let is_standard = self.standing() == Standing::Standard;
-        (is_standard && cfg!(feature = "slh-dsa"))
-            || (!is_standard && cfg!(feature = "sphincs-plus"))
+        match self.standing() {
+            Standing::Standard | Standing::Draft => const { cfg!(feature = "slh-dsa") },
+            _ => const { cfg!(feature = "sphincs-plus") },
+        }
     }
 
     /// Fails unless its feature is on.

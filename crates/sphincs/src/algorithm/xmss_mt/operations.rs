@@ -1,24 +1,31 @@
 use sphincs_core::slh_dsa::Context;
-use sphincs_core::xmss_mt::{Params, PublicKey, SecretKey, XmssMt};
-use sphincs_core::{Claim, Node, Slice, Workspace};
-use sphincs_hashes::xmss_mt::Sha256;
+use sphincs_core::xmss_mt::{Params, PublicKey, SecretKey, XmssHash, XmssMt};
+use sphincs_core::{Claim, Index, Node, Slice, Workspace};
+use sphincs_hashes::xmss_mt::Hash;
 use sphincs_hashes::{Backend, Cpu};
 
-use super::family::{Facts, Family, Kept, Signed, settled, sized};
+use super::names;
+use crate::algorithm::family::{Facts, Family, Kept, Outcome, Signed, settled};
+use crate::algorithm::stateful::{Made, Sizes, Stateful, Step, Walk, checked};
 use crate::error::Error;
 use crate::message::Pending;
-use crate::runtime::Nodes;
+use crate::runtime::{Nodes, Threads};
+use crate::secret;
 
-const CHECKED: &str = "the identifier was checked";
+const CHECKED: &str = "the key was checked to be of this set";
 
 impl Family for Params {
     fn name(&self) -> String {
-        format!("xmssmt-sha2-{}-{}-256", self.height(), self.layers())
+        names::of(self)
     }
 
     fn facts(&self) -> Facts {
-        let signature_len = self.signature_len()..=self.signature_len();
-        Facts { seed_len: 96, public_key_len: 68, signature_len, signatures_log2: self.height() }
+        Facts {
+            seed_len: self.seed_len(),
+            public_key_len: self.public_key_len(),
+            signature_len: self.signature_len()..=self.signature_len(),
+            signatures_log2: self.height(),
+        }
     }
 
     fn is_stateful(&self) -> bool {
@@ -26,26 +33,26 @@ impl Family for Params {
     }
 
     fn backend(&self, cpu: Cpu) -> Backend {
-        Sha256::with_cpu(&Node::default(), cpu).backend()
+        Hash::with_cpu(self.function(), &Node::default(), cpu).backend()
     }
 
     fn public_key(&self, seed: &[u8], root: &Node) -> Vec<u8> {
-        SecretKey::new(sized(seed)).public_key(self, root).parts().concat()
+        SecretKey::new(self, seed).expect(CHECKED).public_key(root).parts().concat()
     }
 
     fn owns(&self, public: &[u8]) -> bool {
-        PublicKey::new(self, sized(public)).is_some()
+        PublicKey::new(self, public).is_some()
     }
 
     fn verifying(&self, cpu: Cpu, _: Context, kept: Kept) -> Result<Pending<()>, Error> {
         let set = *self;
-        let key = &PublicKey::new(&set, sized(&kept.public)).expect(CHECKED);
-        let hash = Sha256::with_cpu(key.pub_seed(), cpu);
+        let key = &PublicKey::new(&set, &kept.public).expect(CHECKED);
+        let hash = Hash::with_cpu(self.function(), &key.pub_seed(), cpu);
         let source = &mut Slice::new(&kept.signature);
         let digesting = XmssMt::new(set, &hash).digesting(key, source).map_err(Error::of)?;
         let unread = source.rest().len();
         Ok(Pending::after(digesting, move |digest| {
-            let key = &PublicKey::new(&set, sized(&kept.public)).expect(CHECKED);
+            let key = &PublicKey::new(&set, &kept.public).expect(CHECKED);
             let scratch = &mut *Nodes::new(Workspace::SMALL);
             let scheme = XmssMt::new(set, &hash);
             scheme.verify_digest(key, &digest, &mut kept.rest(unread), scratch).map_err(Error::of)
@@ -54,8 +61,8 @@ impl Family for Params {
 
     fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
         let keyed = Vec::from_iter(batch.iter().map(|signed| {
-            let key = PublicKey::new(self, sized(signed.public)).expect(CHECKED);
-            (key, Sha256::with_cpu(key.pub_seed(), cpu))
+            let key = PublicKey::new(self, signed.public).expect(CHECKED);
+            (key, Hash::with_cpu(self.function(), &key.pub_seed(), cpu))
         }));
         let claims = Vec::from_iter(batch.iter().zip(&keyed).map(|(signed, (key, hash))| {
             let scheme = XmssMt::new(*self, hash);
@@ -67,5 +74,72 @@ impl Family for Params {
         let scheme = XmssMt::new(*self, hash);
         let scratch = &mut *Nodes::new(Claim::SCRATCH);
         settled(&claims, &mut |claims, verdict| scheme.verify_claims(claims, scratch, verdict))
+    }
+}
+
+/// A seed's parts, and its hash.
+fn open<'a>(
+    set: &Params,
+    seed: &'a [u8],
+    cpu: Cpu,
+) -> (SecretKey<'a>, impl XmssHash<PrfKey: Sync, HMsg: Send + Sync + 'static> + Sync + use<>) {
+    let key = SecretKey::new(set, seed).expect(CHECKED);
+    let hash = Hash::with_cpu(set.function(), &key.pub_seed(), cpu);
+    #[cfg(test)]
+    let hash = crate::algorithm::glitch::Glitching(hash);
+    (key, hash)
+}
+
+fn narrow(index: Index) -> u64 {
+    index.try_into().expect("no set is over 60 high")
+}
+
+fn chains(set: &Params) -> usize {
+    2 * set.function().node_len() + 3
+}
+
+impl Stateful for Params {
+    fn sizes(&self) -> Sizes {
+        let layers = u32::from(self.layers());
+        Sizes {
+            cache_len: self.cache_len(),
+            leaves: u64::from(layers) << (self.height() / layers),
+            chains: chains(self),
+            signed_roots: self.signed_roots().collect(),
+        }
+    }
+
+    fn build(&self, cpu: Cpu, seed: &[u8], index: Index, threads: &mut Threads) -> Outcome<Node> {
+        let (key, hash) = open(self, seed, cpu);
+        XmssMt::new(*self, &hash).signer(key).build(narrow(index), threads)
+    }
+
+    fn advance(&self, cpu: Cpu, step: Step, cache: &mut [Node], scratch: &mut [Node]) -> Outcome {
+        let (key, hash) = open(self, step.seed, cpu);
+        XmssMt::new(*self, &hash).signer(key).advance(narrow(step.index), step.leaf, cache, scratch)
+    }
+
+    fn signing(&self, cpu: Cpu, walk: Walk, redundant: bool) -> Pending<Made> {
+        let set = *self;
+        let index = narrow(walk.index);
+        let (key, hash) = open(&set, &walk.seed, cpu);
+        let scheme = XmssMt::new(set, &hash);
+        // A hash's unfilled buffer keeps what the stack held, so it starts only once that is wiped.
+        let randomizer = secret::wiping(|| scheme.signer(key).randomizer(index));
+        Pending::after(scheme.h_msg(randomizer, &walk.root, index), move |digest| {
+            secret::wiping(|| {
+                let (key, hash) = open(&set, &walk.seed, cpu);
+                let scheme = XmssMt::new(set, &hash);
+                let signer = scheme.signer(key);
+                let public = &key.public_key(&walk.root);
+                checked(
+                    set.signature_len(),
+                    chains(&set),
+                    redundant,
+                    &|workspace| signer.sign(&digest, walk.cache.as_chunks().0, workspace),
+                    &|signature, scratch| scheme.check_made(public, &digest, signature, scratch),
+                )
+            })
+        })
     }
 }

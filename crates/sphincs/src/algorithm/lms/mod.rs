@@ -1,0 +1,6 @@
+//! LMS and HSS.
+
+mod operations;
+mod set;
+
+pub(crate) use self::set::Set;

@@ -1,0 +1,97 @@
+//! What the families whose keys count their signatures do.
+
+use sphincs_core::{Index, Node, SignedRoot, Workspace};
+use sphincs_hashes::Cpu;
+use zeroize::{Zeroize, Zeroizing};
+
+use super::family::Outcome;
+use super::redundant::confirmed;
+use crate::error::Error;
+use crate::message::Pending;
+use crate::runtime::{Scratch, Threads};
+use crate::secret;
+
+/// A secret key at one index.
+#[derive(Clone)]
+pub(crate) struct Walk {
+    pub(crate) seed: Zeroizing<Vec<u8>>,
+    pub(crate) root: Node,
+    pub(crate) index: Index,
+    /// The traversal's nodes for that index.
+    pub(crate) cache: Vec<u8>,
+}
+
+/// A signature that has been checked against its key's root.
+pub(crate) struct Made {
+    pub(crate) signature: Vec<u8>,
+    /// The lowest leaf that it passes through.
+    pub(crate) leaf: Node,
+}
+
+/// The sizes of a set.
+pub(crate) struct Sizes {
+    /// Nodes in a cache.
+    pub(crate) cache_len: usize,
+    /// The leaves of one tree in every layer, which is what building a cache takes.
+    pub(crate) leaves: u64,
+    /// The most chains in a one-time key.
+    pub(crate) chains: usize,
+    pub(crate) signed_roots: Vec<SignedRoot>,
+}
+
+/// Seeds, indices and caches have been checked to fit the set.
+pub(crate) trait Stateful {
+    fn sizes(&self) -> Sizes;
+
+    /// Writes the cache of `index`, and returns the root.
+    fn build(&self, cpu: Cpu, seed: &[u8], index: Index, threads: &mut Threads) -> Outcome<Node>;
+
+    /// Moves `cache` on by one index.
+    fn advance(&self, cpu: Cpu, step: Step, cache: &mut [Node], scratch: &mut [Node]) -> Outcome;
+
+    /// The signature at the index of `walk`, which waits for its message.
+    fn signing(&self, cpu: Cpu, walk: Walk, redundant: bool) -> Pending<Made>;
+}
+
+/// Where a cache moves on from.
+#[derive(Clone, Copy)]
+pub(crate) struct Step<'a> {
+    pub(crate) seed: &'a [u8],
+    pub(crate) index: Index,
+    /// That of a signature [`Made`] there, if there is one.
+    pub(crate) leaf: Option<&'a Node>,
+}
+
+impl Sizes {
+    /// Scratch nodes for `keys` one-time keys at a time, and a treehash stack.
+    pub(crate) fn scratch_len(&self, keys: usize) -> usize {
+        scratch_len(self.chains, keys)
+    }
+}
+
+fn scratch_len(chains: usize, keys: usize) -> usize {
+    chains * keys + 32
+}
+
+/// The signature of `len` bytes that `sign` writes, if `check` finds that it leads to the root.
+pub(super) fn checked(
+    len: usize,
+    chains: usize,
+    redundant: bool,
+    sign: &dyn Fn(&mut Workspace) -> Outcome,
+    check: &dyn Fn(&[u8], &mut [Node]) -> Outcome<Node>,
+) -> Result<Made, Error> {
+    let mut scratch = Scratch::new(scratch_len(chains, 1));
+    let scratch = &mut scratch.0[..];
+    let mut signature = confirmed(redundant, &mut || {
+        let mut signature = vec![0; len];
+        sign(&mut Workspace { scratch, sink: &mut signature.as_mut_slice() }).map_err(Error::of)?;
+        Ok(signature)
+    })?;
+    secret::declassify(&mut signature);
+    let Ok(leaf) = check(&signature, scratch) else {
+        signature.zeroize();
+        return Err(Error::damaged("its seed and state do not lead to its public root"));
+    };
+    Ok(Made { signature, leaf })
+}

@@ -1,0 +1,4 @@
+//! XMSS and XMSS^MT.
+
+pub(crate) mod names;
+mod operations;

@@ -1,0 +1,43 @@
+use sphincs_core::Index;
+
+use super::signature::Signature;
+use super::verifying_key::VerifyingKey;
+use super::wrong_length;
+use crate::algorithm::Algorithm;
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
+use crate::algorithm::Scheme;
+use crate::error::Error;
+
+/// What a signature says of itself. Only verifying it shows that to be true.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Inspected {
+    /// Its algorithm: the key's, but for HSS with every level, if they all have one hash.
+    pub algorithm: Algorithm,
+    /// Which of a stateful key's signatures it is, from 0.
+    pub index: Option<Index>,
+}
+
+impl VerifyingKey {
+    /// Reads a signature without its message. It fails if that has the wrong form for this key.
+    pub fn inspect(&self, signature: &Signature) -> Result<Inspected, Error> {
+        let algorithm = self.algorithm();
+        let bytes = signature.as_bytes();
+        wrong_length::check(algorithm, bytes.len())?;
+        Ok(match algorithm.0 {
+            #[cfg(feature = "xmss-mt")]
+            Scheme::Xmss(set) => {
+                let index = set.index_of(bytes).map_err(Error::of)?;
+                Inspected { algorithm, index: Some(index.into()) }
+            }
+            #[cfg(feature = "lms")]
+            Scheme::Lms(set) => {
+                use crate::algorithm::lms::Set;
+                let view = Set::view(self.as_bytes(), bytes)?;
+                let algorithm = Algorithm(Scheme::Lms(view.params().map_or(set, Set::Whole)));
+                Inspected { algorithm, index: Some(view.index()) }
+            }
+            _ => Inspected { algorithm, index: None },
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! A state in its store, as one value has come to know it.
+
+use std::ops::Range;
+
+use sphincs_core::Index;
+use zeroize::Zeroizing;
+
+use super::state::State;
+use super::state_file::Known;
+use super::store::Store;
+use crate::algorithm::Algorithm;
+use crate::error::Error;
+use crate::keys::VerifyingKey;
+use crate::runtime::Runtime;
+
+/// What was last seen of a key.
+pub(super) struct Seen {
+    pub(super) algorithm: Algorithm,
+    pub(super) public: VerifyingKey,
+    pub(super) indices: Range<Index>,
+    /// Kept only if the file has it under a passphrase, which would otherwise slow every signature.
+    seed: Option<Zeroizing<Vec<u8>>>,
+}
+
+impl Seen {
+    pub(super) fn of(state: &State, runtime: &Runtime) -> Self {
+        Self {
+            algorithm: state.algorithm,
+            public: state.verifying_key(runtime),
+            indices: state.indices(),
+            seed: state.sealed.as_ref().map(|_| state.walk.seed.clone()),
+        }
+    }
+
+    /// The state in `contents`, if that is this key's and has no index that this one had given up.
+    pub(super) fn read(&self, contents: &[u8], runtime: &Runtime) -> Result<State, Error> {
+        let seed = self.seed.as_deref().map(Vec::as_slice);
+        let known = Known { algorithm: Some(self.algorithm), passphrase: None, seed };
+        let state = State::decode(contents, known)?;
+        if state.algorithm != self.algorithm || state.verifying_key(runtime) != self.public {
+            return Err(Error::malformed(
+                "the key has been replaced by another since it was opened",
+            ));
+        }
+        if state.walk.index < self.indices.start || state.end > self.indices.end {
+            return Err(Error::damaged(
+                "its state has gone backwards, as if restored from a backup",
+            ));
+        }
+        Ok(state)
+    }
+
+    /// Changes the state in `store`. Returns what `change` gave, once its result is durable; if it
+    /// fails, the store stays as it was.
+    pub(super) fn update<T>(
+        &mut self,
+        store: &mut impl Store,
+        runtime: &Runtime,
+        change: impl FnOnce(&mut State) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut outcome = None;
+        store.update(|contents| {
+            let mut state = self.read(contents, runtime)?;
+            outcome = Some((change(&mut state)?, Self::of(&state, runtime)));
+            state.encode_into(contents)
+        })?;
+        let (made, seen) = outcome.ok_or_else(|| Error::input("the store made no change"))?;
+        *self = seen;
+        Ok(made)
+    }
+}

@@ -89,19 +89,19 @@ pub enum Reached {
 
 fn state(bytes: &[u8]) -> Reached {
     let store = &mut Memory(bytes.to_vec());
-    let Ok(mut key) = StatefulKey::open(&mut *store, &Runtime::default()) else {
+    let runtime = &Runtime::default();
+    let Ok(mut key) = StatefulKey::open_encrypted(&mut *store, PASSPHRASE, runtime) else {
         return Reached::Refused;
     };
     let public = key.verifying_key();
     let left = key.remaining();
+    let indices = key.indices();
     match key.sign(MESSAGE) {
         Ok(signature) => {
             public.verify_with(MESSAGE, &signature, &Options::default()).unwrap();
             assert_eq!(store.0.len(), bytes.len());
-            assert_eq!(
-                StatefulKey::open(store, &Runtime::default()).unwrap().remaining(),
-                left - 1
-            );
+            let after = StatefulKey::open_encrypted(store, PASSPHRASE, runtime).unwrap().indices();
+            assert_eq!(after, indices.start + 1.into()..indices.end);
             Reached::Signed
         }
         Err(error) => {
@@ -119,12 +119,21 @@ pub fn state_file(bytes: &[u8]) -> Reached {
 }
 
 /// The stems of the frozen keys, each of which has a signature.
-pub const FROZEN_KEYS: [&str; 6] =
-    ["slh-dsa", "sphincs-plus", "custom", "sphincs-256", "gravity", "xmss-mt"];
+pub const FROZEN_KEYS: [&str; 9] = [
+    "slh-dsa",
+    "sphincs-plus",
+    "custom",
+    "sphincs-256",
+    "gravity",
+    "xmss-mt",
+    "xmss",
+    "lms",
+    "hss",
+];
 
 /// Under the frozen keys, no signature of any form is valid but the frozen one.
 pub fn signature(bytes: &[u8]) {
-    static KEYS: LazyLock<[(VerifyingKey, Vec<u8>); 6]> = LazyLock::new(|| {
+    static KEYS: LazyLock<[(VerifyingKey, Vec<u8>); 9]> = LazyLock::new(|| {
         FROZEN_KEYS.map(|stem| {
             (
                 VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap(),
@@ -136,14 +145,13 @@ pub fn signature(bytes: &[u8]) {
     let (signature, options) = (Signature::from(bytes), &Options::default());
     for (key, valid) in &*KEYS {
         assert_eq!(key.verify_with(MESSAGE, &signature, options).is_ok(), bytes == valid);
+        assert!(key.inspect(&signature).is_ok() || bytes != valid);
     }
-    let [(slh_dsa, valid), .., (gravity, _), _] = &*KEYS;
-    assert!(
-        slh_dsa
-            .verify_many(&[(MESSAGE, &signature); 2], options)
-            .iter()
-            .all(|result| result.is_ok() == (bytes == valid))
-    );
+    let [slh_dsa, _, _, _, (gravity, _), .., hss] = &*KEYS;
+    for (key, valid) in [slh_dsa, hss] {
+        let verdicts = key.verify_many(&[(MESSAGE, &signature); 2], options);
+        assert!(verdicts.iter().all(|verdict| verdict.is_ok() == (bytes == valid)));
+    }
     assert_eq!(gravity.verify_batched(MESSAGE, &signature).is_ok(), bytes == *BATCHED);
     if let Ok(compact) = Signature::from_padded(gravity.algorithm(), bytes) {
         assert_eq!(compact.to_padded(gravity.algorithm()).unwrap(), bytes);

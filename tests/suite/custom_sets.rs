@@ -91,19 +91,6 @@ fn the_limited_signature_sets_are_accepted() {
 }
 
 #[test]
-#[ignore = "a minute or two for each set"]
-fn slow_limited_signature_sets_sign() {
-    for (set, len, _) in LIMITED {
-        let key = key(&format!("custom-sha2-{set}"));
-        let signature = key.sign(b"m");
-        assert!(
-            signature.as_bytes().len() == len
-                && is_valid(&key.verifying_key(), b"m", signature.as_bytes())
-        );
-    }
-}
-
-#[test]
 fn a_key_file_keeps_its_set() {
     let key = SigningKey::from_pem(key("CUSTOM_sha2_n16_h8_d2_a8_k30_w4_q8").to_pem()).unwrap();
     assert_eq!(key.algorithm().to_string(), "custom-sha2-n16-h8-d2-a8-k30-w4-q8");

@@ -60,6 +60,33 @@ fn states_go_on_across_a_tree_boundary() {
     }
 }
 
+#[test]
+fn states_of_format_3_go_on_to_their_ends() {
+    for (stem, form, indices) in [
+        ("xmss-mt", "split.key", 30..40),
+        ("xmss", "key", 1000..1024),
+        ("lms", "key", 1..24),
+        ("lms", "encrypted.key", 24..32),
+        ("hss", "key", 30..70),
+    ] {
+        let mut store = Memory(frozen(&format!("{stem}.{form}")));
+        let mut key =
+            StatefulKey::open_encrypted(&mut store, PASSPHRASE, &Runtime::default()).unwrap();
+        assert_eq!(key.indices(), indices.start.into()..indices.end.into());
+        for _ in indices {
+            assert!(is_valid(&public(stem), MESSAGE, key.sign(MESSAGE).unwrap().as_bytes()));
+        }
+    }
+}
+
+#[test]
+fn a_key_that_holds_its_tree_makes_the_same_signature() {
+    let key = SigningKey::from_pem(frozen("custom-tall.key")).unwrap();
+    let signature = key.sign_with(MESSAGE, &Options::default().deterministic()).unwrap();
+    assert_eq!(signature.as_bytes(), frozen("custom-tall.sig"));
+    assert_eq!(key.to_pem().as_bytes(), frozen("custom-tall.key"));
+}
+
 /// Its signer was killed with the journal whole, and the key itself half written.
 #[test]
 fn a_state_that_was_being_stored_goes_on_from_its_journal() {

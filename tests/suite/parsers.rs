@@ -41,7 +41,8 @@ fn key_files() -> Vec<Vec<u8>> {
         ];
         [[secret, public], binary].concat()
     };
-    let standard = ["slh-dsa.cert.pem", "xmss-mt.spki.pem"].map(frozen);
+    let standard =
+        ["slh-dsa.cert.pem", "xmss-mt.spki.pem", "xmss.key.pub", "hss.key.pub"].map(frozen);
     let others = [frozen("slh-dsa.encrypted.der"), standard.concat()];
     FROZEN_KEYS[..5].iter().flat_map(forms).chain(others).chain(standard.map(binary)).collect()
 }
@@ -55,6 +56,7 @@ fn signatures() -> Vec<Vec<u8>> {
 }
 
 const NAME: &str = "(custom-(sha2|shake256|x)-n(16|24|7)-h[0-9]{1,2}-d[0-9]-a[0-9]{1,2}-k[0-9]{1,2}-w(2|8|16|256|5)-q[0-9]{1,2}(-robust)?\
+                    |(lms|hss)-(sha256|shake)-n(24|32|2)(-h(5|25|0)-w(1|8|3)){1,9}(-l[0-9])?\
                     |n=(16|32),h=[0-9]{1,2},d=[0-9],a=[0-9]{1,11},k=[0-9]{1,2},w=(4|16|0)|.{0,20})";
 
 proptest! {
@@ -91,7 +93,8 @@ proptest! {
 
 #[test]
 fn a_changed_state_is_refused_or_signs_validly() {
-    let pems = ["xmss-mt.key", "xmss-mt.v2.key"].map(frozen);
+    let pems =
+        ["xmss-mt.key", "xmss-mt.v2.key", "hss.key", "lms.key", "xmss-mt.split.key"].map(frozen);
     let mut spent = binary(&pems[1]);
     // The header, the seed and the root come before the index.
     spent[11 + "xmssmt-sha2-20-4-256".len() + 128..][..8]

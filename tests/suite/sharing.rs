@@ -208,9 +208,9 @@ fn a_key_with_over_2_to_the_64_signatures_saturates_and_splits_at_its_true_end()
 
 #[test]
 fn a_reservation_takes_one_write_and_changes_no_byte() {
-    // The larger count is reached by building afresh, and the smaller by walking.
+    // The last count is reached by building afresh, and the others by walking.
     for (name, count) in
-        NAMES.into_iter().flat_map(|name| [(name, 5), (name, 31)]).chain([(NAMES[3], 70)])
+        NAMES.into_iter().flat_map(|name| [(name, 5), (name, 31)]).chain([(NAMES[3], 140)])
     {
         let file = fresh(name);
         let [plain, busy] = &[(); 2].map(|()| Shared::of(file.clone()));

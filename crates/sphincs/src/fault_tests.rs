@@ -115,7 +115,7 @@ fn a_glitch_never_lets_a_reservation_and_its_store_sign_two_roots() {
     for run in 0..runs {
         let parts = with_glitch(Some(run), upper_parts).0;
         assert!(parts.iter().all(|part| *part == parts[0]), "run {run} of {runs}");
-        withheld += 2 - parts.len();
+        withheld += usize::from(parts.len() == 1);
     }
     assert!(withheld > 0);
 }

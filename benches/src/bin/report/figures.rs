@@ -72,8 +72,12 @@ pub fn peers(results: &Results, folder: &Path, cpu: &str) -> Result {
 
 pub fn size_and_time(results: &Results, folder: &Path, cpu: &str) -> Result {
     let mut families = FAMILIES.map(|family| (family.0, Vec::new()));
-    let signers: Vec<_> =
-        results.of("sign").filter(|entry| !entry.is_peer() && !entry.is_limit()).collect();
+    // XMSS^MT stands for the stateful schemes, whose other sets would crowd its corner.
+    let is_crowding =
+        |name: &str| ["lms-", "hss-", "xmss-"].iter().any(|start| name.starts_with(start));
+    let is_shown =
+        |entry: &&Entry| !entry.is_peer() && !entry.is_limit() && !is_crowding(&entry.algorithm);
+    let signers: Vec<_> = results.of("sign").filter(is_shown).collect();
     for backends in signers.chunk_by(|a, b| a.algorithm == b.algorithm) {
         let name = &backends[0].algorithm;
         let family = FAMILIES.iter().position(|family| name.starts_with(family.1)).unwrap_or(0);

@@ -39,12 +39,17 @@ fn report(run: &Path, docs: &Path, cpu: &str, clock: f64) -> Result {
         &Results::of_settled(timings).map_err(|error| format!("nothing is written, as {error}"))?;
 
     let is_round_2 = |name: &str| name.starts_with("sphincs-plus");
+    let is_stateful =
+        |name: &str| name.parse().is_ok_and(|set: sphincs::Algorithm| set.is_stateful());
+    let machine = format!("The CPU is {cpu}, measured at {:.2} GHz.\n", clock / 1e9);
+    let stateful = [tables::schemes(results, is_stateful), tables::peers(results, is_stateful)];
     let performance = docs.join("performance.md");
     let parts = [
-        ("cpu", format!("The CPU is {cpu}, measured at {:.2} GHz.\n", clock / 1e9)),
+        ("stateful", format!("{machine}\n{}", stateful.join("\n"))),
+        ("cpu", machine),
         ("primitives", tables::primitives(results, clock)),
-        ("schemes", tables::schemes(results, |name| !is_round_2(name))),
-        ("peers", tables::peers(results)),
+        ("schemes", tables::schemes(results, |name| !is_round_2(name) && !is_stateful(name))),
+        ("peers", tables::peers(results, |name| !is_stateful(name))),
     ];
     let performance_text = filled(&performance, &parts)?;
     let search = docs.join("parameter-search.md");

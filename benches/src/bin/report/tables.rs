@@ -79,9 +79,9 @@ pub fn schemes(results: &Results, wanted: impl Fn(&str) -> bool) -> String {
     table(&header, rows)
 }
 
-/// Each peer's time as a multiple of ours.
-pub fn peers(results: &Results) -> String {
-    let theirs = || results.all().filter(|entry| entry.is_peer());
+/// Each peer's time as a multiple of ours, for the algorithms that are `wanted`.
+pub fn peers(results: &Results, wanted: impl Fn(&str) -> bool) -> String {
+    let theirs = || results.all().filter(|entry| entry.is_peer() && wanted(&entry.algorithm));
     let peers = BTreeSet::from_iter(theirs().map(|entry| &entry.backend[..]));
     let has_peer = |ours: &Entry| theirs().any(|entry| entry.algorithm == ours.algorithm);
     let rows = results.of("sign").filter(|entry| entry.is_ours() && has_peer(entry)).map(|ours| {

@@ -8,7 +8,7 @@ use tempfile::TempDir;
 use crate::{Result, report};
 
 const PAGES: [(&str, &[&str]); 2] = [
-    ("performance.md", &["cpu", "peers", "schemes", "primitives"]),
+    ("performance.md", &["cpu", "peers", "schemes", "stateful", "primitives"]),
     ("parameter-search.md", &["round-2"]),
 ];
 const SET: &str = "slh-dsa-sha2-128s";

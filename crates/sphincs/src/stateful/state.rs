@@ -5,7 +5,7 @@ use std::ops::Range;
 use sha2::{Digest, Sha256};
 use sphincs_core::{Claim, Index, Node};
 
-use crate::algorithm::stateful::{Made, Stateful, Step, Walk};
+use crate::algorithm::stateful::{Made, Sizes, Stateful, Step, Walk};
 use crate::algorithm::{Algorithm, confirmed};
 use crate::error::{Error, ErrorKind};
 use crate::keys::{Options, Signature, VerifyingKey, seed};
@@ -13,7 +13,7 @@ use crate::message::{Message, Pending};
 use crate::runtime::{Runtime, Scratch};
 use crate::secret;
 
-/// About how many leaves it takes to move a cache on by one index.
+/// About how many leaves it takes to move a cache on by one index, unless it holds whole trees.
 const LEAVES_PER_STEP: u64 = 4;
 
 /// A key and its state, in memory.
@@ -161,9 +161,11 @@ impl State {
     pub(super) fn tail(&self, start: Index, runtime: &Runtime) -> Result<Self, Error> {
         let mut tail = self.clone();
         let steps = count(&(self.walk.index..start));
+        let Sizes { leaves, cache_len, .. } = self.set().sizes();
+        let step_cost = if cache_len as u64 >= leaves { 1 } else { LEAVES_PER_STEP };
         if start == self.end {
             tail.walk.index = start;
-        } else if steps <= self.set().sizes().leaves / LEAVES_PER_STEP {
+        } else if steps <= leaves / step_cost {
             (0..steps).try_for_each(|_| tail.step(None, false, runtime))?;
         } else {
             tail.walk = build(self.set(), &self.walk.seed, start, runtime)?;

@@ -116,7 +116,7 @@ pub fn sign(
     let scheme = XmssMt::new(SET, &hash);
     let signer = scheme.signer(SecretKey::new(&SET, &SEED)?);
     signer.sign(&digest(&signer, index, message), cache, &mut Workspace { scratch, sink })?;
-    signer.advance(index, None, cache, scratch)
+    signer.advance(index, &|_| None, cache, scratch)
 }
 
 /// Checks a signature.

@@ -12,7 +12,7 @@ use sphincs::Runtime;
 use sphincs::signature::{Keypair, Signer, Verifier};
 use sphincs_benches::{FOR_SCALE, MANY};
 
-use crate::schemes::{WALK, fixed_key, signed_by};
+use crate::schemes::{WALK, fixed_key, lead, signed_by};
 use crate::signed::{MESSAGES, Signed};
 use crate::suite::{Lazy, Suite, lazy};
 
@@ -108,7 +108,12 @@ macro_rules! stateful {
         let [algorithm, name] = [$name, "purecrypto"];
         let generate = || $generate;
         $suite.add(["keygen", algorithm, name], 1, generate);
-        $suite.add_consuming(["sign", algorithm, name], WALK, generate, |key| {
+        let ready = move || {
+            let mut key = generate();
+            (0..lead(algorithm)).for_each(|_| drop(key.sign($($rng,)? &[])));
+            key
+        };
+        $suite.add_consuming(["sign", algorithm, name], WALK, ready, |key| {
             (0..WALK).for_each(|i| drop(key.sign($($rng,)? &[i as u8]).unwrap()))
         });
         let signed = move || {

@@ -15,7 +15,7 @@ use crate::suite::{Lazy, Suite, keep, lazy};
 const STATEFUL: [&str; 9] = [
     "hss-sha256-n32-h10-w4-h10-w4",
     "lms-sha256-n32-h10-w8",
-    "lms-sha256-n32-h15-w4",
+    TALL,
     "lms-shake-n24-h10-w4",
     "lms-sha256-n24-h10-w4",
     "xmss-sha2-10-256",
@@ -25,6 +25,14 @@ const STATEFUL: [&str; 9] = [
 ];
 /// The signatures over which a traversal is averaged: a whole tree of height 10.
 pub const WALK: usize = 1024;
+/// The set whose state holds only the top of its tree.
+const TALL: &str = "lms-sha256-n32-h15-w4";
+
+/// The signatures that come before the walk. With several layers there is one, so that the walk ends
+/// in the next tree, and pays for that whether a signer builds it ahead or when it is needed.
+pub fn lead(algorithm: &str) -> usize {
+    usize::from(algorithm.starts_with("hss") || algorithm.starts_with("xmssmt"))
+}
 
 fn verify(
     suite: &mut Suite,
@@ -96,16 +104,29 @@ fn stateful(suite: &mut Suite, algorithm: Algorithm, runtime: &'static Runtime) 
     let generate =
         move || State::new(algorithm, &vec![1; algorithm.seed_len()], 0, runtime).unwrap();
     suite.add(["keygen", name, backend], 1, generate);
-    suite.add_consuming(["sign", name, backend], WALK, generate, |state| {
+    let walk = move |state: &mut State| {
         (0..WALK).for_each(|i| drop(state.sign(&[i as u8], runtime).unwrap()))
-    });
+    };
+    let ready = move || {
+        let mut state = generate();
+        (0..lead(&algorithm.to_string())).for_each(|_| drop(state.sign(&[], runtime)));
+        state
+    };
+    suite.add_consuming(["sign", name, backend], WALK, ready, walk);
+    if name == TALL {
+        let with_leaves = move || {
+            let mut state = ready();
+            state.keep_leaves(runtime).map(|()| state).unwrap()
+        };
+        suite.add_consuming(["sign-with-leaves", name, backend], WALK, with_leaves, walk);
+    }
     let signed = lazy(move || {
         let mut state = generate();
         (state.verifying_key(runtime), Signed::by(|message| state.sign(message, runtime).unwrap()))
     });
     verify(suite, [name, backend], signed);
     // Its keys take most of a second each.
-    if name != "lms-sha256-n32-h15-w4" {
+    if name != TALL {
         verify_all(suite, algorithm, backend, move |seed, message| {
             let mut state = State::new(algorithm, seed, 0, runtime).unwrap();
             (state.verifying_key(runtime), state.sign(message, runtime).unwrap())

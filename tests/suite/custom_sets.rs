@@ -1,6 +1,6 @@
 use proptest::prelude::*;
 use sphincs::params::ParameterSet;
-use sphincs::{Algorithm, Options, Runtime, Signer, SigningKey, Standing, VerifyingKey};
+use sphincs::{Algorithm, Options, Runtime, SigningKey, Standing, VerifyingKey};
 
 use crate::model::{Model, Suite};
 use crate::support::{all_cores, assert_says, is_valid, key, runtimes, seed, seeded};

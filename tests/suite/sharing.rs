@@ -319,3 +319,21 @@ fn a_file_as_people_save_it_is_split_and_locked_like_a_clean_one() {
         assert_eq!(store.get().ends_with(b"regards"), saved.ends_with(b"regards"));
     }
 }
+
+#[test]
+fn kept_leaves_change_no_byte_of_a_signature_or_a_state() {
+    for name in ["lms-sha256-n24-h15-w1", NAMES[2]] {
+        let file = fresh(name);
+        let [plain, store] = &[(); 2].map(|()| Shared::of(file.clone()));
+        let [mut without, mut key] = [plain, store].map(open);
+        key.keep_leaves().unwrap();
+        for key in [&mut without, &mut key] {
+            key.reserve(200).unwrap();
+        }
+        for _ in 0..210 {
+            assert_eq!(key.sign(b"m").unwrap(), without.sign(b"m").unwrap());
+        }
+        assert_eq!(store.get(), plain.get());
+    }
+    assert_says!(open(&Shared::of(fresh(NAMES[1]))).keep_leaves(), "several trees");
+}

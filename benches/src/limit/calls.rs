@@ -182,6 +182,7 @@ fn gravity(params: gravity::Params) -> Scheme {
 }
 
 /// A stateful scheme with `layers` of trees of one `height`, walked by BDS with six retained levels.
+/// The library retains more for some, and then signs below this.
 fn stateful(hashes: &Hashes, winternitz: &Winternitz, height: u32, layers: u32) -> Scheme {
     const RETAINED: u32 = 6;
     // BDS's updates, a leaf for the signature and its path or check, and one of any next tree.

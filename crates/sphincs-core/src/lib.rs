@@ -24,6 +24,7 @@ pub use hash::{
     Address, Addresses, Function, Kind, MessageHash, Node, Schedule, Seeds, ShortHash, Task,
 };
 pub use index::Index;
+pub use parts::bds::KnownLeaves;
 pub use parts::claim::Claim;
 pub use parts::layout::Layout;
 pub use parts::traversal::SignedRoot;

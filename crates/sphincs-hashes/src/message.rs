@@ -5,7 +5,6 @@ use sphincs_core::{Function, MessageHash};
 /// The state of a message's hash under a [`Function`]. It gives up to 32 bytes.
 pub struct Message(State);
 
-#[expect(clippy::large_enum_variant, reason = "there is no allocator")]
 enum State {
     Sha256(Sha256),
     Shake256(Shake256),

@@ -33,6 +33,11 @@ pub struct Change {
     new: NewPassphrase,
 }
 
+fn has_several_secrets(file: &[u8]) -> bool {
+    let kinds = KeyKind::all_of(file).unwrap_or_default().into_iter();
+    kinds.filter(|kind| !matches!(kind, KeyKind::Public | KeyKind::Certificate)).count() > 1
+}
+
 /// The `file` of a stateless `key`, under a new `passphrase`.
 fn contents(
     key: &SigningKey,
@@ -93,6 +98,9 @@ pub fn run(args: &Change, global: &Global) -> Result {
     let refusal = match file.kind {
         KeyKind::Public | KeyKind::Certificate => {
             Some("this holds no secret key, so it needs no passphrase")
+        }
+        _ if has_several_secrets(&file.contents) => {
+            Some("the file holds several secret keys; give each a file of its own")
         }
         _ if !is_encrypted && args.old.is_given() && asks_for_new => Some(
             "the key has no passphrase yet; --new-passphrase-file or --new-passphrase-env gives one",

@@ -51,7 +51,9 @@ fn a_piped_key_goes_to_standard_output() {
 #[test]
 fn a_refusal_leaves_the_key_as_it_was() {
     let shell = Shell::with_key(FAST);
-    shell.ok(&format!("sphincs keygen -a {STATEFUL} -o x; cat k k > twice; cp k plain; {ADD}"));
+    shell.ok(&format!(
+        "sphincs keygen -a {STATEFUL} -o x; cat k k > twice; cat x k > mixed; cp k plain; {ADD}"
+    ));
     let before = shell.ok("sha256sum *").stdout;
     let old = "-k k --passphrase-env A";
     for (arguments, words) in [
@@ -64,6 +66,7 @@ fn a_refusal_leaves_the_key_as_it_was() {
         ("-k - --new-passphrase-env B < x", "cannot come from a pipe"),
         ("-k k.pub --new-passphrase-env B", "no secret key"),
         ("-k twice --new-passphrase-env B", "several secret keys"),
+        ("-k mixed --new-passphrase-env B", "several secret keys"),
         ("-k <(cat plain) --new-passphrase-env B", "not a regular file"),
     ] {
         shell.fails(2, &format!("A=one B=two EMPTY= sphincs passphrase {arguments}"), words);

@@ -1,6 +1,7 @@
 //! The sets.
 
 use crate::hash::{Address, Function};
+use crate::parts::bds::Bds;
 use crate::parts::hypertree::Shape;
 use crate::parts::traversal::{Layer, SignedRoot};
 use crate::parts::winternitz::Winternitz;
@@ -158,7 +159,18 @@ impl Params {
     pub(super) fn layer(&self, number: u8) -> Layer {
         let on = |below: Option<&Layer>, number: u8| {
             let level = self.level_of(number);
-            Layer::new(below, level.height(), level.chains() + 1, number + 1 == self.count)
+            // Stored caches depend on this. The lowest tree moves most, and a lone one has no next.
+            let most = match (number, self.count) {
+                (_, 1) => 10,
+                (0, _) => 8,
+                _ => 6,
+            };
+            Layer::new(
+                below,
+                Bds::retaining(level.height(), most),
+                level.chains() + 1,
+                number + 1 == self.count,
+            )
         };
         (1..=number).fold(on(None, 0), |below, number| on(Some(&below), number))
     }

@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::flow::{Digesting, Sink, Workers, Workspace};
 use crate::hash::{Address, Addresses, Kind, Node, declassify};
 use crate::index::Index;
+use crate::parts::bds::KnownLeaves;
 use crate::parts::hypertree::Hypertree;
 use crate::parts::secret_trees::{Secrets, sign_once};
 use crate::parts::traversal::{self, Layer, Layered};
@@ -150,17 +151,22 @@ impl<H: LmsHash> Signer<H> {
         TreeKey::new(self.level(), &self.identifier, root)
     }
 
-    /// Moves `cache` from `index` to the next one, if there is one. `leaf` is what
-    /// [`Signature::check_made`](super::Signature::check_made) returned for that index, if it was
-    /// called.
+    /// Writes the leaves of the top tree, 32 bytes to each, and returns the public root.
+    pub fn leaves(&self, workers: &mut dyn Workers<Self>) -> Result<Node, Error> {
+        traversal::leaves(self, workers)
+    }
+
+    /// Moves `cache` from `index` to the next one, if there is one. `known` is asked for leaves of the
+    /// lowest tree there, which may come from [`leaves`](Self::leaves) if that is the only one, or from
+    /// [`Signature::check_made`](super::Signature::check_made).
     pub fn advance(
         &self,
         index: Index,
-        leaf: Option<&Node>,
+        known: KnownLeaves,
         cache: &mut [Node],
         scratch: &mut [Node],
     ) -> Result<(), Error> {
-        traversal::advance(self, index, leaf, cache, scratch)
+        traversal::advance(self, index, known, cache, scratch)
     }
 }
 

@@ -18,6 +18,9 @@ use super::secret_trees::{self, OneTimeKeys, Secrets};
 use crate::flow::{Discard, Sink, Workspace};
 use crate::hash::{Address, Node};
 
+/// Gives the leaf at a position of a tree, if the caller has it and so spares the signer its chains.
+pub type KnownLeaves<'a> = &'a dyn Fn(u32) -> Option<Node>;
+
 /// The dimensions of a walk.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bds {
@@ -90,12 +93,11 @@ impl Bds {
     }
 
     /// Moves the state of the tree that holds the one-time key at `at` from that leaf to the next.
-    /// That `leaf` is computed if it is needed and not given.
     pub fn advance<K: Secrets>(
         &self,
         key: &K,
         at: Address,
-        leaf: Option<&Node>,
+        known: KnownLeaves,
         state: &mut [Node],
         scratch: &mut [Node],
     ) {
@@ -106,10 +108,11 @@ impl Bds {
 
         // The path changes up to the level at which the two leaves' ancestors are siblings.
         let turn = next.trailing_zeros();
-        let left = match (turn.checked_sub(1), leaf) {
-            (None, Some(leaf)) => *leaf,
-            (None, None) => tree.treehash(key, Position { level: 0, index: at.key }, workspace),
-            (Some(below), _) => {
+        let left = match turn.checked_sub(1) {
+            None => known(at.key).unwrap_or_else(|| {
+                tree.treehash(key, Position { level: 0, index: at.key }, workspace)
+            }),
+            Some(below) => {
                 let mut pair = [state[below as usize], state[self.kept(below)]];
                 merkle::join(hypertree.hash, tree.at, below, (at.key >> below) - 1, &mut pair);
                 pair[0]
@@ -126,7 +129,7 @@ impl Bds {
             }
         }
         for _ in 0..self.jobs() / 2 {
-            self.work(key, &tree, next, state, workspace);
+            self.work(key, &tree, next, known, state, workspace);
         }
     }
 
@@ -136,6 +139,7 @@ impl Bds {
         key: &K,
         tree: &Tree<OneTimeKeys, ()>,
         leaf: u32,
+        known: KnownLeaves,
         state: &mut [Node],
         workspace: &mut Workspace,
     ) {
@@ -149,7 +153,7 @@ impl Bds {
             return;
         };
         let position = Position { level: 0, index: (Self::target(leaf, job) << job) + done };
-        let node = tree.treehash(key, position, workspace);
+        let node = known(position.index).unwrap_or_else(|| tree.treehash(key, position, workspace));
         let stack = &mut state[self.stack(job)..][..job as usize];
         state[self.waiting(job, 3)] = tree.merge(key, stack, position, node, workspace.sink);
         self.set_done(state, job, done + 1);
@@ -244,7 +248,7 @@ mod tests {
                     let path = (0..height).map(|level| all.node(height, level, leaf >> level ^ 1));
                     assert!(path.eq(&state[..height as usize]), "{bds:?} from {first} at {leaf}");
                     if leaf + 1 < 1 << height {
-                        bds.advance(key, shape.key(0, leaf.into()), None, &mut state, scratch);
+                        bds.advance(key, shape.key(0, leaf.into()), &|_| None, &mut state, scratch);
                     }
                 }
             }

@@ -59,13 +59,18 @@ pub(crate) fn build_top<K: Secrets>(
     levels: u32,
     workers: &mut dyn Workers<K>,
 ) -> Result<Node, Error> {
-    let Hypertree { shape, hash, .. } = key.hypertree();
+    let shape = key.hypertree().shape;
     let cache = CachedLevels { levels, height: shape.top_height };
     workers.workspace().check(shape.min_scratch(), cache.byte_len()?)?;
-    let mut root = tree(shape, shape.key(shape.layers - 1, 0), cache).build(key, workers);
+    Ok(public_root(key, tree(shape, shape.key(shape.layers - 1, 0), cache).build(key, workers)))
+}
+
+/// The top tree's `root`, which is public, followed by zeros.
+pub(crate) fn public_root(key: &impl Secrets, mut root: Node) -> Node {
+    let Hypertree { shape, hash, .. } = key.hypertree();
     declassify(hash, &mut root);
     root[shape.winternitz.node_len..].fill(0);
-    Ok(root)
+    root
 }
 
 /// Signs `node` with the one-time key at `at`, writing from `offset` on, in order.

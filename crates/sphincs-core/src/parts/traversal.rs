@@ -10,12 +10,12 @@
 
 use core::ops::Range;
 
-use super::bds::{Bds, Start};
-use super::merkle::{Position, Tree};
+use super::bds::{Bds, KnownLeaves, Start};
+use super::merkle::{Collect, Position, Row, Tree};
 use super::secret_trees::{self, OneTimeKeys, Secrets};
 use crate::error::Error;
 use crate::flow::{Sink, Workers, Workspace};
-use crate::hash::{Address, Node, declassify};
+use crate::hash::{Address, Node};
 use crate::index::Index;
 
 const NODE: usize = size_of::<Node>();
@@ -36,18 +36,11 @@ pub(crate) struct Layer {
 
 impl Layer {
     /// The one above `below`, or the lowest. Its signature of a root takes `signature_len` nodes.
-    pub const fn new(
-        below: Option<&Self>,
-        height: u32,
-        signature_len: usize,
-        is_top: bool,
-    ) -> Self {
+    pub const fn new(below: Option<&Self>, bds: Bds, signature_len: usize, is_top: bool) -> Self {
         let (start, bits_below, signature_len) = match below {
             Some(below) => (below.end(), below.bits(), signature_len),
             None => (0, 0, 0),
         };
-        // Stored caches depend on these. A lone tree can afford more, as there is no next one.
-        let bds = Bds::retaining(height, if is_top && below.is_none() { 10 } else { 6 });
         let has_next = !is_top as usize;
         let signature = start + bds.state_len();
         let next_walk = signature + signature_len;
@@ -58,7 +51,7 @@ impl Layer {
             walk: start..signature,
             signature: signature..next_walk,
             next_walk: next_walk..stack,
-            stack: stack..stack + has_next * height as usize,
+            stack: stack..stack + has_next * bds.height as usize,
         }
     }
 
@@ -176,16 +169,34 @@ pub(crate) fn build<K: Layered>(
             }
         });
     }
-    declassify(key.hypertree().hash, &mut root);
-    root[key.hypertree().shape.winternitz.node_len..].fill(0);
-    Ok(root)
+    Ok(secret_trees::public_root(key, root))
 }
 
-/// Moves `cache` from `index` to the next one, if there is one. `leaf` is the lowest of `index`.
+/// Writes each leaf of a tree.
+struct AllLeaves;
+
+impl Collect for AllLeaves {
+    fn nodes(&self, row: &Row, sink: &mut dyn Sink) {
+        if row.level == 0 {
+            sink.put(NODE * row.first as usize, row.nodes.as_flattened());
+        }
+    }
+}
+
+/// Writes the leaves of the top tree, and returns the public root.
+pub(crate) fn leaves<K: Layered>(key: &K, workers: &mut dyn Workers<K>) -> Result<Node, Error> {
+    workers.workspace().check(key.min_scratch(), NODE << key.top().bds.height)?;
+    let root = key.with_tree(key.layers() - 1, Index::default(), |key, at| {
+        secret_trees::tree(key.hypertree().shape, at, AllLeaves).build(key, workers)
+    });
+    Ok(secret_trees::public_root(key, root))
+}
+
+/// Moves `cache` from `index` to the next one, if there is one. `known` is asked about its lowest tree.
 pub(crate) fn advance<K: Layered>(
     key: &K,
     index: Index,
-    leaf: Option<&Node>,
+    known: KnownLeaves,
     cache: &mut [Node],
     scratch: &mut [Node],
 ) -> Result<(), Error> {
@@ -204,9 +215,11 @@ pub(crate) fn advance<K: Layered>(
             })
         });
         if used + 1 < 1 << layer.bds.height {
-            let leaf = leaf.filter(|_| number == 0);
+            let known = if number == 0 { known } else { &|_| None };
             let walk = &mut cache[layer.walk.clone()];
-            key.with_tree(number, index, |key, at| layer.bds.advance(key, at, leaf, walk, scratch));
+            key.with_tree(number, index, |key, at| {
+                layer.bds.advance(key, at, known, walk, scratch)
+            });
             break;
         }
         let Some(root) = next_root else { break };

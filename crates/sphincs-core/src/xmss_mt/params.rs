@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::hash::{Address, Function};
+use crate::parts::bds::Bds;
 use crate::parts::hypertree::Shape;
 use crate::parts::traversal::{BEYOND_LAST, Layer, SignedRoot};
 use crate::parts::winternitz::Winternitz;
@@ -115,11 +116,13 @@ impl Params {
     pub(super) const fn layer(&self, number: u8) -> Layer {
         let Shape { winternitz, height, .. } = self.shape();
         let chains = winternitz.chains();
-        let mut layer = Layer::new(None, height, chains, self.layers == 1);
+        // Stored caches depend on this. A lone tree can afford more, as it has no next one.
+        let bds = Bds::retaining(height, if self.layers == 1 { 10 } else { 6 });
+        let mut layer = Layer::new(None, bds, chains, self.layers == 1);
         let mut reached = 0;
         while reached < number {
             reached += 1;
-            layer = Layer::new(Some(&layer), height, chains, reached + 1 == self.layers);
+            layer = Layer::new(Some(&layer), bds, chains, reached + 1 == self.layers);
         }
         layer
     }

@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::flow::{Digesting, Workers, Workspace};
 use crate::hash::{Address, Addresses, Node, declassify};
 use crate::index::Index;
+use crate::parts::bds::KnownLeaves;
 use crate::parts::hypertree::Hypertree;
 use crate::parts::secret_trees::{Secrets, sign_once};
 use crate::parts::traversal::{self, Layer, Layered};
@@ -69,16 +70,22 @@ impl<H: XmssHash + ?Sized> Signer<'_, H> {
         Ok(())
     }
 
-    /// Moves `cache` from `index` to the next one, if there is one. `leaf` is what
-    /// [`XmssMt::check_made`] returned for that index, if it was called.
+    /// Writes the leaves of the top tree, 32 bytes to each, and returns the public root.
+    pub fn leaves(&self, workers: &mut dyn Workers<Self>) -> Result<Node, Error> {
+        traversal::leaves(self, workers)
+    }
+
+    /// Moves `cache` from `index` to the next one, if there is one. `known` is asked for leaves of the
+    /// lowest tree there, which may come from [`leaves`](Self::leaves) if that is the only one, or from
+    /// [`XmssMt::check_made`].
     pub fn advance(
         &self,
         index: u64,
-        leaf: Option<&Node>,
+        known: KnownLeaves,
         cache: &mut [Node],
         scratch: &mut [Node],
     ) -> Result<(), Error> {
-        traversal::advance(self, index.into(), leaf, cache, scratch)
+        traversal::advance(self, index.into(), known, cache, scratch)
     }
 }
 

@@ -212,9 +212,8 @@ impl Key for XmssKey {
         let signature = written(Self::PARAMS.signature_len(), scratch, |workspace| {
             signer.sign(digest, &self.cache, workspace)
         })?;
-        let leaf =
-            scheme.check_made(&secret.public_key(&self.root), digest, &signature, scratch)?;
-        signer.advance(self.index, Some(&leaf), &mut self.cache, scratch)?;
+        scheme.check_made(&secret.public_key(&self.root), digest, &signature, scratch)?;
+        signer.advance(self.index, &|_| None, &mut self.cache, scratch)?;
         self.index += 1;
         Ok(signature)
     }
@@ -260,8 +259,8 @@ impl Key for HssKey {
             signer.sign(self.index, digest, &self.cache, workspace)
         })?;
         let public = &secret.public_key(&self.root);
-        let leaf = lms::Signature::check_made(public, &self.hash, digest, &signature, scratch)?;
-        signer.advance(self.index, Some(&leaf), &mut self.cache, scratch)?;
+        lms::Signature::check_made(public, &self.hash, digest, &signature, scratch)?;
+        signer.advance(self.index, &|_| None, &mut self.cache, scratch)?;
         self.index = self.index + 1.into();
         Ok(signature)
     }

@@ -1,6 +1,6 @@
 //! What the families whose keys count their signatures do.
 
-use sphincs_core::{Index, Node, SignedRoot, Workspace};
+use sphincs_core::{Index, KnownLeaves, Node, SignedRoot, Workspace};
 use sphincs_hashes::Cpu;
 use zeroize::{Zeroize, Zeroizing};
 
@@ -34,6 +34,8 @@ pub(crate) struct Sizes {
     pub(crate) cache_len: usize,
     /// The leaves of one tree in every layer, which is what building a cache takes.
     pub(crate) leaves: u64,
+    /// The height of the lowest tree.
+    pub(crate) lowest_height: u32,
     /// The most chains in a one-time key.
     pub(crate) chains: usize,
     pub(crate) signed_roots: Vec<SignedRoot>,
@@ -45,6 +47,9 @@ pub(crate) trait Stateful {
 
     /// Writes the cache of `index`, and returns the root.
     fn build(&self, cpu: Cpu, seed: &[u8], index: Index, threads: &mut Threads) -> Outcome<Node>;
+
+    /// Writes the leaves of the top tree, and returns the root.
+    fn leaves(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Outcome<Node>;
 
     /// Moves `cache` on by one index.
     fn advance(&self, cpu: Cpu, step: Step, cache: &mut [Node], scratch: &mut [Node]) -> Outcome;
@@ -58,8 +63,7 @@ pub(crate) trait Stateful {
 pub(crate) struct Step<'a> {
     pub(crate) seed: &'a [u8],
     pub(crate) index: Index,
-    /// That of a signature [`Made`] there, if there is one.
-    pub(crate) leaf: Option<&'a Node>,
+    pub(crate) known: KnownLeaves<'a>,
 }
 
 impl Sizes {
@@ -73,13 +77,16 @@ fn scratch_len(chains: usize, keys: usize) -> usize {
     chains * keys + 32
 }
 
+/// A scheme's `check_made`, given a signature and scratch memory.
+type CheckMade<'a> = &'a dyn Fn(&[u8], &mut [Node]) -> Outcome<Node>;
+
 /// The signature of `len` bytes that `sign` writes, if `check` finds that it leads to the root.
 pub(super) fn checked(
     len: usize,
     chains: usize,
     redundant: bool,
     sign: &dyn Fn(&mut Workspace) -> Outcome,
-    check: &dyn Fn(&[u8], &mut [Node]) -> Outcome<Node>,
+    check: CheckMade,
 ) -> Result<Made, Error> {
     let mut scratch = Scratch::new(scratch_len(chains, 1));
     let scratch = &mut scratch.0[..];

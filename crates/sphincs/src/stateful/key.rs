@@ -115,6 +115,18 @@ impl<S: Store> StatefulKey<S> {
         })
     }
 
+    /// Keeps every leaf of a key of LMS or XMSS in memory, in 36 bytes for each of its signatures.
+    ///
+    /// That takes as long as making the key did. Signatures and reservations from now on compute no
+    /// leaves for later paths, which is most of their work if the tree is over 10 high. No byte of
+    /// them changes. A key of several trees is refused.
+    pub fn keep_leaves(&mut self) -> Result<(), Error> {
+        let mut state = self.seen.read(&self.store.load()?, &self.runtime)?;
+        state.keep_leaves(&self.runtime)?;
+        self.seen.leaves = state.leaves;
+        Ok(())
+    }
+
     /// The key's algorithm. For HSS it names every level, which its public key does not.
     pub fn algorithm(&self) -> Algorithm {
         self.seen.algorithm

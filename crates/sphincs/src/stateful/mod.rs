@@ -3,6 +3,7 @@
 mod file_store;
 mod format_1;
 mod key;
+mod leaves;
 mod reserved;
 mod seen;
 mod sharing;

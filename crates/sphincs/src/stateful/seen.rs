@@ -1,10 +1,12 @@
 //! A state in its store, as one value has come to know it.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use sphincs_core::Index;
 use zeroize::Zeroizing;
 
+use super::leaves::Leaves;
 use super::state::State;
 use super::state_file::Known;
 use super::store::Store;
@@ -20,6 +22,7 @@ pub(super) struct Seen {
     pub(super) indices: Range<Index>,
     /// Kept only if the file has it under a passphrase, which would otherwise slow every signature.
     seed: Option<Zeroizing<Vec<u8>>>,
+    pub(super) leaves: Option<Arc<Leaves>>,
 }
 
 impl Seen {
@@ -29,6 +32,7 @@ impl Seen {
             public: state.verifying_key(runtime),
             indices: state.indices(),
             seed: state.sealed.as_ref().map(|_| state.walk.seed.clone()),
+            leaves: state.leaves.clone(),
         }
     }
 
@@ -47,7 +51,7 @@ impl Seen {
                 "its state has gone backwards, as if restored from a backup",
             ));
         }
-        Ok(state)
+        Ok(State { leaves: self.leaves.clone(), ..state })
     }
 
     /// Changes the state in `store`. Returns what `change` gave, once its result is durable; if it

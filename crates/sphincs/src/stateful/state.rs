@@ -1,10 +1,12 @@
 //! A stateful secret key with its range of indices, and nothing that keeps it from being used twice.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 use sphincs_core::{Claim, Index, Node};
 
+use super::leaves::Leaves;
 use crate::algorithm::stateful::{Made, Sizes, Stateful, Step, Walk};
 use crate::algorithm::{Algorithm, confirmed};
 use crate::error::{Error, ErrorKind};
@@ -13,7 +15,7 @@ use crate::message::{Message, Pending};
 use crate::runtime::{Runtime, Scratch};
 use crate::secret;
 
-/// About how many leaves it takes to move a cache on by one index, unless it holds whole trees.
+/// About how many leaves it takes to move a cache on by one index, unless they are at hand.
 const LEAVES_PER_STEP: u64 = 4;
 
 /// A key and its state, in memory.
@@ -30,6 +32,8 @@ pub struct State {
     pub(super) shared_roots: Vec<Node>,
     /// The seed as its file holds it, if that is under a passphrase.
     pub(super) sealed: Option<Vec<u8>>,
+    /// They are in no file.
+    pub(super) leaves: Option<Arc<Leaves>>,
 }
 
 /// The number of `indices`, or else the largest.
@@ -65,7 +69,14 @@ impl State {
         seed::check(algorithm, seed)?;
         let walk = build(set, seed, index.into(), runtime)?;
         let shared_roots = vec![Node::default(); set.sizes().signed_roots.len()];
-        Ok(Self { algorithm, walk, end: end_of(algorithm), shared_roots, sealed: None })
+        Ok(Self {
+            algorithm,
+            walk,
+            end: end_of(algorithm),
+            shared_roots,
+            sealed: None,
+            leaves: None,
+        })
     }
 
     fn set(&self) -> &dyn Stateful {
@@ -76,6 +87,12 @@ impl State {
     pub fn verifying_key(&self, runtime: &Runtime) -> VerifyingKey {
         let bytes = self.algorithm.family().public_key(&self.walk.seed, &self.walk.root);
         VerifyingKey::new(self.algorithm, bytes, runtime)
+    }
+
+    /// Builds all the leaves of its one tree, and keeps them.
+    pub fn keep_leaves(&mut self, runtime: &Runtime) -> Result<(), Error> {
+        self.leaves = Some(Leaves::of(self.algorithm, &self.walk, runtime)?.into());
+        Ok(())
     }
 
     pub(super) fn indices(&self) -> Range<Index> {
@@ -136,8 +153,14 @@ impl State {
         if next < self.end {
             let set = self.algorithm.stateful()?;
             let Walk { seed, index, cache, .. } = &mut self.walk;
-            let step = Step { seed, index: *index, leaf };
-            let mut scratch = Scratch::new(set.sizes().scratch_len(1));
+            let sizes = set.sizes();
+            let position = *index - (*index >> sizes.lowest_height << sizes.lowest_height);
+            let known = &|wanted: u32| {
+                let made = leaf.filter(|_| position == u64::from(wanted).into());
+                made.copied().or_else(|| self.leaves.as_ref()?.get(wanted))
+            };
+            let step = Step { seed, index: *index, known };
+            let mut scratch = Scratch::new(sizes.scratch_len(1));
             let mut advance = |cache: &mut [u8]| {
                 let moved = set.advance(runtime.cpu, step, cache.as_chunks_mut().0, &mut scratch.0);
                 moved.map_err(Error::of)
@@ -162,7 +185,8 @@ impl State {
         let mut tail = self.clone();
         let steps = count(&(self.walk.index..start));
         let Sizes { leaves, cache_len, .. } = self.set().sizes();
-        let step_cost = if cache_len as u64 >= leaves { 1 } else { LEAVES_PER_STEP };
+        let step_cost =
+            if cache_len as u64 >= leaves || self.leaves.is_some() { 1 } else { LEAVES_PER_STEP };
         if start == self.end {
             tail.walk.index = start;
         } else if steps <= leaves / step_cost {

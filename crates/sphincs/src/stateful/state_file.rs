@@ -93,7 +93,8 @@ impl State {
             return Err(Error::damaged("its length or its index is out of range"));
         }
         let walk = Walk { seed, root: *root, index, cache: cache.to_vec() };
-        Ok(Self { algorithm, walk, end, shared_roots, sealed: sealed.map(<[u8]>::to_vec) })
+        let sealed = sealed.map(<[u8]>::to_vec);
+        Ok(Self { algorithm, walk, end, shared_roots, sealed, leaves: None })
     }
 
     /// Its file in format 1 or 2, if those can hold it.

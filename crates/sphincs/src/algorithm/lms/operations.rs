@@ -124,6 +124,7 @@ impl Stateful for Params {
         Sizes {
             cache_len: self.cache_len(),
             leaves: self.levels().iter().map(|level| 1 << level.height()).sum(),
+            lowest_height: self.levels().last().map_or(0, Level::height),
             chains: chains(self),
             signed_roots: self.signed_roots().collect(),
         }
@@ -133,8 +134,12 @@ impl Stateful for Params {
         signer(self, seed, cpu).build(index, threads)
     }
 
+    fn leaves(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Outcome<Node> {
+        signer(self, seed, cpu).leaves(threads)
+    }
+
     fn advance(&self, cpu: Cpu, step: Step, cache: &mut [Node], scratch: &mut [Node]) -> Outcome {
-        signer(self, step.seed, cpu).advance(step.index, step.leaf, cache, scratch)
+        signer(self, step.seed, cpu).advance(step.index, step.known, cache, scratch)
     }
 
     fn signing(&self, cpu: Cpu, walk: Walk, redundant: bool) -> Pending<Made> {

@@ -104,6 +104,7 @@ impl Stateful for Params {
         Sizes {
             cache_len: self.cache_len(),
             leaves: u64::from(layers) << (self.height() / layers),
+            lowest_height: self.height() / layers,
             chains: chains(self),
             signed_roots: self.signed_roots().collect(),
         }
@@ -114,9 +115,19 @@ impl Stateful for Params {
         XmssMt::new(*self, &hash).signer(key).build(narrow(index), threads)
     }
 
+    fn leaves(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Outcome<Node> {
+        let (key, hash) = open(self, seed, cpu);
+        XmssMt::new(*self, &hash).signer(key).leaves(threads)
+    }
+
     fn advance(&self, cpu: Cpu, step: Step, cache: &mut [Node], scratch: &mut [Node]) -> Outcome {
         let (key, hash) = open(self, step.seed, cpu);
-        XmssMt::new(*self, &hash).signer(key).advance(narrow(step.index), step.leaf, cache, scratch)
+        XmssMt::new(*self, &hash).signer(key).advance(
+            narrow(step.index),
+            step.known,
+            cache,
+            scratch,
+        )
     }
 
     fn signing(&self, cpu: Cpu, walk: Walk, redundant: bool) -> Pending<Made> {

@@ -58,8 +58,8 @@ fn signatures_verify_and_altered_ones_do_not_on_every_back_end() {
 }
 
 #[test]
-#[ignore = "over a billion hashes"]
-fn slow_key_and_signature_match() {
+#[ignore = "billions of hashes"]
+fn slow_keys_and_signatures_match() {
     vectors("limited-sets", "signatures").iter().for_each(|case| check_vector(case, &all_cores()));
 }
 

@@ -36,7 +36,8 @@ impl<'a> KeyFile<'a> {
     pub fn needs_passphrase(&self) -> bool {
         let refusal = match self.kind {
             KeyKind::Encrypted => SigningKey::from_pem(&self.contents).err(),
-            KeyKind::EncryptedStateful => self.stateful(None, &Runtime::default()).err(),
+            // Its journal may hold a later state than its label shows.
+            kind if kind.is_stateful() => self.stateful(None, &Runtime::default()).err(),
             _ => None,
         };
         refusal.is_some_and(|error| error.kind() == ErrorKind::Passphrase)

@@ -94,7 +94,7 @@ pub fn run(args: &Change, global: &Global) -> Result {
 
     let file = KeyFile::read(path)?;
     let asks_for_new = source.as_ref().is_some_and(|source| !source.is_given());
-    let is_encrypted = matches!(file.kind, KeyKind::Encrypted | KeyKind::EncryptedStateful);
+    let is_encrypted = file.kind == KeyKind::Encrypted || file.needs_passphrase();
     let refusal = match file.kind {
         KeyKind::Public | KeyKind::Certificate => {
             Some("this holds no secret key, so it needs no passphrase")

@@ -7,6 +7,9 @@
 //!   so that a fault cannot make a key sign two values;
 //! - below the top layer, the next tree so far, which grows by a leaf for each leaf used: the
 //!   initial parts of its state, then its treehash stack.
+//!
+//! Arithmetic on an [`Index`] is kept out of line: on a small device its temporaries would stay on the
+//! stack beneath all the hashing.
 
 use core::ops::Range;
 
@@ -66,6 +69,7 @@ impl Layer {
     }
 
     /// The leaf of its current tree that the signature at `index` passes through.
+    #[inline(never)]
     pub fn leaf(&self, index: Index) -> u32 {
         (index >> self.bits_below).low() as u32 & ((1 << self.bds.height) - 1)
     }
@@ -117,6 +121,7 @@ pub(crate) trait Layered: Secrets {
     }
 
     /// Fails unless the key has `index`, and a cache and scratch memory of these lengths fit it.
+    #[inline(never)]
     fn check(&self, index: Index, cache_len: usize, scratch_len: usize) -> Result<(), Error> {
         let top = self.top();
         Error::check_len(index >> top.bits() == Index::default() && cache_len == top.end())?;
@@ -125,6 +130,7 @@ pub(crate) trait Layered: Secrets {
 }
 
 /// The first index of the tree that follows that of `index` in `layer`, unless that is the last.
+#[inline(never)]
 fn next_tree(key: &impl Layered, layer: &Layer, index: Index) -> Option<Index> {
     let next = ((index >> layer.bits()) + 1.into()) << layer.bits();
     (next >> key.top().bits() == Index::default()).then_some(next)

@@ -113,6 +113,7 @@ impl Params {
         if self.layers == 1 { 4 } else { self.height.div_ceil(8) as usize }
     }
 
+    #[inline(never)]
     pub(super) const fn layer(&self, number: u8) -> Layer {
         let Shape { winternitz, height, .. } = self.shape();
         let chains = winternitz.chains();

@@ -29,10 +29,9 @@ impl VerifyingKey {
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
         let len = algorithm.public_key_len();
         if bytes.len() != len {
-            let counted = [&1u32.to_be_bytes(), &bytes[..bytes.len().min(len)]].concat();
             let is_bare = bytes.len() + 4 == len
                 && algorithm.is_stateful()
-                && algorithm.family().owns(&counted);
+                && algorithm.family().owns(&[&[0, 0, 0, 1], bytes].concat());
             let hint =
                 if is_bare { "; a bare LMS key needs the bytes 0, 0, 0, 1 before it" } else { "" };
             return Err(Error::malformed(format!(

@@ -19,7 +19,8 @@ impl<S: Store> StatefulKey<S> {
     /// # use sphincs::*;
     /// # let directory = tempfile::tempdir()?;
     /// # let store = FileStore::new(directory.path().join("key"));
-    /// let mut key = StatefulKey::generate("lms-sha256-n32-h10-w4".parse()?, store, &Runtime::default())?;
+    /// let algorithm = "lms-sha256-n32-h10-w4".parse()?;
+    /// let mut key = StatefulKey::generate(algorithm, store, &Runtime::default())?;
     /// for number in 0..300u32 {
     ///     if key.reserved() == 0 {
     ///         key.reserve(key.remaining().min(100))?;

@@ -161,7 +161,9 @@ impl Stateless for SlhSet {
         let key = SecretKey::new(&self.params, seed)?;
         let mut cache = lowest.to_vec();
         cache.resize(2 * lowest.len() - 1, Node::default());
-        let root = for_hash!(self, key.pk_seed(), runtime.cpu, hash => self.scheme(&hash).complete(&mut cache));
+        let root = for_hash!(self, key.pk_seed(), runtime.cpu, hash => {
+            self.scheme(&hash).complete(&mut cache)
+        });
         cache[2 * lowest.len() - 2] = root?;
         Ok(cache)
     }

@@ -50,3 +50,25 @@ impl Reserved {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hidden::small_xmss;
+    use crate::runtime::Runtime;
+
+    #[test]
+    fn blocks_of_another_process_are_neither_counted_nor_used() {
+        let block = State::new(small_xmss(2, 1), &[1; 96], 0, &Runtime::default()).unwrap();
+        let inherited = || {
+            let mut reserved = Reserved::default();
+            reserved.add(block.clone());
+            assert_eq!(reserved.count(), 4);
+            Reserved { process: reserved.process + 1, ..reserved }
+        };
+        assert!(inherited().count() == 0 && inherited().take().is_none());
+        let mut topped_up = inherited();
+        topped_up.add(block.clone());
+        assert_eq!(topped_up.count(), 4);
+    }
+}

@@ -74,10 +74,10 @@ impl<'a> KeyFile<'a> {
             .about(self.path);
         }
         // Nobody is asked for a passphrase until the file is known to be worth one.
-        if self.needs_passphrase() {
-            return self.unlock(passphrase, runtime);
+        match self.decode(None, runtime) {
+            Err(error) if error.kind() == ErrorKind::Passphrase => self.unlock(passphrase, runtime),
+            key => key.about(self.path),
         }
-        self.decode(None, runtime).about(self.path)
     }
 
     fn unlock(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {

@@ -125,7 +125,9 @@ impl Keygen {
                 ),
                 None => StatefulKey::generate(self.algorithm, Unstored(&mut file), runtime),
             }?;
-            key.set_passphrase(passphrase.as_deref().map(Vec::as_slice))?;
+            if let Some(passphrase) = passphrase {
+                key.set_passphrase(Some(&passphrase))?;
+            }
             let public = key.verifying_key();
             return Ok((file, public));
         }

@@ -1,4 +1,5 @@
-//! Sets `cfg(optimized)`, under which the kernels force inlining, and `cfg(vectors)`.
+//! Sets `cfg(optimized)`, under which the kernels force inlining, `cfg(for_size)`, under which those
+//! of small devices are loops, and `cfg(vectors)`.
 //!
 //! Unoptimised, a fully inlined kernel takes hundreds of KiB of stack. `debug_assertions` cannot
 //! tell, since development profiles are advised to optimise this crate.
@@ -7,11 +8,14 @@ use std::env;
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(optimized)");
+    println!("cargo::rustc-check-cfg=cfg(optimized, for_size)");
     println!(r#"cargo::rustc-check-cfg=cfg(vectors, values("x86_64", "aarch64"))"#);
     let var = |name| env::var(name).unwrap_or_default();
     if var("OPT_LEVEL") != "0" {
         println!("cargo::rustc-cfg=optimized");
+    }
+    if matches!(&*var("OPT_LEVEL"), "s" | "z") {
+        println!("cargo::rustc-cfg=for_size");
     }
     // Kernel and firmware targets may forbid vector registers even though the CPU has them.
     let has = |feature| var("CARGO_CFG_TARGET_FEATURE").split(',').any(|has| has == feature);

@@ -15,7 +15,10 @@ use sphincs::hidden::{self, State};
 use sphincs::{
     Algorithm, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey, VerifyingKey,
 };
-use sphincs_core::Function;
+use sphincs_core::slh_dsa::{Context, Params, SecretKey, SlhDsa};
+use sphincs_core::{Discard, Function, TreeCache, Workspace};
+use sphincs_hashes::serial::{Hash, Sha256, Shake256};
+use sphincs_hashes::slh_dsa::Serial;
 use sphincs_hashes::valgrind::{classify, declassify};
 use sphincs_tests::{Memory, frozen};
 
@@ -79,12 +82,29 @@ fn walk(algorithm: Algorithm, index: u64, runtime: &Runtime) -> Result<(), sphin
     Ok(())
 }
 
+/// Signs as a small device does.
+fn sign_serially(name: &str, hash: &impl Hash) -> Result<(), Box<dyn Error>> {
+    let params = &Params::FAST_128;
+    let seed = seed(name.parse()?);
+    let secret = SecretKey::new(params, &seed)?;
+    let hash = Serial::<_, _, 16>::new(hash, hash, secret.pk_seed().try_into()?);
+    let scheme = SlhDsa::new(params, &hash)?;
+    let signer = scheme.signer(secret)?;
+    let workspace =
+        &mut Workspace { scratch: &mut [[0; 32]; Workspace::SMALL], sink: &mut Discard };
+    let root = signer.build(0, workspace)?;
+    Ok(signer.signing(TreeCache::of_root(&root), Context::EMPTY, None).sign(MESSAGE, workspace)?)
+}
+
 fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
     if name == "leak" {
         let secret = seed(Algorithm::default())[0];
         println!("{}", black_box([0u8; 256])[usize::from(secret)]);
     } else if name == "pem" {
         read_key_files(runtime)?;
+    } else if name == "serial" {
+        sign_serially("slh-dsa-sha2-128f", &Sha256)?;
+        sign_serially("slh-dsa-shake-128f", &Shake256::NEW)?;
     } else if name == "xmss" {
         for function in Function::ALL {
             walk(hidden::small_xmss_over(function, 4, 2), 2, runtime)?;

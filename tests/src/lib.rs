@@ -1,13 +1,14 @@
 //! Feeds arbitrary bytes to each of our parsers. The fuzz targets and the seeded properties both
 //! call these functions, which panic if a parser panics or accepts what it should not.
 
+use std::io::{self, Read};
 use std::path::Component;
 use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
 use sphincs::manifest::Manifest;
 use sphincs::params::ParameterSet;
-use sphincs::stream::{Absorb, SlhDsa, Sphincs256};
+use sphincs::stream::{Absorb, Lms, SlhDsa, Sphincs256, Xmss};
 use sphincs::{
     Algorithm, Error, ErrorKind, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey,
     Store, VerifyingKey, Zeroizing,
@@ -131,6 +132,11 @@ pub const FROZEN_KEYS: [&str; 9] = [
     "hss",
 ];
 
+fn message(absorb: Absorb) -> io::Result<()> {
+    absorb(MESSAGE);
+    Ok(())
+}
+
 /// Under the frozen keys, no signature of any form is valid but the frozen one.
 pub fn signature(bytes: &[u8]) {
     static KEYS: LazyLock<[(VerifyingKey, Vec<u8>); 9]> = LazyLock::new(|| {
@@ -147,7 +153,14 @@ pub fn signature(bytes: &[u8]) {
         assert_eq!(key.verify_with(MESSAGE, &signature, options).is_ok(), bytes == valid);
         assert!(key.inspect(&signature).is_ok() || bytes != valid);
     }
-    let [slh_dsa, _, _, _, (gravity, _), .., hss] = &*KEYS;
+    let [slh_dsa, _, _, _, (gravity, _), xmss_mt, _, _, hss] = &*KEYS;
+    let source = |mut rest| move |buffer: &mut [u8]| Read::read(&mut rest, buffer);
+    let streamed = Xmss::MT_SHA2_256.verify(xmss_mt.0.as_bytes(), message, source(bytes));
+    assert_eq!(streamed.is_ok(), bytes == xmss_mt.1);
+    let buffer = &mut [0; 10_000];
+    let streamed =
+        Lms::SHA256_N24.verify_buffered(hss.0.as_bytes(), buffer, message, source(bytes));
+    assert_eq!(streamed.is_ok(), bytes == hss.1);
     for (key, valid) in [slh_dsa, hss] {
         let verdicts = key.verify_many(&[(MESSAGE, &signature); 2], options);
         assert!(verdicts.iter().all(|verdict| verdict.is_ok() == (bytes == valid)));
@@ -171,12 +184,8 @@ pub fn tagged_stream(bytes: &[u8]) {
         Ok(()) => assert_eq!(bytes.len(), set.stream_len()),
         Err(_) => signature = bytes.to_vec(),
     }
-    let (mut rest, message) = (&signature[..], |absorb: Absorb| {
-        absorb(MESSAGE);
-        Ok(())
-    });
-    let streamed =
-        set.verify(KEY.as_bytes(), &[], message, |buffer| std::io::Read::read(&mut rest, buffer));
+    let mut rest = &signature[..];
+    let streamed = set.verify(KEY.as_bytes(), &[], message, |buffer| rest.read(buffer));
     assert_eq!(
         streamed.is_ok(),
         KEY.verify_with(MESSAGE, &signature.into(), &Options::default()).is_ok()

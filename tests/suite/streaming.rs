@@ -2,10 +2,10 @@ use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use sphincs::stream::{Absorb, Error, SlhDsa, Sphincs256};
-use sphincs::{Address, Options, ShortHash, Signer, hidden};
+use sphincs::{Address, Options, Prehash, ShortHash, Signer, hidden};
 use sphincs_hashes::{ChaCha, Haraka, Keccak, Sha256, Simpira};
 
-use crate::support::key;
+use crate::support::{SLH_DSA_SETS, key, trickle};
 
 fn message(absorb: Absorb) -> Result<(), Infallible> {
     b"a message in pieces".chunks(4).for_each(absorb);
@@ -19,14 +19,6 @@ fn collect(stream: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), Infallible> 
     }
 }
 
-/// Serves at most five bytes at a time.
-fn trickle(mut bytes: &[u8]) -> impl FnMut(&mut [u8]) -> Result<usize, Infallible> {
-    move |buffer| {
-        let len = buffer.len().min(5);
-        Ok(std::io::Read::read(&mut bytes, &mut buffer[..len]).unwrap())
-    }
-}
-
 fn stream_of(scheme: Sphincs256, name: &str) -> Vec<u8> {
     let (key, mut stream, mut signature) = (key(name), Vec::new(), [0; Sphincs256::SIGNATURE_LEN]);
     let secret = key.to_bytes()[..].try_into().unwrap();
@@ -36,7 +28,7 @@ fn stream_of(scheme: Sphincs256, name: &str) -> Vec<u8> {
     Sphincs256::reassemble(&stream, &mut signature).unwrap();
     assert_eq!(signature, key.sign(b"a message in pieces").as_bytes());
 
-    let verify = |bytes: &[u8]| scheme.verify(&signer.public_key(), message, trickle(bytes));
+    let verify = |bytes: &[u8]| scheme.verify(&signer.public_key(), message, trickle(bytes, 5));
     assert_eq!(verify(&signature), Ok(()));
     assert_eq!(verify(&signature[..40_999]), Err(Error::InvalidSignature));
     assert_eq!(verify(&[&signature[..], &[0]].concat()), Err(Error::InvalidSignature));
@@ -60,24 +52,7 @@ fn sphincs_256_streams_carry_the_ordinary_signatures_whether_a_primitive_is_name
 
 #[test]
 fn slh_dsa_streams_carry_the_ordinary_signatures() {
-    let sha2 = [
-        SlhDsa::SHA2_128S,
-        SlhDsa::SHA2_128F,
-        SlhDsa::SHA2_192S,
-        SlhDsa::SHA2_192F,
-        SlhDsa::SHA2_256S,
-        SlhDsa::SHA2_256F,
-    ];
-    let shake = [
-        SlhDsa::SHAKE_128S,
-        SlhDsa::SHAKE_128F,
-        SlhDsa::SHAKE_192S,
-        SlhDsa::SHAKE_192F,
-        SlhDsa::SHAKE_256S,
-        SlhDsa::SHAKE_256F,
-    ];
-    for (i, (set, algorithm)) in
-        [sha2, shake].concat().into_iter().zip(sphincs::Algorithm::all()).enumerate()
+    for (i, (set, algorithm)) in SLH_DSA_SETS.into_iter().zip(sphincs::Algorithm::all()).enumerate()
     {
         let (key, randomness) =
             (key(&algorithm.to_string()), Some(&[9; 32]).filter(|_| i % 3 == 0));
@@ -94,12 +69,38 @@ fn slh_dsa_streams_carry_the_ordinary_signatures() {
             key.sign_with(b"a message in pieces", &options).unwrap().as_bytes(),
             "{algorithm}"
         );
-        assert_eq!(set.verify(signer.public_key(), b"boot", message, trickle(&signature)), Ok(()));
         assert_eq!(
-            set.verify(signer.public_key(), b"", message, trickle(&signature)),
+            set.verify(signer.public_key(), b"boot", message, trickle(&signature, 5)),
+            Ok(())
+        );
+        assert_eq!(
+            set.verify(signer.public_key(), b"", message, trickle(&signature, 5)),
             Err(Error::InvalidSignature)
         );
-        assert_eq!(set.verify(&[0; 5], b"", message, trickle(&signature)), Err(Error::WrongLength));
+        assert_eq!(
+            set.verify(&[0; 5], b"", message, trickle(&signature, 5)),
+            Err(Error::WrongLength)
+        );
+    }
+}
+
+#[test]
+fn a_digest_is_signed_as_the_owned_keys_do_if_it_is_long_enough() {
+    let set = SlhDsa::SHA2_192F;
+    let key = key("slh-dsa-sha2-192f");
+    let secret = key.to_bytes();
+    let signer = set.signer(&secret[..set.seed_len()]).unwrap();
+    let digest = &Prehash::Sha3_384.digest(&b"message"[..]).unwrap();
+    let mut stream = Vec::new();
+    signer.sign_digest(b"boot", None, Prehash::Sha3_384, digest, collect(&mut stream)).unwrap();
+    let mut signature = vec![0; set.signature_len()];
+    set.reassemble(&stream, &mut signature).unwrap();
+    let options = Options::default().context(b"boot").deterministic().prehash(Prehash::Sha3_384);
+    assert!(signature == key.sign_with(b"message", &options).unwrap().as_bytes());
+
+    for (hash, len) in [(Prehash::Sha2_256, 32), (Prehash::Sha2_512, 48)] {
+        let refusal = signer.sign_digest(b"", None, hash, &digest[..len], collect(&mut stream));
+        assert_eq!(refusal, Err(Error::WrongLength));
     }
 }
 

@@ -1,9 +1,12 @@
 //! Reading vectors, and other things that many tests do.
 
+use std::convert::Infallible;
+
 use base64ct::{Base64, Encoding};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
+use sphincs::stream::SlhDsa;
 use sphincs::{Algorithm, Backend, Options, Runtime, Signature, SigningKey, VerifyingKey, hidden};
 use sphincs_hashes::{Cpu, Primitive};
 
@@ -154,3 +157,30 @@ pub const PRIMITIVES: [(&str, Make); 5] = [
     ("sha256", |cpu| sphincs_hashes::Sha256::with_cpu(cpu).into()),
     ("simpira", |cpu| sphincs_hashes::Simpira::with_cpu(cpu).into()),
 ];
+
+/// In the order of [`Algorithm::all`].
+pub const SLH_DSA_SETS: [SlhDsa; 12] = [
+    SlhDsa::SHA2_128S,
+    SlhDsa::SHA2_128F,
+    SlhDsa::SHA2_192S,
+    SlhDsa::SHA2_192F,
+    SlhDsa::SHA2_256S,
+    SlhDsa::SHA2_256F,
+    SlhDsa::SHAKE_128S,
+    SlhDsa::SHAKE_128F,
+    SlhDsa::SHAKE_192S,
+    SlhDsa::SHAKE_192F,
+    SlhDsa::SHAKE_256S,
+    SlhDsa::SHAKE_256F,
+];
+
+/// A source that serves at most `most` bytes at a time.
+pub fn trickle(
+    mut bytes: &[u8],
+    most: usize,
+) -> impl FnMut(&mut [u8]) -> Result<usize, Infallible> {
+    move |buffer| {
+        let len = buffer.len().min(most);
+        Ok(std::io::Read::read(&mut bytes, &mut buffer[..len]).unwrap())
+    }
+}

@@ -28,6 +28,12 @@ impl Error {
         if fit { Ok(()) } else { Err(Self::WrongLength) }
     }
 
+    /// Fails unless a signature `is_valid` so far.
+    #[inline]
+    pub(crate) fn check_signature(is_valid: bool) -> Result<(), Self> {
+        if is_valid { Ok(()) } else { Err(Self::InvalidSignature) }
+    }
+
     /// Fails unless the `rule` for parameters `holds`.
     #[inline]
     pub(crate) fn check_rule(holds: bool, rule: &'static str) -> Result<(), Self> {

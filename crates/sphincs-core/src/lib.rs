@@ -19,9 +19,9 @@ mod two_pass;
 pub mod xmss_mt;
 
 pub use error::Error;
-pub use flow::{Digesting, Discard, Job, Sink, Slice, Source, Take, Workers, Workspace};
+pub use flow::{Digesting, Discard, Job, Seek, Sink, Slice, Source, Take, Workers, Workspace};
 pub use hash::{
-    Address, Addresses, Function, Kind, MessageHash, Node, Schedule, Seeds, ShortHash, Task,
+    Address, Addresses, Function, InTurn, Kind, MessageHash, Node, Schedule, Seeds, ShortHash, Task,
 };
 pub use index::Index;
 pub use parts::bds::KnownLeaves;

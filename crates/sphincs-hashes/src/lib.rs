@@ -27,18 +27,17 @@ mod engine;
 pub mod gravity;
 mod kernels;
 mod lanes;
-#[cfg(feature = "lms")]
 pub mod lms;
 #[cfg(feature = "loan")]
 pub mod loan;
 #[cfg(any(feature = "gravity", feature = "lms", feature = "xmss-mt"))]
 mod message;
+pub mod serial;
 pub mod slh_dsa;
 mod sphincs256;
 #[cfg(all(feature = "valgrind", target_arch = "x86_64"))]
 #[doc(hidden)]
 pub mod valgrind;
-#[cfg(feature = "xmss-mt")]
 pub mod xmss_mt;
 
 pub use cpu::{Backend, Cpu};

@@ -45,6 +45,7 @@
 
 pub mod stream;
 
+pub use prehash::Prehash;
 pub use sphincs_core::{Address, Kind, ShortHash};
 
 /// Items that need the standard library.
@@ -60,7 +61,6 @@ with_std! {
     pub use keys::{
         Inspected, Options, Signature, Signing, SigningKey, Verifying, VerifyingKey, verify_all,
     };
-    pub use message::Prehash;
     pub use pkcs8::{self, spki};
     pub use runtime::{Backend, Runtime, Threads};
     pub use speed::Speed;
@@ -95,6 +95,7 @@ pub mod manifest;
 mod message;
 #[cfg(feature = "sphincs-plus")]
 pub mod params;
+mod prehash;
 #[cfg(feature = "std")]
 mod runtime;
 #[cfg(feature = "std")]

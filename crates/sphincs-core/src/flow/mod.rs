@@ -7,5 +7,5 @@ mod workers;
 
 pub use digesting::Digesting;
 pub use sink::{Discard, Sink};
-pub use source::{Slice, Source};
+pub use source::{Seek, Slice, Source};
 pub use workers::{Job, Take, Workers, Workspace};

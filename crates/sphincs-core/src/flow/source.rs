@@ -11,10 +11,27 @@ pub trait Source {
     /// Whether every read was served and nothing is left.
     fn finish(&mut self) -> bool;
 
-    /// Reads `node_len` bytes into each node; it is 16, 24 or 32.
-    fn read_nodes(&mut self, node_len: usize, nodes: &mut [Node]) {
-        nodes.iter_mut().for_each(|node| self.read(&mut node[..node_len]));
+    /// Reads a big-endian number.
+    #[inline]
+    fn read_u32(&mut self) -> u32 {
+        let mut bytes = [0; 4];
+        self.read(&mut bytes);
+        u32::from_be_bytes(bytes)
     }
+
+    /// Reads `node_len` bytes into each node; it is 16, 24 or 32.
+    #[inline(always)]
+    fn read_nodes(&mut self, node_len: usize, nodes: &mut [Node]) {
+        for node in nodes {
+            self.read(&mut node[..node_len.min(size_of::<Node>())]);
+        }
+    }
+}
+
+/// A source that can be read out of order, as HSS needs. No byte is read twice.
+pub trait Seek: Source {
+    /// The next read starts `offset` bytes into the signature.
+    fn seek(&mut self, offset: usize);
 }
 
 /// A signature in memory.

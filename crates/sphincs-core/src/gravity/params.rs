@@ -85,7 +85,7 @@ impl Params {
             layers: self.layers,
             height: SUBTREE_HEIGHT,
             top_height,
-            has_type_code: false,
+            type_code: None,
         }
     }
 }

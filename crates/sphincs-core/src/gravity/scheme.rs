@@ -4,8 +4,9 @@ use crate::flow::{Digesting, Slice};
 use crate::hash::{Address, Addresses, MessageHash, Node, ShortHash};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
+use crate::parts::ltree::LTree;
 use crate::parts::octopus::{self, MAX_LEAVES};
-use crate::parts::{ltree, porst};
+use crate::parts::porst;
 
 /// What Gravity-SPHINCS asks of a hash besides `F` and `H`, which must ignore their addresses.
 pub trait GravityHash: ShortHash<Node = Node> {
@@ -73,8 +74,8 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
         Self { params, shape: params.shape(), hash }
     }
 
-    pub(super) fn hypertree(&self) -> Hypertree<'_, H> {
-        Hypertree { shape: &self.shape, hash: self.hash, compress: ltree::fold }
+    pub(super) fn hypertree(&self) -> Hypertree<'_, H, LTree> {
+        Hypertree::new(&self.shape, self.hash)
     }
 
     pub(super) fn join(&self, left: &Node, right: &Node) -> Node {

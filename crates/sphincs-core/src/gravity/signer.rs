@@ -3,6 +3,7 @@ use crate::error::Error;
 use crate::flow::Workers;
 use crate::hash::{Addresses, Node, declassify};
 use crate::parts::hypertree::Hypertree;
+use crate::parts::ltree::LTree;
 use crate::parts::porst;
 use crate::parts::secret_trees::{self, Route, Secrets};
 use crate::parts::tree_cache::TreeCache;
@@ -42,7 +43,7 @@ impl<H: GravityHash + ?Sized> Signer<'_, H> {
     /// Builds the top tree, writes its [`TreeCache`] with `levels` levels beneath the root, and
     /// returns that root, which is the public key.
     pub fn build(&self, levels: u32, workers: &mut dyn Workers<Self>) -> Result<Node, Error> {
-        secret_trees::build_top(self, levels, workers)
+        secret_trees::build_top(self, levels, self.scheme.shape.min_scratch(), workers)
     }
 
     /// The first step of signing `digest`, which fixes the signature's length.
@@ -96,8 +97,9 @@ impl<'k, H: GravityHash + ?Sized> Prepared<'_, Signer<'k, H>> {
 
 impl<H: GravityHash + ?Sized> Secrets for Signer<'_, H> {
     type Hash = H;
+    type Fold = LTree;
 
-    fn hypertree(&self) -> Hypertree<'_, H> {
+    fn hypertree(&self) -> Hypertree<'_, H, LTree> {
         self.scheme.hypertree()
     }
 

@@ -48,10 +48,11 @@ impl<'a> Addresses<'a> {
         Self { seeds, ..self }
     }
 
-    /// The same columns, all at `step`.
+    /// The same columns, all at `step`. A grid's rows start at `index`.
     #[inline(always)]
-    pub(crate) fn at_step(mut self, step: u32) -> Self {
+    pub(crate) fn moved(mut self, step: u32, index: u32) -> Self {
         self.first.step = step;
+        self.first.index = index;
         self
     }
 

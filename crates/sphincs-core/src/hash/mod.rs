@@ -22,9 +22,20 @@ pub type Node = [u8; 32];
 #[inline]
 pub(crate) fn node_from(bytes: &[u8]) -> Node {
     let mut node = Node::default();
-    node[..bytes.len()].copy_from_slice(bytes);
+    let len = bytes.len().min(node.len());
+    node[..len].copy_from_slice(&bytes[..len]);
     node
 }
+
+/// The `len` bytes of `node` that count. Unlike indexing, it leaves no panic in a verifier.
+#[inline(always)]
+pub(crate) fn used(node: &Node, len: usize) -> &[u8] {
+    &node[..len.min(node.len())]
+}
+
+/// Makes the nodes of a column one at a time, given each one's number. It must be asked for each
+/// once, in order, and makes calls of `F` and `H` itself.
+pub type InTurn<'a> = &'a mut dyn FnMut(usize, &mut Node);
 
 /// The state of a hash of a message, which arrives in pieces.
 pub trait MessageHash {

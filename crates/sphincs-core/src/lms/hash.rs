@@ -1,5 +1,5 @@
-use crate::error::Error;
-use crate::hash::{Addresses, Function, MessageHash, Node, ShortHash};
+use crate::hash::{Address, Addresses, Function, InTurn, MessageHash, Node, ShortHash};
+use crate::parts::fold::Fold;
 
 /// A tree's public identifier, `I`.
 pub type Identifier = [u8; 16];
@@ -34,15 +34,26 @@ pub trait LmsHash: ShortHash<Node = Node> + Sized {
     /// the leaf in its first row, after `tree ^ key` and `0x8282`.
     fn leaves(&self, at: &Addresses, table: &mut [Node]);
 
+    /// That of one column of `rows` nodes, taken as `make` makes them. A hash that works on one call
+    /// at a time offers this, and a verifier then holds no table. Others give `None` at once.
+    fn leaf_in_turn(&self, _at: Address, _rows: usize, _make: InTurn) -> Option<Node> {
+        None
+    }
+
     /// Starts the hash of a message that `leaf` signs. The `randomizer` is as long as a node.
     fn h_msg(&self, leaf: u32, randomizer: &[u8]) -> Self::HMsg;
 }
 
-/// [`LmsHash::for_tree`], or the reason why not.
-pub(super) fn for_tree<H: LmsHash>(
-    hash: &H,
-    function: Function,
-    identifier: &Identifier,
-) -> Result<H, Error> {
-    hash.for_tree(function, identifier).ok_or(Error::Params("the hash must have their function"))
+/// A leaf from the ends of its chains.
+pub(crate) struct Leaves;
+
+impl<H: LmsHash> Fold<H> for Leaves {
+    fn table(hash: &H, at: &Addresses, table: &mut [Node]) {
+        hash.leaves(at, table);
+    }
+
+    #[inline(always)]
+    fn in_turn(hash: &H, at: &Addresses, rows: usize, make: InTurn) -> Option<Node> {
+        hash.leaf_in_turn(at.first(), rows, make)
+    }
 }

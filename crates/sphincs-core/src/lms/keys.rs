@@ -47,6 +47,7 @@ impl<'a> TreeKey<'a> {
     }
 
     /// The key at the front of `bytes`, and what follows it. An error says what is wrong.
+    #[inline]
     pub fn split(bytes: &'a [u8]) -> Result<(Self, &'a [u8]), &'static str> {
         let (types, rest) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
         let level = Level::of_types(types).ok_or(UNKNOWN_TYPES)?;
@@ -73,6 +74,7 @@ pub struct PublicKey<'a> {
 
 impl<'a> PublicKey<'a> {
     /// Views a key. The error is [`Params`](Error::Params), and says what is wrong with it.
+    #[inline]
     pub fn new(bytes: &'a [u8]) -> Result<Self, Error> {
         let (&count, rest) = bytes.split_first_chunk().ok_or(Error::Params(CUT_SHORT))?;
         let is_in_range = (1..=Params::MAX_LEVELS as u32).contains(&u32::from_be_bytes(count));

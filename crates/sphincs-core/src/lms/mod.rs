@@ -5,6 +5,7 @@
 //! **A key that signs twice at one index can be forged**, and nothing here prevents that. Make the
 //! next index and its cache durable before a signature leaves, as `sphincs::StatefulKey` does.
 
+mod arriving;
 mod hash;
 mod keys;
 mod params;

@@ -3,8 +3,10 @@
 use crate::hash::{Address, Function};
 use crate::parts::bds::Bds;
 use crate::parts::hypertree::Shape;
-use crate::parts::traversal::{Layer, SignedRoot};
+use crate::parts::traversal::{BEYOND_LAST, Layer, SignedRoot};
 use crate::parts::winternitz::Winternitz;
+
+pub(super) const OTHER_TYPE: &str = "it has another type than its key";
 
 /// The parameters of one tree: its LMS type and its LM-OTS type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,6 +33,7 @@ impl Level {
     }
 
     /// The level of two type codes, if both are known and have one function.
+    #[inline]
     pub(super) fn of_types(types: &[u8; 8]) -> Option<Self> {
         let code = |i: usize| u32::from_be_bytes(types.as_chunks().0[i]);
         let tree = code(0).checked_sub(5)?;
@@ -40,10 +43,31 @@ impl Level {
         Self::new(*function, 5 * (tree % 5 + 1), 1 << (one_time % 4))
     }
 
-    /// Its LMS type and its LM-OTS type.
+    /// Its LMS type.
+    #[inline(always)]
+    const fn tree_type(&self) -> u32 {
+        5 * self.function as u32 + 4 + self.height() / 5
+    }
+
+    /// Its LM-OTS type.
+    #[inline(always)]
+    pub(super) const fn one_time_type(&self) -> u32 {
+        4 * self.function as u32 + 1 + self.width().trailing_zeros()
+    }
+
+    /// Both, as bytes.
+    #[inline]
     pub(super) fn types(&self) -> [[u8; 4]; 2] {
-        let row = self.function as u32;
-        [5 * row + 4 + self.height() / 5, 4 * row + 1 + self.width().ilog2()].map(u32::to_be_bytes)
+        [self.tree_type().to_be_bytes(), self.one_time_type().to_be_bytes()]
+    }
+
+    /// Checks the two numbers with which a signature by a tree of this level starts.
+    #[inline(always)]
+    pub(super) fn check_header(&self, leaf: u32, one_time_type: u32) -> Result<(), &'static str> {
+        if one_time_type != self.one_time_type() {
+            return Err(OTHER_TYPE);
+        }
+        if leaf >> self.height() == 0 { Ok(()) } else { Err(BEYOND_LAST) }
     }
 
     /// The hash function, which sets the length of a node.
@@ -72,6 +96,7 @@ impl Level {
     }
 
     /// Bytes in an LMS signature, likewise.
+    #[inline(always)]
     pub const fn signature_len(&self) -> usize {
         12 + self.node_len() + self.shape().signature_len()
     }
@@ -81,14 +106,16 @@ impl Level {
         self.function.node_len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) const fn shape(&self) -> Shape {
         let winternitz = Winternitz::standard(self.node_len(), self.width());
         let height = self.height();
-        Shape { winternitz, layers: 1, height, top_height: height, has_type_code: true }
+        let type_code = Some(self.tree_type());
+        Shape { winternitz, layers: 1, height, top_height: height, type_code }
     }
 
     /// The address of a one-time key.
+    #[inline(always)]
     pub(super) fn key(&self, leaf: u32) -> Address {
         Address { tree: 1 << self.height, key: leaf, ..Address::default() }
     }

@@ -1,6 +1,5 @@
 use super::keys::{CUT_SHORT, TreeKey};
-use super::params::Level;
-use crate::parts::traversal::BEYOND_LAST;
+use super::params::{Level, OTHER_TYPE};
 
 /// One level's share of a signature, with the public key of its tree.
 #[derive(Clone, Copy, Debug)]
@@ -20,22 +19,16 @@ impl<'a> Part<'a> {
         key: TreeKey<'a>,
         bytes: &'a [u8],
     ) -> Result<(Self, &'a [u8]), &'static str> {
-        const OTHER_TYPE: &str = "it has another type than its key";
         let level = key.level;
         let n = level.node_len();
-        let [tree_type, one_time_type] = key.types;
         let (leaf, after_leaf) = bytes.split_first_chunk().ok_or(CUT_SHORT)?;
-        if *after_leaf.first_chunk().ok_or(CUT_SHORT)? != one_time_type {
-            return Err(OTHER_TYPE);
-        }
+        let leaf = u32::from_be_bytes(*leaf);
+        level
+            .check_header(leaf, u32::from_be_bytes(*after_leaf.first_chunk().ok_or(CUT_SHORT)?))?;
         let (own, after) = bytes.split_at_checked(level.signature_len()).ok_or(CUT_SHORT)?;
         let (randomizer, rest) = own[8..].split_at(n);
-        let leaf = u32::from_be_bytes(*leaf);
-        if !rest[level.chains() * n..].starts_with(&tree_type) {
+        if !rest[level.chains() * n..].starts_with(&key.types[0]) {
             return Err(OTHER_TYPE);
-        }
-        if leaf >> level.height() != 0 {
-            return Err(BEYOND_LAST);
         }
         Ok((Self { key, leaf, randomizer, rest, lower_key: None }, after))
     }

@@ -6,8 +6,8 @@ use super::params::Params;
 use super::part::Part;
 use super::tree::{Digest, Lms};
 use crate::error::Error;
-use crate::flow::Digesting;
-use crate::hash::Node;
+use crate::flow::{Digesting, Slice};
+use crate::hash::{Node, node_from};
 use crate::index::Index;
 use crate::parts::traversal;
 
@@ -98,7 +98,9 @@ impl<'a> Signature<'a> {
         self.parts().iter().try_fold(Node::default(), |_, part| {
             let tree = Lms::of(part, hash)?;
             let of_key = part.lower_key.map(|key| tree.digesting(part).finish_with(key));
-            tree.verify(part, of_key.as_ref().unwrap_or(digest), scratch)
+            let digest = of_key.as_ref().unwrap_or(digest);
+            let root = &node_from(part.key.root);
+            tree.verify(part.leaf, digest, root, &mut Slice::new(part.rest), scratch)
         })
     }
 

@@ -1,4 +1,4 @@
-use super::hash::{Identifier, LmsHash};
+use super::hash::{Identifier, Leaves, LmsHash};
 use super::keys::{SecretKey, TreeKey};
 use super::params::{Level, Params};
 use super::tree::{Digest, Lms};
@@ -180,8 +180,9 @@ fn put(sink: &mut dyn Sink, offset: usize, pieces: &[&[u8]]) -> usize {
 
 impl<H: LmsHash> Secrets for Signer<H> {
     type Hash = H;
+    type Fold = Leaves;
 
-    fn hypertree(&self) -> Hypertree<'_, H> {
+    fn hypertree(&self) -> Hypertree<'_, H, Leaves> {
         self.tree.hypertree()
     }
 

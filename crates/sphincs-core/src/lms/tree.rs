@@ -1,10 +1,10 @@
 //! One tree (RFC 8554, sections 4 and 5).
 
-use super::hash::{Identifier, LmsHash, for_tree};
+use super::hash::{Identifier, Leaves, LmsHash};
 use super::params::Level;
 use super::part::Part;
 use crate::error::Error;
-use crate::flow::{Digesting, Slice};
+use crate::flow::{Digesting, Slice, Source};
 use crate::hash::{Node, node_from};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
@@ -30,16 +30,20 @@ impl<H: LmsHash> Lms<H> {
         Self::new(part.level(), part.key.identifier, hash)
     }
 
+    #[inline(always)]
     pub(super) fn new(level: Level, identifier: &Identifier, hash: &H) -> Result<Self, Error> {
-        let hash = for_tree(hash, level.function(), identifier)?;
+        let hash = hash.for_tree(level.function(), identifier);
+        let hash = hash.ok_or(Error::Params("the hash must have their function"))?;
         Ok(Self { level, shape: level.shape(), hash })
     }
 
-    pub(super) fn hypertree(&self) -> Hypertree<'_, H> {
-        Hypertree { shape: &self.shape, hash: &self.hash, compress: H::leaves }
+    #[inline(always)]
+    pub(super) fn hypertree(&self) -> Hypertree<'_, H, Leaves> {
+        Hypertree::new(&self.shape, &self.hash)
     }
 
     /// Starts on a message that `leaf` signs under `randomizer`.
+    #[inline(always)]
     pub fn h_msg(&self, leaf: u32, randomizer: Node) -> Digesting<H::HMsg, Digest> {
         let hash = self.hash.h_msg(leaf, &randomizer[..self.level.node_len()]);
         let digest = Digest { randomizer, node: Node::default() };
@@ -51,17 +55,18 @@ impl<H: LmsHash> Lms<H> {
         self.h_msg(part.leaf, node_from(part.randomizer))
     }
 
-    /// Checks that `part` signs `digest`, and returns its leaf.
+    /// Reads the chains and the path with which `leaf` signs `digest`, and checks that they lead to
+    /// `root`. Returns that leaf's node.
+    #[inline(always)]
     pub(super) fn verify(
         &self,
-        part: &Part,
+        leaf: u32,
         digest: &Digest,
+        root: &Node,
+        source: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<Node, Error> {
-        Error::check_len(scratch.len() >= self.shape.winternitz.min_scratch())?;
-        let root = &node_from(part.key.root);
-        let source = &mut Slice::new(part.rest);
-        self.hypertree().verify(self.level.key(part.leaf), digest.node, root, source, scratch)
+        self.hypertree().leads_to(self.level.key(leaf), digest.node, root, source, scratch)
     }
 
     /// The claim of `part`, which is of this tree, in a signature of `message`. That signature is

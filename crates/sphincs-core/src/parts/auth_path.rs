@@ -42,6 +42,7 @@ impl Collect for AuthPath {
 ///
 /// `at[i].index` is the position of leaf `i`, which is `nodes[i]` and is replaced by its ancestor.
 /// `nodes` has twice as many entries as `at`. `sibling(i, level, node)` fetches a node of path `i`.
+#[inline(always)]
 pub(crate) fn climb<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
     at: &mut [Address],
@@ -52,9 +53,9 @@ pub(crate) fn climb<H: ShortHash<Node = Node> + ?Sized>(
 ) {
     for level in 0..height {
         for (i, at) in at.iter_mut().enumerate().rev() {
-            let side = at.index as usize % 2;
-            nodes[2 * i + side] = nodes[i];
-            sibling(i, level, &mut nodes[2 * i + 1 - side]);
+            nodes[2 * i] = nodes[i];
+            nodes[2 * i + 1] = nodes[i];
+            sibling(i, level, &mut nodes[2 * i + 1 - at.index as usize % 2]);
             at.step = level;
             at.index /= 2;
         }

@@ -205,7 +205,7 @@ mod tests {
     use crate::hash::Addresses;
     use crate::hash::toy::{Toy, mix};
     use crate::parts::hypertree::{Hypertree, Shape};
-    use crate::parts::ltree;
+    use crate::parts::ltree::LTree;
     use crate::parts::tree_cache::TreeCache;
     use crate::parts::winternitz::Winternitz;
 
@@ -213,9 +213,10 @@ mod tests {
 
     impl Secrets for Key {
         type Hash = Toy;
+        type Fold = LTree;
 
-        fn hypertree(&self) -> Hypertree<'_, Toy> {
-            Hypertree { shape: &self.0, hash: &Toy(1), compress: ltree::fold }
+        fn hypertree(&self) -> Hypertree<'_, Toy, LTree> {
+            Hypertree::new(&self.0, &Toy(1))
         }
 
         fn prf(&self, at: &Addresses, table: &mut [Node]) {
@@ -229,12 +230,12 @@ mod tests {
         let scratch = &mut [Node::default(); 300];
         for (height, retained) in [(2, 2), (4, 2), (5, 3), (5, 5), (6, 2), (8, 2)] {
             let shape =
-                Shape { winternitz, layers: 1, height, top_height: height, has_type_code: false };
+                Shape { winternitz, layers: 1, height, top_height: height, type_code: None };
             let key = &Key(shape);
             let bds = Bds { height, retained };
             let mut all = vec![Node::default(); TreeCache::node_count(height)];
             let workspace = &mut Workspace { scratch, sink: &mut all.as_flattened_mut() };
-            secret_trees::build_top(key, height, workspace).unwrap();
+            secret_trees::build_top(key, height, 0, workspace).unwrap();
             let all = TreeCache::new(&all).unwrap();
 
             for first in (0..1 << height).step_by(if height > 6 { 37 } else { 1 }) {

@@ -8,31 +8,16 @@ pub(crate) enum BitOrder {
 }
 
 impl BitOrder {
-    /// The numbers of `width` bits, at most 31, that `bytes` hold.
-    pub(crate) fn split(self, bytes: &[u8], width: u32) -> impl Iterator<Item = u32> {
-        let mut bytes = bytes.iter();
-        let mut held = 0u64;
-        let mut held_bits = 0;
-        core::iter::from_fn(move || {
-            while held_bits < width {
-                let byte = u64::from(*bytes.next()?);
-                held = match self {
-                    Self::HighFirst => held << 8 | byte,
-                    Self::LowFirst => held | byte << held_bits,
-                };
-                held_bits += 8;
-            }
-            held_bits -= width;
-            let number = match self {
-                Self::HighFirst => held >> held_bits,
-                Self::LowFirst => {
-                    let number = held;
-                    held >>= width;
-                    number
-                }
-            };
-            Some(number as u32 & ((1 << width) - 1))
-        })
+    /// Number `i` of those of `width` bits, at most 31, that `bytes` hold. Zeros follow the bytes.
+    #[inline(always)]
+    pub(crate) fn number(self, bytes: &[u8], width: u32, i: usize) -> u32 {
+        let first = i * width as usize;
+        let bits = first..first + width as usize;
+        let bit = |place: usize, shift| u32::from(bytes.get(place / 8).unwrap_or(&0) >> shift & 1);
+        match self {
+            Self::HighFirst => bits.fold(0, |number, at| number << 1 | bit(at, 7 - at % 8)),
+            Self::LowFirst => bits.rfold(0, |number, at| number << 1 | bit(at, at % 8)),
+        }
     }
 }
 
@@ -43,7 +28,13 @@ mod tests {
     #[test]
     fn numbers_may_straddle_bytes() {
         let bytes = [0x12, 0x34, 0x56, 0x78];
-        assert!(BitOrder::HighFirst.split(&bytes, 12).eq([0x123, 0x456]));
-        assert!(BitOrder::LowFirst.split(&bytes, 12).eq([0x412, 0x563]));
+        assert_eq!(
+            [0, 1, 2].map(|i| BitOrder::HighFirst.number(&bytes, 12, i)),
+            [0x123, 0x456, 0x780]
+        );
+        assert_eq!(
+            [0, 1, 2].map(|i| BitOrder::LowFirst.number(&bytes, 12, i)),
+            [0x412, 0x563, 0x078]
+        );
     }
 }

@@ -1,5 +1,7 @@
 //! Runs chains of different lengths side by side.
 
+use core::slice;
+
 use crate::hash::{Address, Addresses, Kind, Node, Schedule, Seeds, ShortHash};
 
 /// The most keys whose chains run side by side.
@@ -20,6 +22,8 @@ pub(crate) struct Chains<'a> {
     /// Their number is a power of two.
     pub keys: &'a [Address],
     pub seeds: Seeds<'a>,
+    /// The number of the chains in the table's first row. It is 0 if there are several keys.
+    pub first: usize,
     pub digits: &'a [u8],
     pub part: Part,
 }
@@ -35,18 +39,22 @@ impl Chains<'_> {
     }
 
     /// Takes each node through its part of its chain.
+    #[inline(always)]
     pub fn advance<H: ShortHash<Node = Node> + ?Sized>(&self, hash: &H, nodes: &mut [Node]) {
         let width = hash.width().min(Schedule::MAX_WIDTH);
         if width > 1 {
             return self
                 .side_by_side(width, nodes, &|at, plan, nodes| hash.f_uneven(at, plan, nodes));
         }
-        for (i, node) in nodes.chunks_mut(1).enumerate() {
+        for (i, node) in nodes.iter_mut().enumerate() {
+            let Some(&digit) = self.digits.get(i) else { break };
             let column = i & (self.keys.len() - 1);
-            let at = self.keys[column].to(Kind::Chain, 0, (i >> self.keys.len().ilog2()) as u32);
+            let row = self.first + (i >> self.keys.len().ilog2());
+            let at = &Addresses::grid(self.keys[column].to(Kind::Chain, 0, row as u32), 0);
             let seed = self.seeds.get(column..=column).unwrap_or_default();
-            let [first, count] = self.steps(self.digits[i]).map(u32::from);
-            hash.f_chains(&Addresses::grid(at, 0).under(seed), first..first + count, node);
+            let [first, count] = self.steps(digit);
+            let steps = first.into()..u32::from(first) + u32::from(count);
+            hash.f_chains(&at.under(seed), steps, slice::from_mut(node));
         }
     }
 
@@ -55,11 +63,11 @@ impl Chains<'_> {
     fn side_by_side(&self, width: usize, nodes: &mut [Node], run: &Uneven) {
         let schedule = &mut Schedule::new(width);
         let keys = &mut Address::blanks::<MAX_KEYS>()[..self.keys.len()];
-        let digits = self.digits.chunks(Schedule::MAX_CHAINS);
+        let digits = self.digits[..nodes.len()].chunks(Schedule::MAX_CHAINS);
         for (window, (nodes, digits)) in
             nodes.chunks_mut(Schedule::MAX_CHAINS).zip(digits).enumerate()
         {
-            let row = (window * Schedule::MAX_CHAINS) >> keys.len().ilog2();
+            let row = self.first + ((window * Schedule::MAX_CHAINS) >> keys.len().ilog2());
             for (at, key) in keys.iter_mut().zip(self.keys) {
                 *at = key.to(Kind::Chain, 0, row as u32);
             }
@@ -108,7 +116,7 @@ mod tests {
                 Vec::from_iter((0..columns).map(|i| Address { key: 3 * i, ..<_>::default() }));
             let start = Vec::from_iter((0..digits.len()).map(|i| [i as u8; 32]));
             for part in [Part::Front, Part::Back(end)] {
-                let chains = Chains { keys: &keys, seeds: &[], digits: &digits, part };
+                let chains = Chains { keys: &keys, seeds: &[], first: 0, digits: &digits, part };
                 let [one, others @ ..] = [1, 2, 3, 8, 16, 64].map(|width| {
                     let mut nodes = start.clone();
                     chains.advance(&Toy(width), &mut nodes);

@@ -2,9 +2,10 @@
 //! where one signature has a single hash to do.
 
 use super::chains::MAX_KEYS;
+use super::fold::Fold;
 use super::hypertree::{Hypertree, Shape};
 use crate::error::Error;
-use crate::flow::Slice;
+use crate::flow::{Slice, Source};
 use crate::hash::{Address, Node, Seeds, ShortHash};
 
 /// A signature that is checked but for its hypertree. A scheme's `claim` makes one.
@@ -34,19 +35,20 @@ impl Claim<'_> {
 pub(crate) type Verdict<'a> = &'a mut dyn FnMut(Result<(), Error>);
 
 pub(crate) fn verify_all<H: ShortHash<Node = Node> + ?Sized>(
-    hypertree: &Hypertree<H>,
+    hypertree: &Hypertree<H, impl Fold<H>>,
     claims: &[Claim],
     scratch: &mut [Node],
     verdict: Verdict,
 ) -> Result<(), Error> {
     let roots: Roots = &|keys, seeds, nodes, sources, scratch| {
-        hypertree.roots_from_sigs(keys, seeds, nodes, sources, scratch);
+        hypertree.roots_from_sigs(keys, seeds, nodes, sources, scratch).map(drop)
     };
     verify_in_groups(hypertree.shape, hypertree.hash.seed(), roots, claims, scratch, verdict)
 }
 
 /// [`Hypertree::roots_from_sigs`], for any hash.
-type Roots<'a> = &'a dyn Fn(&mut [Address], Seeds, &mut [Node], &mut [Slice], &mut [Node]);
+type Roots<'a> =
+    &'a dyn Fn(&mut [Address], Seeds, &mut [Node], &mut [Slice], &mut [Node]) -> Result<(), Error>;
 
 /// Not generic, so that it is compiled once. `own` is the seed of the hash behind `roots`.
 fn verify_in_groups(
@@ -71,11 +73,12 @@ fn verify_in_groups(
 
         let seeds = &seeds[..if is_mixed { count } else { 0 }];
         let keys = &mut now.map(|claim| claim.bottom)[..count];
-        let nodes = &mut now.map(|claim| claim.node)[..count];
+        let nodes = &mut [now.map(|claim| claim.node); 2];
+        let nodes = &mut nodes.as_flattened_mut()[..2 * count];
         let sources = &mut now.map(|claim| claim.rest)[..count];
-        roots(keys, seeds, nodes, sources, scratch);
+        roots(keys, seeds, nodes, sources, scratch)?;
         for ((claim, found), source) in now.iter().zip(&*nodes).zip(sources) {
-            verdict(shape.accept(found, &claim.root, source));
+            verdict(Error::check_signature(source.finish() && shape.same(found, &claim.root)));
         }
         claims = later;
     }

@@ -1,5 +1,7 @@
 //! What HORST, PORST and FORS share: trees whose leaves are hashed secrets.
 
+use core::slice;
+
 use super::auth_path::{self, AuthPath};
 use super::merkle::{Batch, Collect, Leaves, Position, Row, Tree};
 use super::secret_trees::Secrets;
@@ -50,42 +52,102 @@ impl Openings {
         Opening(AuthPath { leaf, height, node_len, offset })
     }
 
-    /// The fewest scratch nodes for [`climb`](Self::climb).
-    pub const fn min_scratch(self) -> usize {
+    /// The scratch nodes for each opening that is climbed beside others.
+    #[inline(always)]
+    pub const fn room(self) -> usize {
         self.height as usize + 3
     }
 
     /// Reads an opening for each of `leaves`, and hands `take` the node that it leads to.
-    #[inline(never)]
+    /// One at a time, they need no scratch memory.
+    #[inline(always)]
     pub fn climb<H: ShortHash<Node = Node> + ?Sized>(
         self,
         hash: &H,
         key: Address,
-        leaves: &[u32],
+        leaves: impl ExactSizeIterator<Item = u32>,
+        source: &mut impl Source,
+        scratch: &mut [Node],
+        mut take: impl FnMut(usize, &Node),
+    ) {
+        if leaves.len() > 1 && scratch.len() >= 2 * self.room() {
+            return self.side_by_side(hash, key, leaves, source, scratch, take);
+        }
+        for (i, leaf) in leaves.enumerate() {
+            let at = &mut [key.to(Kind::FewTimeLeaf, 0, leaf)];
+            let nodes = &mut [Node::default(); 2];
+            self.open(
+                hash,
+                at,
+                nodes,
+                #[inline(always)]
+                |_, _, node| {
+                    source.read_nodes(self.node_len, slice::from_mut(node));
+                },
+            );
+            take(i, &nodes[0]);
+        }
+    }
+
+    /// Out of line, so that a device does not pay for its frame.
+    #[inline(never)]
+    fn side_by_side<H: ShortHash<Node = Node> + ?Sized>(
+        self,
+        hash: &H,
+        key: Address,
+        mut leaves: impl ExactSizeIterator<Item = u32>,
         source: &mut dyn Source,
         scratch: &mut [Node],
         mut take: impl FnMut(usize, &Node),
     ) {
         let opening_len = self.height as usize + 1;
-        let batch = (scratch.len() / self.min_scratch()).min(MAX_CLIMBERS);
+        let batch = (scratch.len() / self.room()).min(MAX_CLIMBERS);
         let mut at = Address::blanks::<MAX_CLIMBERS>();
-        for (done, leaves) in leaves.chunks(batch).enumerate() {
-            let count = leaves.len();
+        for done in (0..leaves.len()).step_by(batch) {
+            let count = leaves.len().min(batch);
             let at = &mut at[..count];
             let (nodes, rest) = scratch.split_at_mut(2 * count);
             let openings = &mut rest[..count * opening_len];
             source.read_nodes(self.node_len, openings);
-            for (i, &leaf) in leaves.iter().enumerate() {
-                at[i] = key.to(Kind::FewTimeLeaf, 0, leaf);
-                nodes[i] = openings[i * opening_len];
+            for (at, leaf) in at.iter_mut().zip(&mut leaves) {
+                *at = key.to(Kind::FewTimeLeaf, 0, leaf);
             }
-            hash.f_chains(&Addresses::listed(at), 0..1, &mut nodes[..count]);
-            at.iter_mut().for_each(|at| at.kind = Kind::FewTimeTree);
-            auth_path::climb(hash, at, &[], nodes, self.height, |i, level, node| {
-                *node = openings[i * opening_len + 1 + level as usize];
+            self.open(hash, at, nodes, |i, number, node| {
+                *node = openings[i * opening_len + number]
             });
-            nodes[..count].iter().enumerate().for_each(|(i, node)| take(done * batch + i, node));
+            nodes[..count].iter().enumerate().for_each(|(i, node)| take(done + i, node));
         }
+    }
+
+    /// Takes the openings of the leaves at `at` to the front of `nodes`, which has twice as many
+    /// entries. `fetch(i, number, node)` gets a node of opening `i`.
+    #[inline(always)]
+    fn open<H: ShortHash<Node = Node> + ?Sized>(
+        self,
+        hash: &H,
+        at: &mut [Address],
+        nodes: &mut [Node],
+        mut fetch: impl FnMut(usize, usize, &mut Node),
+    ) {
+        let secrets = &mut nodes[..at.len()];
+        for (i, secret) in secrets.iter_mut().enumerate() {
+            fetch(i, 0, secret);
+        }
+        hash.f_chains(&Addresses::listed(at), 0..1, secrets);
+        for at in &mut *at {
+            at.kind = Kind::FewTimeTree;
+        }
+        auth_path::climb(
+            hash,
+            at,
+            &[],
+            nodes,
+            self.height,
+            #[inline(always)]
+            |i, level, node| {
+                fetch(i, 1 + level as usize, node);
+            },
+        );
     }
 }
 

@@ -3,7 +3,7 @@
 
 use super::BitOrder;
 use super::few_time::{self, Openings};
-use super::hypertree::Hypertree;
+use super::fold::Fold;
 use super::merkle::{self, Position};
 use super::secret_trees::Secrets;
 use crate::flow::{Source, Workers};
@@ -25,27 +25,25 @@ pub(crate) struct Fors {
 }
 
 impl Fors {
+    #[inline(always)]
     fn openings(&self) -> Openings {
         Openings { height: self.height, node_len: self.node_len }
     }
 
-    /// The fewest scratch nodes for signing and verifying.
+    /// The fewest scratch nodes for signing.
     pub fn min_scratch(&self) -> usize {
-        self.trees + self.openings().min_scratch()
+        self.height as usize + 1
     }
 
     /// The most that verifying can use.
     pub fn fast_scratch(&self) -> usize {
-        self.trees + few_time::MAX_CLIMBERS * self.openings().min_scratch()
+        self.trees + few_time::MAX_CLIMBERS * self.openings().room()
     }
 
-    /// The leaf that `digest` opens in each tree. Positions run across all the trees.
-    fn leaves(&self, digest: &[u8]) -> [u32; MAX_TREES] {
-        let mut leaves = [0; MAX_TREES];
-        for (tree, leaf) in self.order.split(digest, self.height).take(self.trees).enumerate() {
-            leaves[tree] = (tree as u32) << self.height | leaf;
-        }
-        leaves
+    /// The leaf that `digest` opens in `tree`. Positions run across all the trees.
+    #[inline(always)]
+    fn leaf(&self, digest: &[u8], tree: usize) -> u32 {
+        (tree as u32) << self.height | self.order.number(digest, self.height, tree)
     }
 
     /// Signs `digest` with the key at `at`, writing from `offset` on. Returns the public key.
@@ -58,36 +56,52 @@ impl Fors {
         offset: usize,
         workers: &mut dyn Workers<K>,
     ) -> Node {
-        let leaves = self.leaves(digest);
         let tree = |i: usize| {
             let root = Position { level: self.height, index: i as u32 };
-            few_time::tree(at, root, self.openings().collector(offset, i, leaves[i]))
+            few_time::tree(at, root, self.openings().collector(offset, i, self.leaf(digest, i)))
         };
-        let roots = &mut [Node::default(); MAX_TREES][..self.trees];
-        merkle::build_all(key, workers, self.trees, tree, |i, root, _| roots[i] = root);
-        public_key(&key.hypertree(), at, roots)
+        let hash = key.hypertree().hash;
+        let at = &roots(at);
+        K::Fold::in_turn(hash, at, self.trees, &mut |i, root| *root = tree(i).build(key, workers))
+            .unwrap_or_else(
+                // A device does not pay for this frame.
+                #[inline(never)]
+                || {
+                    let roots = &mut [Node::default(); MAX_TREES][..self.trees];
+                    merkle::build_all(key, workers, self.trees, tree, |i, root, _| roots[i] = root);
+                    K::Fold::table(hash, at, roots);
+                    roots[0]
+                },
+            )
     }
 
-    /// Reads a signature of `digest` and returns the public key that it leads to.
-    #[inline(never)]
-    pub fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
+    /// Reads a signature of `digest` and returns the public key that it leads to, unless `scratch`
+    /// is too short.
+    #[inline(always)]
+    pub fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized, F: Fold<H>>(
         &self,
-        hypertree: &Hypertree<H>,
-        at: Address,
+        hash: &H,
+        at: &Address,
         digest: &[u8],
-        source: &mut dyn Source,
+        source: &mut impl Source,
         scratch: &mut [Node],
-    ) -> Node {
-        let (roots, scratch) = scratch.split_at_mut(self.trees);
-        let leaves = &self.leaves(digest)[..self.trees];
-        let take = |i: usize, root: &Node| roots[i] = *root;
-        self.openings().climb(hypertree.hash, at, leaves, source, scratch, take);
-        public_key(hypertree, at, roots)
+    ) -> Option<Node> {
+        F::column(
+            hash,
+            &roots(*at),
+            self.trees,
+            scratch,
+            #[inline(always)]
+            move |first, roots, spare| {
+                let leaves = (0..roots.len()).map(|i| self.leaf(digest, first + i));
+                self.openings().climb(hash, *at, leaves, source, spare, |i, root| roots[i] = *root);
+            },
+        )
     }
 }
 
-fn public_key<H: ?Sized>(hypertree: &Hypertree<H>, at: Address, roots: &mut [Node]) -> Node {
-    let at = &Addresses::grid(at.to(Kind::FewTimeRoots, 0, 0), 0);
-    (hypertree.compress)(hypertree.hash, at, roots);
-    roots[0]
+/// The call that folds the roots of the key at `at`.
+#[inline(always)]
+fn roots(at: Address) -> Addresses<'static> {
+    Addresses::grid(at.to(Kind::FewTimeRoots, 0, 0), 0)
 }

@@ -3,11 +3,13 @@
 //! The paths stop at level 10, and the signature starts with all 64 nodes of that level.
 
 use super::few_time::{self, Opening, Openings};
-use super::merkle::{self, Collect, Position, Row};
+use super::fold::Fold;
+use super::ltree::LTree;
+use super::merkle::{Collect, Position, Row};
 use super::secret_trees::Secrets;
 use crate::error::Error;
 use crate::flow::{Sink, Source, Workers};
-use crate::hash::{Address, Kind, Node, ShortHash};
+use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
 
 const HEIGHT: u32 = 16;
 const CUT: u32 = 10;
@@ -20,8 +22,9 @@ pub(crate) type Subset = [u32; 32];
 /// Nodes in a signature.
 pub(crate) const NODES: usize = CUT_NODES + 32 * (1 + CUT as usize);
 
-/// The fewest scratch nodes for signing and verifying.
-pub(crate) const MIN_SCRATCH: usize = CUT_NODES + OPENINGS.min_scratch();
+/// The fewest scratch nodes for signing and verifying: one for each opening, and a treehash above
+/// the cut.
+pub(crate) const MIN_SCRATCH: usize = 32 + (HEIGHT - CUT) as usize + 1;
 
 struct Signature<'a> {
     leaves: &'a Subset,
@@ -64,22 +67,29 @@ pub(crate) fn sign<K: Secrets>(
 }
 
 /// Reads a signature and returns the root that it leads to.
+#[inline(never)]
 pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
     at: Address,
     leaves: &Subset,
-    source: &mut dyn Source,
+    source: &mut impl Source,
     scratch: &mut [Node],
 ) -> Result<Node, Error> {
-    let (cut, scratch) = scratch.split_at_mut(CUT_NODES);
-    source.read_nodes(32, cut);
-    let mut consistent = true;
-    OPENINGS.climb(hash, at, leaves, source, scratch, |i, node| {
-        consistent &= *node == cut[(leaves[i] >> CUT) as usize];
+    let (ends, scratch) = scratch.split_at_mut_checked(leaves.len()).ok_or(Error::WrongLength)?;
+    let cut = &Addresses::grid(at.to(Kind::FewTimeTree, CUT, 0), 0);
+    let root = LTree::column(hash, cut, CUT_NODES, scratch, |first, nodes, _| {
+        source.read_nodes(32, nodes);
+        let row = Row { level: CUT, first: first as u32, nodes };
+        for (end, leaf) in ends.iter_mut().zip(leaves) {
+            if let Some(node) = row.get(leaf >> CUT) {
+                *end = *node;
+            }
+        }
     });
-    let tree = at.to(Kind::FewTimeTree, 0, 0);
-    for level in CUT..HEIGHT {
-        merkle::join(hash, tree, level, 0, &mut cut[..1 << (HEIGHT - level)]);
-    }
-    if consistent { Ok(cut[0]) } else { Err(Error::InvalidSignature) }
+    let root = root.ok_or(Error::WrongLength)?;
+    let mut consistent = true;
+    OPENINGS.climb(hash, at, leaves.iter().copied(), source, scratch, |i, node| {
+        consistent &= *node == ends[i];
+    });
+    Error::check_signature(consistent).map(|()| root)
 }

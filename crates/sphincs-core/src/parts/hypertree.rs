@@ -1,11 +1,15 @@
 //! Layers of trees of Winternitz keys, in which each key signs the root of a tree below
 //! (FIPS 205, sections 6 and 7). This is what a verifier needs; `secret_trees` signs.
 
+use core::marker::PhantomData;
+use core::slice;
+
 use super::auth_path;
+use super::fold::Fold;
 use super::winternitz::Winternitz;
 use crate::error::Error;
 use crate::flow::Source;
-use crate::hash::{Address, Addresses, Kind, Node, Seeds, ShortHash};
+use crate::hash::{Address, Kind, Node, Seeds, ShortHash, used};
 
 /// The dimensions of a hypertree.
 #[derive(Clone, Copy, Debug)]
@@ -16,17 +20,19 @@ pub(crate) struct Shape {
     /// The height of the trees below the top one (`h'`).
     pub height: u32,
     pub top_height: u32,
-    /// Whether four bytes lie between a one-time signature and its path, as in LMS. They are not
-    /// counted here, and the scheme checks them.
-    pub has_type_code: bool,
+    /// Four bytes that lie between a one-time signature and its path, as in LMS. They are not
+    /// counted in its length.
+    pub type_code: Option<u32>,
 }
 
 impl Shape {
     /// Bytes that a layer below the top one adds to a signature.
+    #[inline(always)]
     pub const fn layer_len(&self) -> usize {
         self.winternitz.signature_len() + self.height as usize * self.winternitz.node_len
     }
 
+    #[inline(always)]
     pub const fn signature_len(&self) -> usize {
         let extra = (self.top_height - self.height) as usize * self.winternitz.node_len;
         self.layers as usize * self.layer_len() + extra
@@ -37,12 +43,13 @@ impl Shape {
         self.winternitz.min_scratch().max(self.winternitz.chains() + self.top_height as usize)
     }
 
+    #[inline(always)]
     pub fn height_of(&self, layer: u8) -> u32 {
         if layer + 1 == self.layers { self.top_height } else { self.height }
     }
 
     /// The key that has position `index` among all those of `layer`.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, layer: u8, index: u64) -> Address {
         let height = self.height_of(layer);
         let key = (index & ((1 << height) - 1)) as u32;
@@ -54,35 +61,32 @@ impl Shape {
         (1..=layer).fold(bottom, |below, layer| self.key(layer, below.tree))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn same(&self, a: &Node, b: &Node) -> bool {
-        a[..self.winternitz.node_len] == b[..self.winternitz.node_len]
-    }
-
-    /// The verdict on a signature that led to `found`.
-    pub fn accept(&self, found: &Node, root: &Node, source: &mut impl Source) -> Result<(), Error> {
-        if source.finish() && self.same(found, root) {
-            Ok(())
-        } else {
-            Err(Error::InvalidSignature)
-        }
+        used(a, self.winternitz.node_len) == used(b, self.winternitz.node_len)
     }
 }
 
-/// A hypertree with its hash.
-pub(crate) struct Hypertree<'a, H: ?Sized> {
+/// A hypertree with its hash. `F` makes a leaf of the ends of a key's chains.
+pub(crate) struct Hypertree<'a, H: ?Sized, F> {
     pub shape: &'a Shape,
     pub hash: &'a H,
-    /// Folds each column of a table of chain ends into a leaf: `T_len`, or an L-tree.
-    pub compress: fn(&H, &Addresses, &mut [Node]),
+    fold: PhantomData<F>,
 }
 
-impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
+impl<'a, H: ShortHash<Node = Node> + ?Sized, F: Fold<H>> Hypertree<'a, H, F> {
+    #[inline(always)]
+    pub fn new(shape: &'a Shape, hash: &'a H) -> Self {
+        Self { shape, hash, fold: PhantomData }
+    }
+
     /// Reads from each source a signature of its node by its key of the lowest layer, and
     /// replaces the node by the root that the signature leads to. Returns the first key's leaf.
     ///
-    /// The limits of [`Winternitz::ends_from_sigs`] apply.
-    #[inline(never)]
+    /// `nodes` has twice as many entries as `keys`, and the limits of
+    /// [`Winternitz::leaves_from_sigs`] apply. It is inlined so that one signature, whose slices have
+    /// known lengths, is left with no loop over them and no check of their bounds.
+    #[inline(always)]
     pub fn roots_from_sigs(
         &self,
         keys: &mut [Address],
@@ -90,35 +94,68 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
         nodes: &mut [Node],
         sources: &mut [impl Source],
         scratch: &mut [Node],
-    ) -> Node {
-        let Self { shape, hash, compress } = *self;
-        let count = keys.len();
+    ) -> Result<Node, Error> {
+        let Self { shape, hash, .. } = *self;
         let mut leaf = Node::default();
         for layer in 0..shape.layers {
-            let ends = shape.winternitz.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
-            keys.iter_mut().for_each(|at| *at = at.to(Kind::ChainEnds, 0, 0));
-            compress(hash, &Addresses::columns(keys).under(seeds), ends);
-            if layer == 0 {
-                leaf = ends[0];
+            for at in &mut *keys {
+                *at = at.to(Kind::ChainEnds, 0, 0);
             }
-            if shape.has_type_code {
-                sources.iter_mut().for_each(|source| source.read(&mut [0; 4]));
+            let signed = &mut nodes[..keys.len()];
+            (shape
+                .winternitz
+                .leaves_from_sigs::<H, F>(hash, keys, seeds, signed, sources, scratch))
+            .ok_or(Error::WrongLength)?;
+            if layer == 0 {
+                leaf = nodes[0];
+            }
+            if let Some(expected) = shape.type_code {
+                for source in &mut *sources {
+                    Error::check_signature(source.read_u32() == expected)?;
+                }
             }
 
-            keys.iter_mut().for_each(|at| *at = Address { key: 0, ..at.to(Kind::Tree, 0, at.key) });
-            let read_sibling = |i: usize, _, node: &mut Node| {
-                sources[i].read_nodes(shape.winternitz.node_len, core::slice::from_mut(node));
-            };
-            let climbers = &mut scratch[..2 * count];
-            auth_path::climb(hash, keys, seeds, climbers, shape.height_of(layer), read_sibling);
-            nodes.copy_from_slice(&climbers[..count]);
-            keys.iter_mut().for_each(|at| *at = shape.key(layer + 1, at.tree));
+            for at in &mut *keys {
+                *at = Address { key: 0, ..at.to(Kind::Tree, 0, at.key) };
+            }
+            let height = shape.height_of(layer);
+            auth_path::climb(
+                hash,
+                keys,
+                seeds,
+                nodes,
+                height,
+                #[inline(always)]
+                |i, _, sibling| {
+                    sources[i].read_nodes(shape.winternitz.node_len, slice::from_mut(sibling));
+                },
+            );
+            for at in &mut *keys {
+                *at = shape.key(layer + 1, at.tree);
+            }
         }
-        leaf
+        Ok(leaf)
     }
 
-    /// Reads the rest of `source` as a signature of `node` by the key at `bottom`, and checks that
-    /// it leads to `root`. Returns that key's leaf.
+    /// Reads from `source` a signature of `node` by the key at `bottom`, and checks that it leads to
+    /// `root`. Returns that key's leaf.
+    #[inline(always)]
+    pub fn leads_to(
+        &self,
+        bottom: Address,
+        node: Node,
+        root: &Node,
+        source: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<Node, Error> {
+        let nodes = &mut [node; 2];
+        let leaf =
+            self.roots_from_sigs(&mut [bottom], &[], nodes, slice::from_mut(source), scratch)?;
+        Error::check_signature(self.shape.same(&nodes[0], root)).map(|()| leaf)
+    }
+
+    /// Likewise, and checks that `source` ends there.
+    #[inline(always)]
     pub fn verify(
         &self,
         bottom: Address,
@@ -127,9 +164,7 @@ impl<H: ShortHash<Node = Node> + ?Sized> Hypertree<'_, H> {
         source: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<Node, Error> {
-        let mut nodes = [node];
-        let sources = core::slice::from_mut(source);
-        let leaf = self.roots_from_sigs(&mut [bottom], &[], &mut nodes, sources, scratch);
-        self.shape.accept(&nodes[0], root, source).map(|()| leaf)
+        let leaf = self.leads_to(bottom, node, root, source, scratch)?;
+        Error::check_signature(source.finish()).map(|()| leaf)
     }
 }

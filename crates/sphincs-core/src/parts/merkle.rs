@@ -65,7 +65,7 @@ pub(crate) trait Leaves<K>: Sync {
     /// The hash of the tree's inner nodes.
     fn hash(key: &K) -> &Self::Hash;
 
-    /// Scratch nodes needed for each leaf of a batch.
+    /// Scratch nodes for each leaf of a batch. A lone leaf gets what there is.
     fn room(_key: &K) -> usize {
         1
     }
@@ -131,7 +131,8 @@ impl<L, C: Collect> Tree<L, C> {
         };
         let bits = (1..=top.level.min(L::MAX_BITS)).rev().find(fits).unwrap_or(0);
         let levels = Levels { at: &self.at, h_level, collect: &self.collect };
-        levels.treehash(top, bits, L::room(key) << bits, fill, workspace)
+        let room = workspace.scratch.len() - (top.level - bits) as usize;
+        levels.treehash(top, bits, room, fill, workspace)
     }
 
     /// One step of treehash: joins `node` with the left siblings that wait for it, and returns
@@ -165,7 +166,7 @@ impl Levels<'_> {
         (self.h_level)(&parents(*self.at, level, first), nodes);
     }
 
-    /// Takes `2^bits` leaves at a time, which need `room` scratch nodes.
+    /// Takes `2^bits` leaves at a time, in the first `room` scratch nodes.
     fn treehash(
         &self,
         top: Position,

@@ -6,6 +6,7 @@ mod bits;
 pub(crate) mod chains;
 pub(crate) mod claim;
 mod few_time;
+pub(crate) mod fold;
 pub(crate) mod fors;
 pub(crate) mod horst;
 pub(crate) mod hypertree;

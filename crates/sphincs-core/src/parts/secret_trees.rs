@@ -1,6 +1,8 @@
 //! The signer's side of a hypertree: building its trees, and signing through them.
 
 use super::auth_path::AuthPath;
+use super::chains::{Chains, Part};
+use super::fold::Fold;
 use super::hypertree::{Hypertree, Shape};
 use super::merkle::{self, Batch, Collect, Leaves, Position, Tree};
 use super::tree_cache::{CachedLevels, TreeCache};
@@ -12,8 +14,9 @@ use crate::hash::{Address, Addresses, Kind, Node, ShortHash, declassify};
 /// What each scheme's signer gives the shared parts.
 pub(crate) trait Secrets: Sized {
     type Hash: ShortHash<Node = Node> + ?Sized;
+    type Fold: Fold<Self::Hash>;
 
-    fn hypertree(&self) -> Hypertree<'_, Self::Hash>;
+    fn hypertree(&self) -> Hypertree<'_, Self::Hash, Self::Fold>;
 
     /// Fills a table with the secrets of a grid of addresses, which starts at an even index.
     fn prf(&self, at: &Addresses, table: &mut [Node]);
@@ -37,13 +40,22 @@ impl<K: Secrets> Leaves<K> for OneTimeKeys {
     }
 
     fn fill(&self, key: &K, batch: Batch, _: &dyn Collect, workspace: &mut Workspace) {
-        let Hypertree { shape, hash, compress } = key.hypertree();
-        let table = &mut workspace.scratch[..shape.winternitz.chains() << batch.bits];
+        let Hypertree { shape, hash, .. } = key.hypertree();
+        let rows = shape.winternitz.chains();
         let first = Address { key: batch.first, ..*batch.at };
-        let at = |kind| Addresses::grid(first.to(kind, 0, 0), batch.bits);
-        key.prf(&at(Kind::ChainSecret), table);
-        hash.f_chains(&at(Kind::Chain), 0..shape.winternitz.chain_len(), table);
-        compress(hash, &at(Kind::ChainEnds), table);
+        let at = |kind, row: usize| Addresses::grid(first.to(kind, 0, row as u32), batch.bits);
+        let fill = |row, window: &mut [Node], _: &mut [Node]| {
+            key.prf(&at(Kind::ChainSecret, row), window);
+            hash.f_chains(&at(Kind::Chain, row), 0..shape.winternitz.chain_len(), window);
+        };
+        let ends = &at(Kind::ChainEnds, 0);
+        if let Some(table) = workspace.scratch.get_mut(..rows << batch.bits) {
+            fill(0, table, &mut []);
+            K::Fold::table(hash, ends, table);
+        } else {
+            let leaf = K::Fold::column(hash, ends, rows, workspace.scratch, fill);
+            workspace.scratch[0] = leaf.expect("the signer has checked its scratch memory");
+        }
     }
 }
 
@@ -57,11 +69,12 @@ pub(crate) fn tree<C>(shape: &Shape, at: Address, collect: C) -> Tree<OneTimeKey
 pub(crate) fn build_top<K: Secrets>(
     key: &K,
     levels: u32,
+    min_scratch: usize,
     workers: &mut dyn Workers<K>,
 ) -> Result<Node, Error> {
     let shape = key.hypertree().shape;
     let cache = CachedLevels { levels, height: shape.top_height };
-    workers.workspace().check(shape.min_scratch(), cache.byte_len()?)?;
+    workers.workspace().check(min_scratch, cache.byte_len()?)?;
     Ok(public_root(key, tree(shape, shape.key(shape.layers - 1, 0), cache).build(key, workers)))
 }
 
@@ -85,11 +98,18 @@ pub(crate) fn sign_once<K: Secrets>(
     let Hypertree { shape, hash, .. } = key.hypertree();
     let winternitz = &shape.winternitz;
     declassify(hash, &mut node[..winternitz.node_len]);
-    let (nodes, spare) = workspace.scratch.split_at_mut(winternitz.chains());
-    key.prf(&Addresses::grid(at.to(Kind::ChainSecret, 0, 0), 0), nodes);
-    winternitz.sign(hash, at, &node, nodes, spare);
-    for (i, node) in nodes.iter().enumerate() {
-        workspace.sink.put(offset + i * winternitz.node_len, &node[..winternitz.node_len]);
+    let (digits, scratch) = (winternitz.digits_in(&node, workspace.scratch))
+        .expect("the signer has checked its scratch memory");
+    let width =
+        if digits.len() <= scratch.len() { digits.len() } else { 1 << scratch.len().ilog2() };
+    for (number, digits) in digits.chunks(width).enumerate() {
+        let first = number * width;
+        let window = &mut scratch[..digits.len()];
+        key.prf(&Addresses::grid(at.to(Kind::ChainSecret, 0, first as u32), 0), window);
+        Chains { keys: &[at], seeds: &[], first, digits, part: Part::Front }.advance(hash, window);
+        for (i, node) in (first..).zip(&*window) {
+            workspace.sink.put(offset + i * winternitz.node_len, &node[..winternitz.node_len]);
+        }
     }
 }
 

@@ -1,9 +1,12 @@
 //! Winternitz one-time keys (FIPS 205, section 5).
 
+use core::slice;
+
 use super::BitOrder;
 use super::chains::{Chains, Part};
+use super::fold::Fold;
 use crate::flow::Source;
-use crate::hash::{Address, Node, Seeds, ShortHash};
+use crate::hash::{Address, Addresses, Node, Seeds, ShortHash};
 
 /// The shape of a scheme's one-time keys.
 #[derive(Clone, Copy, Debug)]
@@ -30,34 +33,47 @@ impl Winternitz {
     }
 
     /// Calls of `F` from a chain's secret to its end (`w - 1`).
+    #[inline(always)]
     pub const fn chain_len(&self) -> u32 {
         (1 << self.digit_bits) - 1
     }
 
+    /// The digits of a number of so many `bits`. A plain division would leave a panic in a verifier.
+    #[inline(always)]
+    const fn digits_of(&self, bits: u32) -> usize {
+        match (bits + self.digit_bits - 1).checked_div(self.digit_bits) {
+            Some(digits) => digits as usize,
+            None => 0,
+        }
+    }
+
+    #[inline(always)]
     const fn message_digits(&self) -> usize {
-        8 * self.node_len / self.digit_bits as usize
+        self.digits_of(8 * self.node_len as u32)
     }
 
     /// Chains in a key (`len`).
-    #[inline]
+    #[inline(always)]
     pub const fn chains(&self) -> usize {
         let largest_checksum = self.message_digits() as u32 * self.chain_len();
-        self.message_digits() + (largest_checksum.ilog2() / self.digit_bits + 1) as usize
+        self.message_digits() + self.digits_of(u32::BITS - largest_checksum.leading_zeros())
     }
 
     /// Bytes in a signature.
+    #[inline(always)]
     pub const fn signature_len(&self) -> usize {
         self.chains() * self.node_len
     }
 
-    /// The fewest scratch nodes for one signature: a node and a byte for each chain.
+    /// The scratch nodes for all of one signature at once: a node and a byte for each chain.
     pub const fn min_scratch(&self) -> usize {
         self.chains() + self.chains().div_ceil(size_of::<Node>())
     }
 
     /// Writes the digits of `node` and of their checksum, one per chain.
+    #[inline]
     fn digits(&self, node: &Node, digits: &mut [u8]) {
-        let (message, checksum) = digits.split_at_mut(self.message_digits());
+        let (message, checksum) = digits.split_at_mut(self.message_digits().min(digits.len()));
         if self.digit_bits == 4 {
             // Nearly every key is like this, and verifying is quick enough to notice.
             let shift = if self.message_order == BitOrder::HighFirst { 4 } else { 0 };
@@ -65,40 +81,78 @@ impl Winternitz {
                 *pair = [byte >> shift & 15, byte >> (4 - shift) & 15];
             }
         } else {
-            let values = self.message_order.split(node, self.digit_bits);
-            message.iter_mut().zip(values).for_each(|(digit, value)| *digit = value as u8);
+            for (i, digit) in message.iter_mut().enumerate() {
+                *digit = self.message_order.number(node, self.digit_bits, i) as u8;
+            }
         }
         let mut sum: u32 = message.iter().map(|&digit| self.chain_len() - u32::from(digit)).sum();
-        for digit in checksum.iter_mut() {
+        let put = |digit: &mut u8| {
             *digit = (sum & self.chain_len()) as u8;
             sum >>= self.digit_bits;
-        }
-        if self.checksum_order == BitOrder::HighFirst {
-            checksum.reverse();
+        };
+        match self.checksum_order {
+            BitOrder::HighFirst => checksum.iter_mut().rev().for_each(put),
+            BitOrder::LowFirst => checksum.iter_mut().for_each(put),
         }
     }
 
-    /// Turns the `secrets` of the key at `key` into its signature of `node`. `spare` has a byte for
-    /// each chain.
-    pub fn sign<H: ShortHash<Node = Node> + ?Sized>(
+    /// Puts those digits at the end of `scratch`, and returns them with what is left of it.
+    #[inline(always)]
+    pub fn digits_in<'s>(
+        &self,
+        node: &Node,
+        scratch: &'s mut [Node],
+    ) -> Option<(&'s [u8], &'s mut [Node])> {
+        let left = scratch.len().checked_sub(self.chains().div_ceil(size_of::<Node>()))?;
+        let (scratch, end) = scratch.split_at_mut_checked(left)?;
+        let digits = end.as_flattened_mut().get_mut(..self.chains())?;
+        self.digits(node, digits);
+        Some((digits, scratch))
+    }
+
+    /// Reads from each source a signature of its node by its key, and replaces the node by the leaf
+    /// that the signature leads to. Gives `None` if `scratch` is too short.
+    ///
+    /// The number of keys is a power of two. If there are several, `scratch` must have a node and a
+    /// byte for each of their chains, and a spare row.
+    #[inline(always)]
+    pub fn leaves_from_sigs<H: ShortHash<Node = Node> + ?Sized, F: Fold<H>>(
         &self,
         hash: &H,
-        key: Address,
-        node: &Node,
-        secrets: &mut [Node],
-        spare: &mut [Node],
-    ) {
-        let digits = &mut spare.as_flattened_mut()[..secrets.len()];
-        self.digits(node, digits);
-        Chains { keys: &[key], seeds: &[], digits, part: Part::Front }.advance(hash, secrets);
+        keys: &[Address],
+        seeds: Seeds,
+        nodes: &mut [Node],
+        sources: &mut [impl Source],
+        scratch: &mut [Node],
+    ) -> Option<()> {
+        let at = &Addresses::columns(keys).under(seeds);
+        let ([key], [source]) = (keys, &mut *sources) else {
+            let ends = self.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
+            F::table(hash, at, ends);
+            nodes.copy_from_slice(&ends[..keys.len()]);
+            return Some(());
+        };
+        let (digits, scratch) = self.digits_in(&nodes[0], scratch)?;
+        let Self { node_len, .. } = *self;
+        let end = self.chain_len() as u8;
+        nodes[0] = F::column(
+            hash,
+            at,
+            self.chains(),
+            scratch,
+            #[inline(always)]
+            move |first, window, _| {
+                source.read_nodes(node_len, window);
+                let digits = digits.get(first..).unwrap_or_default();
+                let keys = slice::from_ref(key);
+                Chains { keys, seeds, first, digits, part: Part::Back(end) }.advance(hash, window);
+            },
+        )?;
+        Some(())
     }
 
-    /// Reads from each source a signature of its node by its key, and returns the ends of the
-    /// chains that it leads to: a table at the front of `scratch`, with a column for each key.
-    ///
-    /// The number of keys is a power of two, and `scratch` has a node and a byte for each of their
-    /// chains, plus a spare row if there are several keys.
-    pub fn ends_from_sigs<'s, H: ShortHash<Node = Node> + ?Sized>(
+    /// The ends of several keys' chains: a table at the front of `scratch`, with a column for each.
+    fn ends_from_sigs<'s, H: ShortHash<Node = Node> + ?Sized>(
         &self,
         hash: &H,
         keys: &[Address],
@@ -114,19 +168,13 @@ impl Winternitz {
         let digits = &mut digits.as_flattened_mut()[..table.len()];
         let part = Part::Back(self.chain_len() as u8);
         let is_key_by_key = self.is_masked && !seeds.is_empty();
-        if let [source] = sources {
-            self.digits(&nodes[0], digits);
-            source.read_nodes(self.node_len, table);
-            Chains { keys, seeds, digits, part }.advance(hash, table);
-            return table;
-        }
         let row = &mut row[..chains];
         for (column, source) in sources.iter_mut().enumerate() {
             if is_key_by_key {
                 let digits = &mut digits[..chains];
                 self.digits(&nodes[column], digits);
                 source.read_nodes(self.node_len, row);
-                Chains { keys: &[keys[column]], seeds: &[seeds[column]], digits, part }
+                Chains { keys: &[keys[column]], seeds: &[seeds[column]], first: 0, digits, part }
                     .advance(hash, row);
             } else {
                 let row_of_digits = &mut row.as_flattened_mut()[..chains];
@@ -137,7 +185,7 @@ impl Winternitz {
             set_column(table, column, count, row);
         }
         if !is_key_by_key {
-            Chains { keys, seeds, digits, part }.advance(hash, table);
+            Chains { keys, seeds, first: 0, digits, part }.advance(hash, table);
         }
         table
     }

@@ -1,4 +1,5 @@
-use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+use crate::hash::{Address, Addresses, InTurn, MessageHash, Node, ShortHash};
+use crate::parts::fold::Fold;
 
 /// Which version of the scheme.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -39,9 +40,29 @@ pub trait SlhDsaHash: ShortHash<Node = Node> {
     /// `T_len`: hashes each column of a table into the node in its first row.
     fn t_len(&self, at: &Addresses, table: &mut [Node]);
 
+    /// `T_len` of one column of `rows` nodes, taken as `make` makes them. A hash that works on one
+    /// call at a time offers this, and a verifier then holds no table. Others give `None` at once.
+    fn t_len_in_turn(&self, _at: Address, _rows: usize, _make: InTurn) -> Option<Node> {
+        None
+    }
+
     /// Starts `PRF_msg`. Both inputs are as long as a node.
     fn prf_msg(&self, sk_prf: &[u8], opt_rand: &[u8]) -> Self::PrfMsg;
 
     /// Starts `H_msg`. Both inputs are as long as a node.
     fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Self::HMsg;
+}
+
+/// `T_len`, for chain ends and for FORS roots.
+pub(crate) struct TLen;
+
+impl<H: SlhDsaHash + ?Sized> Fold<H> for TLen {
+    fn table(hash: &H, at: &Addresses, table: &mut [Node]) {
+        hash.t_len(at, table);
+    }
+
+    #[inline(always)]
+    fn in_turn(hash: &H, at: &Addresses, rows: usize, make: InTurn) -> Option<Node> {
+        hash.t_len_in_turn(at.first(), rows, make)
+    }
 }

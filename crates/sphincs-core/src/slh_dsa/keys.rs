@@ -45,7 +45,7 @@ impl<'a> PublicKey<'a> {
     #[inline]
     pub fn new(params: &Params, bytes: &'a [u8]) -> Result<Self, Error> {
         Error::check_len(bytes.len() == params.public_key_len())?;
-        let (pk_seed, pk_root) = bytes.split_at(params.node_len());
+        let (pk_seed, pk_root) = bytes.split_at(bytes.len() / 2);
         Ok(Self { pk_seed, pk_root })
     }
 
@@ -90,6 +90,7 @@ impl<'a> Context<'a> {
 
     /// HashSLH-DSA. The message must be a digest under the hash whose object identifier has the
     /// DER encoding `identifier`.
+    #[inline]
     pub fn pre_hash(context: &'a [u8], identifier: &'a [u8]) -> Result<Self, Error> {
         Self::new(1, context, identifier)
     }
@@ -100,8 +101,13 @@ impl<'a> Context<'a> {
         Ok(Self { header: Some([mode, len]), context, identifier })
     }
 
-    pub(super) fn parts(&self) -> impl Iterator<Item = &[u8]> {
-        let parts = [self.header.as_slice().as_flattened(), self.context, self.identifier];
-        parts.into_iter().filter(|part| !part.is_empty())
+    /// Hands `update` what precedes the message.
+    #[inline(always)]
+    pub(super) fn feed(&self, mut update: impl FnMut(&[u8])) {
+        if let Some(header) = &self.header {
+            update(header);
+            update(self.context);
+            update(self.identifier);
+        }
     }
 }

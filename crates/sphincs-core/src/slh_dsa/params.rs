@@ -51,6 +51,7 @@ impl Params {
     pub const LIMITED_256: Self = Self { n: 32, h: 21, d: 1, a: 25, k: 12, w: 4 };
 
     /// Fails with the rule that the set breaks, if it is malformed.
+    #[inline(always)]
     pub fn check(&self) -> Result<(), Error> {
         let Self { n, h, d, a, k, w } = *self;
         let rule = Error::check_rule;
@@ -59,7 +60,7 @@ impl Params {
             w.is_power_of_two() && (2..=256).contains(&w),
             "w must be a power of two from 2 to 256",
         )?;
-        rule((8 * n).is_multiple_of(w.ilog2()), "lg w must divide 8n")?;
+        rule((8 * n).is_multiple_of(w.trailing_zeros()), "lg w must divide 8n")?;
         rule(d >= 1 && h >= d && h.is_multiple_of(d), "d must divide h, and both be at least 1")?;
         rule(h / d <= MAX_HEIGHT, "h/d must be at most 30")?;
         rule(h - h / d <= 64, "h - h/d must be at most 64")?;
@@ -83,7 +84,7 @@ impl Params {
     }
 
     /// The height of each of the hypertree's trees (`h'`).
-    #[inline]
+    #[inline(always)]
     pub const fn tree_height(&self) -> u32 {
         self.h / self.d
     }
@@ -95,7 +96,7 @@ impl Params {
     }
 
     /// The parts of a signature, and its length.
-    #[inline]
+    #[inline(always)]
     pub const fn layout(&self) -> Layout {
         let height = self.tree_height();
         let hypertree = Shape {
@@ -103,14 +104,14 @@ impl Params {
             layers: self.d as u8,
             height,
             top_height: height,
-            has_type_code: false,
+            type_code: None,
         };
         let few_time_nodes = (self.k * (1 + self.a)) as usize;
         Layout { header_len: self.node_len(), few_time_nodes, hypertree }
     }
 
-    #[inline]
+    #[inline(always)]
     const fn winternitz(&self) -> Winternitz {
-        Winternitz::standard(self.node_len(), self.w.ilog2())
+        Winternitz::standard(self.node_len(), self.w.trailing_zeros())
     }
 }

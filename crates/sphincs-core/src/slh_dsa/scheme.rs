@@ -1,9 +1,9 @@
-use super::hash::{Revision, SlhDsaHash};
+use super::hash::{Revision, SlhDsaHash, TLen};
 use super::keys::{Context, PublicKey};
 use super::params::{MAX_DIGEST_LEN, Params};
 use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
-use crate::hash::{Address, Kind, Node, node_from};
+use crate::hash::{Address, Kind, Node, node_from, used};
 use crate::parts::BitOrder;
 use crate::parts::claim::{self, Claim};
 use crate::parts::fors::Fors;
@@ -12,10 +12,10 @@ use crate::parts::layout::Layout;
 use crate::parts::merkle;
 use crate::parts::tree_cache::TreeCache;
 
-/// A message's digest under one key and one signature's randomizer.
+/// A message's digest under one key and one signature's randomizer, in `ROOM` bytes.
 #[derive(Clone)]
-pub struct Digest {
-    pub(super) bytes: [u8; MAX_DIGEST_LEN],
+pub struct Digest<const ROOM: usize = MAX_DIGEST_LEN> {
+    pub(super) bytes: [u8; ROOM],
     len: usize,
 }
 
@@ -28,6 +28,7 @@ pub struct SlhDsa<'a, H: ?Sized> {
 
 impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
     /// The scheme with `params`, over a `hash` that was made from the key's `PK.seed`.
+    #[inline(always)]
     pub fn new(params: &Params, hash: &'a H) -> Result<Self, Error> {
         params.check()?;
         Error::check_rule(
@@ -49,41 +50,53 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         self.layout.signature_len()
     }
 
-    pub(super) fn hypertree(&self) -> Hypertree<'_, H> {
-        Hypertree { shape: &self.layout.hypertree, hash: self.hash, compress: H::t_len }
+    #[inline(always)]
+    pub(super) fn hypertree(&self) -> Hypertree<'_, H, TLen> {
+        Hypertree::new(&self.layout.hypertree, self.hash)
     }
 
     /// Bits of a digest that go to FORS, to the number of a tree, and to that of its leaf.
+    #[inline(always)]
     fn digest_bits(&self) -> [u32; 3] {
         let shape = &self.layout.hypertree;
         let fors_bits = self.fors.trees as u32 * self.fors.height;
         [fors_bits, u32::from(shape.layers - 1) * shape.height, shape.height]
     }
 
-    pub(super) fn h_msg(
+    /// Bytes in a digest (`m`).
+    #[inline(always)]
+    fn digest_len(&self) -> usize {
+        let [fors_bits, tree_bits, leaf_bits] = self.digest_bits();
+        (fors_bits.div_ceil(8) + tree_bits.div_ceil(8) + leaf_bits.div_ceil(8)) as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn h_msg<const ROOM: usize>(
         &self,
-        randomizer: &Node,
-        root: &Node,
+        randomizer: &[u8],
+        root: &[u8],
         context: Context,
-    ) -> Digesting<H::HMsg, Digest> {
-        let n = self.layout.node_len();
-        let len = self.digest_bits().iter().map(|bits| bits.div_ceil(8) as usize).sum();
-        let hash = self.hash.h_msg(&randomizer[..n], &root[..n]);
-        let digest = Digest { bytes: [0; _], len };
-        let mut digesting = Digesting::new(hash, digest, |digest| &mut digest.bytes[..digest.len]);
-        context.parts().for_each(|part| digesting.update(part));
+    ) -> Digesting<H::HMsg, Digest<ROOM>> {
+        let mut digesting = Digesting::new(
+            self.hash.h_msg(randomizer, root),
+            Digest { bytes: [0; _], len: self.digest_len() },
+            |digest| &mut digest.bytes[..digest.len.min(ROOM)],
+        );
+        context.feed(|part| digesting.update(part));
         digesting
     }
 
     /// The FORS key that signs `digest`.
-    pub(super) fn fors_key(&self, digest: &Digest) -> Address {
+    #[inline(always)]
+    pub(super) fn fors_key(&self, digest: &[u8]) -> Address {
         let [fors_bits, tree_bits, leaf_bits] = self.digest_bits();
-        let mut rest = digest.bytes[fors_bits.div_ceil(8) as usize..].iter();
+        let mut rest = digest.iter().skip(fors_bits.div_ceil(8) as usize);
         let mut next = |bits: u32| {
             let bytes = rest.by_ref().take(bits.div_ceil(8) as usize);
-            bytes.fold(0, |number, &byte| number << 8 | u128::from(byte)) & ((1 << bits) - 1)
+            bytes.fold(0, |number, &byte| number << 8 | u64::from(byte))
+                & !u64::MAX.unbounded_shl(bits)
         };
-        Address { tree: next(tree_bits) as u64, key: next(leaf_bits) as u32, ..Address::default() }
+        Address { tree: next(tree_bits), key: next(leaf_bits) as u32, ..Address::default() }
     }
 
     /// Completes a [`TreeCache`](crate::TreeCache) of the top tree, of which only the lowest level
@@ -137,32 +150,63 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         context: Context,
         signature: &mut impl Source,
     ) -> Digesting<H::HMsg, Digest> {
-        let mut randomizer = Node::default();
-        signature.read(&mut randomizer[..self.layout.node_len()]);
-        self.h_msg(&randomizer, &key.root(), context)
+        self.h_msg_of(key, context, signature)
+    }
+
+    /// [`digesting`](Self::digesting), with only so much `ROOM`. 49 bytes suit all of FIPS 205.
+    #[inline(always)]
+    pub fn digesting_in<const ROOM: usize>(
+        &self,
+        key: &PublicKey,
+        context: Context,
+        signature: &mut impl Source,
+    ) -> Result<Digesting<H::HMsg, Digest<ROOM>>, Error> {
+        Error::check_len(self.digest_len() <= ROOM)?;
+        Ok(self.h_msg_of(key, context, signature))
+    }
+
+    #[inline(always)]
+    fn h_msg_of<const ROOM: usize>(
+        &self,
+        key: &PublicKey,
+        context: Context,
+        signature: &mut impl Source,
+    ) -> Digesting<H::HMsg, Digest<ROOM>> {
+        let n = self.layout.node_len();
+        let randomizer = &mut [Node::default()];
+        signature.read_nodes(n, randomizer);
+        self.h_msg(used(&randomizer[0], n), used(&key.root(), n), context)
     }
 
     /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
-    pub fn verify_digest(
+    ///
+    /// Over a hash that has [`t_len_in_turn`](SlhDsaHash::t_len_in_turn), `scratch` needs only a byte
+    /// for each chain.
+    #[inline(always)]
+    pub fn verify_digest<const ROOM: usize>(
         &self,
         key: &PublicKey,
-        digest: &Digest,
+        digest: &Digest<ROOM>,
         signature: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<(), Error> {
-        self.check_verifier(key, scratch)?;
-        let hypertree = &self.hypertree();
-        let at = self.fors_key(digest);
-        let node = self.fors.pk_from_sig(hypertree, at, &digest.bytes, signature, scratch);
-        hypertree.verify(at, node, &key.root(), signature, scratch).map(drop)
+        let (at, node) = self.fors_from_sig(key, &digest.bytes, signature, scratch)?;
+        self.hypertree().verify(at, node, &key.root(), signature, scratch).map(drop)
     }
 
-    fn check_verifier(&self, key: &PublicKey, scratch: &[Node]) -> Result<(), Error> {
-        let min_scratch =
-            self.fors.min_scratch().max(self.layout.hypertree.winternitz.min_scratch());
-        Error::check_len(
-            key.pk_root.len() == self.layout.node_len() && scratch.len() >= min_scratch,
-        )
+    /// The FORS key that signs `digest`, and the public key that its signature leads to.
+    #[inline(always)]
+    fn fors_from_sig(
+        &self,
+        key: &PublicKey,
+        digest: &[u8],
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<(Address, Node), Error> {
+        Error::check_len(key.pk_root.len() == self.layout.node_len())?;
+        let at = self.fors_key(digest);
+        let node = self.fors.pk_from_sig::<H, TLen>(self.hash, &at, digest, signature, scratch);
+        Ok((at, node.ok_or(Error::WrongLength)?))
     }
 
     /// The scratch nodes that verifying `count` signatures at once can make use of.
@@ -180,10 +224,7 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         mut rest: Slice<'a>,
         scratch: &mut [Node],
     ) -> Result<Claim<'a>, Error> {
-        self.check_verifier(key, scratch)?;
-        let bottom = self.fors_key(digest);
-        let node =
-            self.fors.pk_from_sig(&self.hypertree(), bottom, &digest.bytes, &mut rest, scratch);
+        let (bottom, node) = self.fors_from_sig(key, &digest.bytes, &mut rest, scratch)?;
         Ok(Claim { seed: self.hash.seed(), bottom, node, root: key.root(), rest })
     }
 

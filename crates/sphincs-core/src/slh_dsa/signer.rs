@@ -1,4 +1,4 @@
-use super::hash::{Revision, SlhDsaHash};
+use super::hash::{Revision, SlhDsaHash, TLen};
 use super::keys::{Context, SecretKey};
 use super::scheme::{Digest, SlhDsa};
 use crate::error::Error;
@@ -29,7 +29,7 @@ impl<H: SlhDsaHash + ?Sized> Signer<'_, H> {
     /// Builds the top tree, writes its [`TreeCache`] with `levels` levels beneath the root, and
     /// returns that root (algorithm 18).
     pub fn build(&self, levels: u32, workers: &mut dyn Workers<Self>) -> Result<Node, Error> {
-        secret_trees::build_top(self, levels, workers)
+        secret_trees::build_top(self, levels, self.scheme.layout.hypertree.min_scratch(), workers)
     }
 
     /// Starts a signature (algorithm 19). It is hedged with the first `n` bytes of `randomness` if
@@ -65,7 +65,7 @@ impl<H: SlhDsaHash + ?Sized> Steps for Signer<'_, H> {
 
     fn prf_msg(&self, options: Options) -> H::PrfMsg {
         let mut prf_msg = self.scheme.hash.prf_msg(self.key.sk_prf, options.opt_rand);
-        options.context.parts().for_each(|part| prf_msg.update(part));
+        options.context.feed(|part| prf_msg.update(part));
         prf_msg
     }
 
@@ -82,7 +82,8 @@ impl<H: SlhDsaHash + ?Sized> Steps for Signer<'_, H> {
         options: Options,
         randomizer: &Node,
     ) -> Digesting<H::HMsg, Digest> {
-        self.scheme.h_msg(randomizer, top.root(), options.context)
+        let n = self.scheme.layout.node_len();
+        self.scheme.h_msg(&randomizer[..n], &top.root()[..n], options.context)
     }
 
     fn sign_digest(
@@ -99,7 +100,7 @@ impl<H: SlhDsaHash + ?Sized> Steps for Signer<'_, H> {
         workers.workspace().check(min_scratch, layout.signature_len())?;
 
         workers.workspace().sink.put(0, &randomizer[..layout.node_len()]);
-        let at = self.scheme.fors_key(digest);
+        let at = self.scheme.fors_key(&digest.bytes);
         let fors_key = fors.sign(self, at, &digest.bytes, layout.header_len(), workers);
         let route = Route { key: self, bottom: at, offset: layout.hypertree_offset() };
         route.sign(fors_key, top, store, workers)
@@ -108,8 +109,9 @@ impl<H: SlhDsaHash + ?Sized> Steps for Signer<'_, H> {
 
 impl<H: SlhDsaHash + ?Sized> Secrets for Signer<'_, H> {
     type Hash = H;
+    type Fold = TLen;
 
-    fn hypertree(&self) -> Hypertree<'_, H> {
+    fn hypertree(&self) -> Hypertree<'_, H, TLen> {
         self.scheme.hypertree()
     }
 

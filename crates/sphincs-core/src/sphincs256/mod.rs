@@ -10,5 +10,5 @@ mod signer;
 
 pub use self::keys::{PublicKey, SecretKey};
 pub use self::masked::Masked;
-pub use self::scheme::{Digest, LAYOUT, Sphincs256, Sphincs256Hash};
+pub use self::scheme::{Digest, LAYOUT, MIN_SCRATCH, Sphincs256, Sphincs256Hash};
 pub use self::signer::Signer;

@@ -8,8 +8,9 @@ use crate::hash::{Addresses, MessageHash, Node, ShortHash};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::layout::Layout;
+use crate::parts::ltree::LTree;
 use crate::parts::winternitz::Winternitz;
-use crate::parts::{BitOrder, horst, ltree};
+use crate::parts::{BitOrder, horst};
 
 /// Twelve layers of trees of height 5.
 pub(super) const SHAPE: Shape = Shape {
@@ -23,12 +24,15 @@ pub(super) const SHAPE: Shape = Shape {
     layers: 12,
     height: 5,
     top_height: 5,
-    has_type_code: false,
+    type_code: None,
 };
 
 /// A signature: the randomizer `R` and the index `j`, HORST, then the hypertree.
 pub const LAYOUT: Layout =
     Layout { header_len: 40, few_time_nodes: horst::NODES, hypertree: SHAPE };
+
+/// The fewest scratch nodes for making a key, signing and verifying.
+pub const MIN_SCRATCH: usize = horst::MIN_SCRATCH;
 
 pub(super) const INDEX_BITS: u32 = 60;
 
@@ -68,8 +72,8 @@ pub struct Sphincs256<'a, H: ?Sized, L: ?Sized> {
     pub(super) long: &'a L,
 }
 
-pub(super) fn hypertree<H: ShortHash<Node = Node>>(hash: &H) -> Hypertree<'_, H> {
-    Hypertree { shape: &SHAPE, hash, compress: ltree::fold }
+pub(super) fn hypertree<H: ShortHash<Node = Node>>(hash: &H) -> Hypertree<'_, H, LTree> {
+    Hypertree::new(&SHAPE, hash)
 }
 
 impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs256<'a, H, L> {
@@ -121,7 +125,6 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs
         signature: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<(), Error> {
-        Error::check_len(scratch.len() >= horst::MIN_SCRATCH)?;
         let hash = &Masked { hash: self.hash, masks: key.masks };
         let at = SHAPE.key(0, digest.index);
         let node = horst::pk_from_sig(hash, at, &digest.subset(), signature, scratch)?;
@@ -137,7 +140,6 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs
         mut rest: Slice<'s>,
         scratch: &mut [Node],
     ) -> Result<Claim<'s>, Error> {
-        Error::check_len(scratch.len() >= horst::MIN_SCRATCH)?;
         let hash = &Masked { hash: self.hash, masks: key.masks };
         let bottom = SHAPE.key(0, digest.index);
         let node = horst::pk_from_sig(hash, bottom, &digest.subset(), &mut rest, scratch)?;

@@ -1,11 +1,14 @@
 use super::keys::SecretKey;
 use super::masked::Masked;
-use super::scheme::{self, Digest, Header, INDEX_BITS, LAYOUT, SHAPE, Sphincs256, Sphincs256Hash};
+use super::scheme::{
+    self, Digest, Header, INDEX_BITS, LAYOUT, MIN_SCRATCH, SHAPE, Sphincs256, Sphincs256Hash,
+};
 use crate::error::Error;
 use crate::flow::{Digesting, Workers};
 use crate::hash::{Addresses, MessageHash, Node, ShortHash, declassify};
 use crate::parts::horst;
 use crate::parts::hypertree::Hypertree;
+use crate::parts::ltree::LTree;
 use crate::parts::secret_trees::{self, Route, Secrets};
 use crate::parts::tree_cache::TreeCache;
 use crate::parts::tree_store::TreeStore;
@@ -29,7 +32,7 @@ impl<H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Signer<'_, 
     /// Builds the top tree, writes its [`TreeCache`] with up to 5 `levels` beneath the root, and
     /// returns that root.
     pub fn build(&self, levels: u32, workers: &mut dyn Workers<Self>) -> Result<Node, Error> {
-        secret_trees::build_top(self, levels, workers)
+        secret_trees::build_top(self, levels, MIN_SCRATCH, workers)
     }
 
     /// Starts a signature.
@@ -75,7 +78,7 @@ impl<H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Steps for S
         workers: &mut dyn Workers<Self>,
     ) -> Result<(), Error> {
         Error::check_len(top.levels() <= SHAPE.top_height)?;
-        workers.workspace().check(horst::MIN_SCRATCH, LAYOUT.signature_len())?;
+        workers.workspace().check(MIN_SCRATCH, LAYOUT.signature_len())?;
 
         workers.workspace().sink.put(0, header);
         let at = SHAPE.key(0, digest.index);
@@ -91,8 +94,9 @@ where
     L: Sphincs256Hash + ?Sized,
 {
     type Hash = Masked<'a, H>;
+    type Fold = LTree;
 
-    fn hypertree(&self) -> Hypertree<'_, Self::Hash> {
+    fn hypertree(&self) -> Hypertree<'_, Self::Hash, LTree> {
         scheme::hypertree(&self.masked)
     }
 

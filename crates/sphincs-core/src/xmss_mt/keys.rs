@@ -21,6 +21,7 @@ impl<'a> SecretKey<'a> {
     }
 
     /// `PUB_SEED` followed by zeros, from which the key's hash is made.
+    #[inline]
     pub fn pub_seed(&self) -> Node {
         node_from(self.pub_seed)
     }
@@ -42,6 +43,7 @@ pub struct PublicKey<'a> {
 
 impl<'a> PublicKey<'a> {
     /// Views a key, if it has the identifier and the length of `params`.
+    #[inline(always)]
     pub fn new(params: &Params, bytes: &'a [u8]) -> Option<Self> {
         let identifier = params.identifier();
         let (root, pub_seed) =
@@ -50,10 +52,12 @@ impl<'a> PublicKey<'a> {
     }
 
     /// `PUB_SEED` followed by zeros, from which the key's hash is made.
+    #[inline]
     pub fn pub_seed(&self) -> Node {
         node_from(self.pub_seed)
     }
 
+    #[inline]
     pub(super) fn root(&self) -> Node {
         node_from(self.root)
     }

@@ -10,5 +10,5 @@ mod signer;
 
 pub use self::keys::{PublicKey, SecretKey};
 pub use self::params::Params;
-pub use self::scheme::{Digest, XmssHash, XmssMt};
+pub use self::scheme::{Digest, MIN_SCRATCH, XmssHash, XmssMt};
 pub use self::signer::Signer;

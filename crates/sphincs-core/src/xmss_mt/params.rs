@@ -7,25 +7,37 @@ use crate::parts::hypertree::Shape;
 use crate::parts::traversal::{BEYOND_LAST, Layer, SignedRoot};
 use crate::parts::winternitz::Winternitz;
 
-/// The heights of XMSS, and the heights and layers of XMSS^MT, in the order of their identifiers.
-const XMSS: [(u32, u8); 3] = [(10, 1), (16, 1), (20, 1)];
-const XMSS_MT: [(u32, u8); 8] =
-    [(20, 2), (20, 4), (40, 2), (40, 4), (40, 8), (60, 3), (60, 6), (60, 12)];
+/// The trees' heights and the layers of XMSS and of XMSS^MT, in the order of their identifiers.
+const XMSS: [(u8, u8); 3] = [(10, 1), (16, 1), (20, 1)];
+const XMSS_MT: [(u8, u8); 8] =
+    [(10, 2), (5, 4), (20, 2), (10, 4), (5, 8), (20, 3), (10, 6), (5, 12)];
+
+/// The sets of XMSS^MT or of XMSS, and the identifier of the first over `function`.
+#[inline(always)]
+fn numbering(function: Function, has_layers: bool) -> (&'static [(u8, u8)], u32) {
+    let sets = if has_layers { &XMSS_MT[..] } else { &XMSS };
+    // The gap after the first function is of sets that only RFC 8391 has.
+    (sets, [0, 4, 5, 6][function as usize] * sets.len() as u32 + 1)
+}
 
 /// A parameter set: of XMSS if it has one layer, and otherwise of XMSS^MT.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Params {
     function: Function,
-    height: u32,
+    tree_height: u8,
     layers: u8,
 }
 
 impl Params {
     /// The sets that NIST SP 800-208 approves: XMSS's and then XMSS^MT's, by their identifiers.
     pub fn approved() -> impl Iterator<Item = Self> {
-        let of = |sets: &'static [(u32, u8)]| {
+        let of = |sets: &'static [(u8, u8)]| {
             Function::ALL.into_iter().flat_map(|function| {
-                sets.iter().map(move |&(height, layers)| Self { function, height, layers })
+                sets.iter().map(move |&(tree_height, layers)| Self {
+                    function,
+                    tree_height,
+                    layers,
+                })
             })
         };
         of(&XMSS).chain(of(&XMSS_MT))
@@ -35,10 +47,20 @@ impl Params {
     pub const fn new(function: Function, height: u32, layers: u8) -> Option<Self> {
         let divides = layers > 0 && height.is_multiple_of(layers as u32);
         if divides && height <= 60 && matches!(height / layers as u32, 2..=20) {
-            Some(Self { function, height, layers })
+            Some(Self { function, tree_height: (height / layers as u32) as u8, layers })
         } else {
             None
         }
+    }
+
+    /// The approved set over `function` that a `public_key` names: of XMSS^MT if it `has_layers`, and
+    /// otherwise of XMSS. The two number their sets separately.
+    #[inline(always)]
+    pub fn of_key(function: Function, has_layers: bool, public_key: &[u8]) -> Option<Self> {
+        let (sets, first) = numbering(function, has_layers);
+        let position = u32::from_be_bytes(*public_key.first_chunk()?).checked_sub(first)?;
+        let &(tree_height, layers) = sets.get(usize::try_from(position).ok()?)?;
+        Some(Self { function, tree_height, layers })
     }
 
     /// The hash function, which sets the length of a node.
@@ -48,7 +70,7 @@ impl Params {
 
     /// The total height (`h`): a key makes `2^h` signatures.
     pub const fn height(&self) -> u32 {
-        self.height
+        self.tree_height as u32 * self.layers as u32
     }
 
     /// The layers (`d`).
@@ -82,19 +104,19 @@ impl Params {
     }
 
     /// The index that a signature claims, if a key of this set has it.
+    #[inline(always)]
     pub fn index_of(&self, signature: &[u8]) -> Result<u64, Error> {
         let bytes = signature.get(..self.index_len()).ok_or(Error::InvalidSignature)?;
         let index = bytes.iter().fold(0, |index, &byte| index << 8 | u64::from(byte));
-        if index >> self.height == 0 { Ok(index) } else { Err(Error::Malformed(BEYOND_LAST)) }
+        if index >> self.height() == 0 { Ok(index) } else { Err(Error::Malformed(BEYOND_LAST)) }
     }
 
     /// The four bytes with which the set's public keys start; zeros unless it is approved.
+    #[inline(always)]
     pub(super) fn identifier(&self) -> [u8; 4] {
-        // The gap after the first function is of sets that only RFC 8391 has.
-        let sets = if self.layers == 1 { &XMSS[..] } else { &XMSS_MT };
-        let row = [0, 4, 5, 6][self.function as usize];
-        let position = sets.iter().position(|&set| set == (self.height, self.layers));
-        position.map_or(0, |position| (row * sets.len() + position + 1) as u32).to_be_bytes()
+        let (sets, first) = numbering(self.function, self.layers > 1);
+        let position = sets.iter().position(|&set| set == (self.tree_height, self.layers));
+        position.map_or(0, |position| first + position as u32).to_be_bytes()
     }
 
     #[inline]
@@ -102,15 +124,16 @@ impl Params {
         self.function.node_len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) const fn shape(&self) -> Shape {
-        let height = self.height / self.layers as u32;
+        let height = self.tree_height as u32;
         let winternitz = Winternitz::standard(self.node_len(), 4);
-        Shape { winternitz, layers: self.layers, height, top_height: height, has_type_code: false }
+        Shape { winternitz, layers: self.layers, height, top_height: height, type_code: None }
     }
 
+    #[inline(always)]
     pub(super) const fn index_len(&self) -> usize {
-        if self.layers == 1 { 4 } else { self.height.div_ceil(8) as usize }
+        if self.layers == 1 { 4 } else { self.height().div_ceil(8) as usize }
     }
 
     #[inline(never)]
@@ -129,6 +152,7 @@ impl Params {
     }
 
     /// The one-time key of `layer` that the signature at `index` passes through.
+    #[inline(always)]
     pub(super) fn key(&self, index: u64, layer: u8) -> Address {
         self.shape().key(layer, index >> (self.shape().height * u32::from(layer)))
     }

@@ -5,7 +5,11 @@ use crate::flow::{Digesting, Slice, Source};
 use crate::hash::{Addresses, MessageHash, Node, ShortHash};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
-use crate::parts::{ltree, traversal};
+use crate::parts::ltree::LTree;
+use crate::parts::traversal;
+
+/// The fewest scratch nodes for verifying: three for the digits, and an L-tree's treehash.
+pub const MIN_SCRATCH: usize = 3 + 7;
 
 /// What XMSS asks of a hash besides `F` and `H`, which derive their keys and masks themselves.
 ///
@@ -48,23 +52,27 @@ pub struct XmssMt<'a, H: ?Sized> {
 impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
     /// The scheme with `params`, over a `hash` that was made from their function and the key's
     /// `PUB_SEED`.
+    #[inline(always)]
     pub fn new(params: Params, hash: &'a H) -> Self {
         Self { params, shape: params.shape(), hash }
     }
 
-    pub(super) fn hypertree(&self) -> Hypertree<'_, H> {
-        Hypertree { shape: &self.shape, hash: self.hash, compress: ltree::fold }
+    #[inline(always)]
+    pub(super) fn hypertree(&self) -> Hypertree<'_, H, LTree> {
+        Hypertree::new(&self.shape, self.hash)
     }
 
     /// Starts on the message of the signature at `index`, under its `randomizer` and the key's `root`.
+    #[inline(always)]
     pub fn h_msg(&self, randomizer: Node, root: &Node, index: u64) -> Digesting<H::HMsg, Digest> {
         let digest = Digest { index, randomizer, node: Node::default() };
         Digesting::new(self.hash.h_msg(&randomizer, root, index), digest, |digest| &mut digest.node)
     }
 
     /// Reads a signature's index and randomizer, as a digest that has no message yet.
+    #[inline(always)]
     pub(super) fn read_header(&self, signature: &mut impl Source) -> Result<Digest, Error> {
-        let index = &mut [0; 8][..self.params.index_len()];
+        let index = &mut [0; 8][..self.params.index_len().min(8)];
         let mut randomizer = Node::default();
         signature.read(index);
         signature.read(&mut randomizer[..self.params.node_len()]);
@@ -86,6 +94,7 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
     }
 
     /// Reads a signature's header, and starts on its message unless that is already invalid.
+    #[inline(always)]
     pub fn digesting(
         &self,
         key: &PublicKey,
@@ -96,6 +105,9 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
     }
 
     /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
+    ///
+    /// `scratch` needs [`MIN_SCRATCH`](super::MIN_SCRATCH) nodes, and fills the lanes from 70.
+    #[inline(always)]
     pub fn verify_digest(
         &self,
         key: &PublicKey,
@@ -106,6 +118,7 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         self.leaf_of(key, digest, signature, scratch).map(drop)
     }
 
+    #[inline(always)]
     fn leaf_of(
         &self,
         key: &PublicKey,
@@ -113,7 +126,6 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         signature: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<Node, Error> {
-        Error::check_len(scratch.len() >= self.shape.winternitz.min_scratch())?;
         let at = self.params.key(digest.index, 0);
         self.hypertree().verify(at, digest.node, &key.root(), signature, scratch)
     }

@@ -6,6 +6,7 @@ use crate::hash::{Address, Addresses, Node, declassify};
 use crate::index::Index;
 use crate::parts::bds::KnownLeaves;
 use crate::parts::hypertree::Hypertree;
+use crate::parts::ltree::LTree;
 use crate::parts::secret_trees::{Secrets, sign_once};
 use crate::parts::traversal::{self, Layer, Layered};
 
@@ -91,8 +92,9 @@ impl<H: XmssHash + ?Sized> Signer<'_, H> {
 
 impl<H: XmssHash + ?Sized> Secrets for Signer<'_, H> {
     type Hash = H;
+    type Fold = LTree;
 
-    fn hypertree(&self) -> Hypertree<'_, H> {
+    fn hypertree(&self) -> Hypertree<'_, H, LTree> {
         self.scheme.hypertree()
     }
 

@@ -129,3 +129,45 @@ fn all_rounds<W: Words>(state: &mut [W; 25]) {
     }
     *state = round(&words, constants[constants.len() - 1]);
 }
+
+/// Keccak-f[1600] on one state: in loops when built for size, and otherwise the `keccak` crate's.
+#[inline]
+pub fn permute_lone(state: &mut [u64; 25]) {
+    /// The steps of the one cycle of π: each word's place, and the rotation of the word before it.
+    static CYCLE: [[u8; 2]; 24] = {
+        let mut cycle = [[0; 2]; 24];
+        let [mut x, mut y] = [1, 0];
+        let mut t = 0;
+        while t < 24 {
+            let rotation = RHO[x + 5 * y];
+            [x, y] = [y, (2 * x + 3 * y) % 5];
+            cycle[t] = [(x + 5 * y) as u8, rotation as u8];
+            t += 1;
+        }
+        cycle
+    };
+    if !cfg!(for_size) {
+        return Keccak::new().with_f1600(|permute| permute(state));
+    }
+    for constant in &IOTA {
+        let mut parity = [0; 5];
+        for row in state.as_chunks::<5>().0 {
+            unroll!(x in [0 1 2 3 4] { parity[x] ^= row[x]; });
+        }
+        let mut theta = parity;
+        unroll!(x in [0 1 2 3 4] { theta[x] = parity[(x + 4) % 5] ^ parity[(x + 1) % 5].rotate_left(1); });
+        for row in state.as_chunks_mut::<5>().0 {
+            unroll!(x in [0 1 2 3 4] { row[x] ^= theta[x]; });
+        }
+        let mut moving = state[1];
+        for &[place, rotation] in &CYCLE {
+            let Some(word) = state.get_mut(usize::from(place)) else { break };
+            moving = core::mem::replace(word, moving.rotate_right(rotation.into()));
+        }
+        for row in state.as_chunks_mut::<5>().0 {
+            let old = *row;
+            unroll!(x in [0 1 2 3 4] { row[x] ^= !old[(x + 1) % 5] & old[(x + 2) % 5]; });
+        }
+        state[0] ^= constant;
+    }
+}

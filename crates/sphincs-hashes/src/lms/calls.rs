@@ -1,19 +1,18 @@
 //! A chain's step, and the hashes of leaves and inner nodes, on any lanes.
 //!
-//! Every input is `I`, six or seven bytes of address, and nodes. An encoded address has those bytes
-//! at the end of a piece, from where they are shifted in before the nodes.
+//! Every input is `I`, six or seven bytes of address, and nodes. Those bytes are shifted in before
+//! the nodes.
 
 use core::slice;
 
-use sphincs_core::{Address, Kind, Node};
+use sphincs_core::{Kind, Node};
 
-use crate::engine::{
-    ChainEncoder, Chains, Encode, EncodeChain, Encoder, Group, Sha2Call, WordsCall,
-};
+use super::input::{InChain, InTree};
+use crate::engine::{ChainEncoder, Chains, Encoder, Group, Sha2Call, WordsCall};
 use crate::kernels::hasher::{Hasher, Sha256, Shake256};
 use crate::kernels::sha2::Sha2;
 use crate::kernels::sha2::state::{self, INITIAL_256};
-use crate::lanes::{Piece, Sliced, Straddle, Words};
+use crate::lanes::{Sliced, Straddle, Words};
 
 /// What a tree's calls share.
 #[derive(Clone)]
@@ -21,48 +20,6 @@ pub(super) struct Tree {
     /// `I`, followed by zeros.
     pub identifier: Node,
     pub n: usize,
-}
-
-/// The leaf, the chain and the step.
-#[derive(Clone, Copy)]
-struct InChain;
-
-impl InChain {
-    const LEN: usize = 7;
-}
-
-impl Encode for InChain {
-    #[cfg_attr(optimized, inline(always))]
-    fn encode(self, at: Address) -> [Piece; 2] {
-        let chain = u128::from(at.index as u16) << 8 | u128::from(at.step as u8);
-        [Piece::default(), (u128::from(at.key) << 24 | chain).to_be_bytes()]
-    }
-}
-
-impl EncodeChain for InChain {
-    const INDEX: usize = 14;
-    const STEP: usize = 15;
-}
-
-/// A number and a separator: first a leaf's, and then those of its `K`, or of an inner node.
-#[derive(Clone, Copy)]
-struct InTree;
-
-impl InTree {
-    const LEN: usize = 6;
-}
-
-impl Encode for InTree {
-    #[cfg_attr(optimized, inline(always))]
-    fn encode(self, at: Address) -> [Piece; 2] {
-        let first_leaf = at.tree as u32;
-        let (number, separator) = match at.kind {
-            Kind::ChainEnds => (at.key, 0x8080),
-            _ => (first_leaf.wrapping_shr(at.step.wrapping_add(1)) ^ at.index, 0x8383),
-        };
-        let leaf = u128::from(first_leaf ^ at.key) << 16 | 0x8282;
-        [leaf.to_be_bytes(), (u128::from(number) << 16 | separator).to_be_bytes()]
-    }
 }
 
 /// `I`, the last `len` bytes of `address`, and a whole node.

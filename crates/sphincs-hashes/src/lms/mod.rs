@@ -1,84 +1,15 @@
 //! The hash of LMS and HSS.
 
+#[cfg(feature = "lms")]
 mod calls;
+#[cfg(feature = "lms")]
+mod hash;
+mod input;
+mod serial;
 
-use core::slice;
-
-use sphincs_core::lms::{Identifier, LmsHash};
-use sphincs_core::{Addresses, Function, Node, ShortHash};
-use zeroize::Zeroizing;
-
-use self::calls::{Chain, Compress, Tree};
-use crate::cpu::Cpu;
-use crate::engine::{Engines, Run, short_hash};
+#[cfg(feature = "lms")]
+pub use self::hash::Hash;
+pub use self::input::PrfKey;
+pub use self::serial::Serial;
+#[cfg(feature = "lms")]
 pub use crate::message::Message;
-
-/// The functions of RFC 8554 in one tree, over any hash of NIST SP 800-208.
-#[derive(Clone)]
-pub struct Hash {
-    function: Function,
-    cpu: Cpu,
-    tree: Tree,
-    engines: Engines<Tree>,
-}
-
-impl Hash {
-    /// The functions under `identifier`, on the best back end of this CPU.
-    pub fn new(function: Function, identifier: &Identifier) -> Self {
-        Self::with_cpu(function, identifier, Cpu::detect())
-    }
-
-    /// The functions under `identifier`, on the best back end of `cpu`.
-    #[inline(never)]
-    pub fn with_cpu(function: Function, identifier: &Identifier, cpu: Cpu) -> Self {
-        let engines = match function.is_shake() {
-            true => Engines { f: cpu.keccak64::<Chain>(), h: cpu.keccak64::<Compress>() },
-            false => Engines { f: cpu.sha256::<Chain, 4>(), h: cpu.sha256::<Compress, 4>() },
-        };
-        let mut tree = Tree { identifier: Node::default(), n: function.node_len() };
-        tree.identifier[..identifier.len()].copy_from_slice(identifier);
-        Self { function, cpu, tree, engines }
-    }
-
-    fn data(&self) -> &Tree {
-        &self.tree
-    }
-}
-
-short_hash! { Hash,
-    fn seed(&self) -> Option<&[Node]> {
-        Some(slice::from_ref(&self.tree.identifier))
-    }
-}
-
-/// A copy of a tree's `SEED`, which is wiped when it is dropped.
-pub struct PrfKey(Zeroizing<Node>);
-
-impl LmsHash for Hash {
-    type PrfKey = PrfKey;
-    type HMsg = Message;
-
-    fn for_tree(&self, function: Function, identifier: &Identifier) -> Option<Self> {
-        Some(Self::with_cpu(function, identifier, self.cpu))
-    }
-
-    fn prf_key(&self, seed: &[u8]) -> PrfKey {
-        let mut key = PrfKey(Zeroizing::default());
-        key.0.iter_mut().zip(seed).for_each(|(to, byte)| *to = *byte);
-        key
-    }
-
-    fn prf(&self, key: &PrfKey, at: &Addresses, table: &mut [Node]) {
-        table.fill(*key.0);
-        self.f_chains(at, 0xff..0x100, table);
-    }
-
-    fn leaves(&self, at: &Addresses, table: &mut [Node]) {
-        self.engines.h.run(&self.tree, Run::columns(at, table));
-    }
-
-    fn h_msg(&self, leaf: u32, randomizer: &[u8]) -> Message {
-        let identifier = &self.tree.identifier[..size_of::<Identifier>()];
-        Message::after(self.function, &[identifier, &leaf.to_be_bytes(), &[0x81; 2], randomizer])
-    }
-}

@@ -8,6 +8,7 @@ mod haraka;
 mod input;
 mod prf;
 mod seed;
+mod serial;
 mod sha2;
 mod shake;
 
@@ -16,5 +17,6 @@ pub use self::haraka::{Haraka, HarakaKey, HarakaMessage};
 #[cfg(feature = "sphincs-plus")]
 pub use self::seed::Mode;
 pub use self::seed::Seed;
+pub use self::serial::{Serial, SerialHMsg};
 pub use self::sha2::{Sha2, Sha2HMsg, Sha2PrfMsg};
 pub use self::shake::{Shake, ShakeMessage};

@@ -2,39 +2,13 @@
 
 use core::slice;
 
-use sphincs_core::Address;
-
-use super::input::{Domain, PrfKey, Seed, fields};
+use super::input::{Adrs, Domain, PrfKey, Seed};
 use crate::cpu::proof::Proof;
-use crate::engine::{
-    ChainEncoder, Chains, Encode, EncodeChain, Encoder, Group, Sha2Call, WordsCall,
-};
+use crate::engine::{ChainEncoder, Chains, Encoder, Group, Sha2Call, WordsCall};
 use crate::kernels::hasher::{Hasher, Sha256, Shake256};
 use crate::kernels::sha2::Sha2;
 use crate::lanes::piece::byte_at;
-use crate::lanes::{Piece, Sliced, Straddle, Words};
-
-#[cfg_attr(optimized, inline(always))]
-fn big_endian([a, b, c, d]: [u32; 4]) -> Piece {
-    (u128::from(a) << 96 | u128::from(b) << 64 | u128::from(c) << 32 | u128::from(d)).to_be_bytes()
-}
-
-/// An address as bytes.
-#[derive(Clone, Copy)]
-struct Adrs;
-
-impl Encode for Adrs {
-    #[cfg_attr(optimized, inline(always))]
-    fn encode(self, at: Address) -> [Piece; 2] {
-        let [front, back] = fields(at);
-        [big_endian(front), big_endian(back)]
-    }
-}
-
-impl EncodeChain for Adrs {
-    const INDEX: usize = 7;
-    const STEP: usize = 11;
-}
+use crate::lanes::{Sliced, Straddle, Words};
 
 /// The hash of `domain` and `len` bytes of three `values`. The first has `n` bytes, and so has the
 /// second if a third follows. All calls share one copy.

@@ -3,6 +3,9 @@
 use sphincs_core::{Address, Kind, Node};
 use zeroize::Zeroizing;
 
+use crate::engine::{Encode, EncodeChain};
+use crate::lanes::Piece;
+
 /// The numbers with which each function's input starts.
 #[derive(Clone, Copy)]
 pub(super) enum Domain {
@@ -13,7 +16,16 @@ pub(super) enum Domain {
     Keygen,
 }
 
+impl Domain {
+    /// How many of the bytes of its [`padded`] number are hashed, if a node has `n`.
+    #[inline(always)]
+    pub const fn len(n: usize) -> usize {
+        if n == 32 { 32 } else { 4 }
+    }
+}
+
 /// A number as 32 big-endian bytes.
+#[inline]
 pub(super) fn padded(number: u64) -> Node {
     let mut node = Node::default();
     node[24..].copy_from_slice(&number.to_be_bytes());
@@ -21,6 +33,7 @@ pub(super) fn padded(number: u64) -> Node {
 }
 
 /// What the keys and masks of `F` and `H` are derived from.
+#[cfg(feature = "xmss-mt")]
 #[derive(Clone)]
 pub(super) struct Seed {
     /// `PUB_SEED`, or for the whole of SHA-256 the state after its block.
@@ -36,6 +49,14 @@ pub struct PrfKey {
     pub(super) n: usize,
 }
 
+impl PrfKey {
+    pub(super) fn new(sk_seed: &[u8], pub_seed: Node, n: usize) -> Self {
+        let mut secret = Zeroizing::new(Node::default());
+        secret.iter_mut().zip(sk_seed).for_each(|(to, byte)| *to = *byte);
+        Self { secret, pub_seed, n }
+    }
+}
+
 /// The words of an address (RFC 8391, section 2.5).
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn fields(at: Address) -> [[u32; 4]; 2] {
@@ -45,4 +66,26 @@ pub(super) fn fields(at: Address) -> [[u32; 4]; 2] {
         _ => (0, [at.key, at.index, at.step, 0]),
     };
     [[at.layer.into(), (at.tree >> 32) as u32, at.tree as u32, kind], back]
+}
+
+#[cfg_attr(optimized, inline(always))]
+fn big_endian([a, b, c, d]: [u32; 4]) -> Piece {
+    (u128::from(a) << 96 | u128::from(b) << 64 | u128::from(c) << 32 | u128::from(d)).to_be_bytes()
+}
+
+/// An address as bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Adrs;
+
+impl Encode for Adrs {
+    #[cfg_attr(optimized, inline(always))]
+    fn encode(self, at: Address) -> [Piece; 2] {
+        let [front, back] = fields(at);
+        [big_endian(front), big_endian(back)]
+    }
+}
+
+impl EncodeChain for Adrs {
+    const INDEX: usize = 7;
+    const STEP: usize = 11;
 }

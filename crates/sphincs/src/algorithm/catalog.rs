@@ -8,7 +8,7 @@ use super::family::{Family, Stateless};
 use super::slh_dsa::SlhSet;
 use super::standing::Standing;
 use crate::error::{Error, names};
-use crate::message::Prehash;
+use crate::prehash::Prehash;
 use crate::runtime::{Backend, Runtime};
 
 /// A scheme with its parameters. It is written, and parsed, as its name.

@@ -12,7 +12,7 @@ use crate::message::{Message, Pending};
 use crate::runtime::{Nodes, Threads};
 
 /// HORST's 64 level-10 nodes, and 16 of its openings with room to climb.
-const VERIFY_SCRATCH: usize = 64 + 16 * 13;
+const VERIFY_SCRATCH: usize = 32 + 16 * 13;
 
 /// Where `F` and `H` come from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

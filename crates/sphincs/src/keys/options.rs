@@ -3,7 +3,8 @@ use sphincs_core::slh_dsa::Context;
 
 use crate::algorithm::{Algorithm, Request};
 use crate::error::Error;
-use crate::message::{Message, Prehash};
+use crate::message::Message;
+use crate::prehash::Prehash;
 use crate::secret;
 
 /// How a message is signed. A verifier must use the signer's context and pre-hash.

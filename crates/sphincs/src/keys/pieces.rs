@@ -10,7 +10,8 @@ use super::signing_key::SigningKey;
 use super::verifying_key::VerifyingKey;
 use crate::algorithm::Request;
 use crate::error::Error;
-use crate::message::{Message, Pending, Prehash};
+use crate::message::{Message, Pending};
+use crate::prehash::Prehash;
 
 /// A signature that waits for its message; see [`SigningKey::signer`].
 ///

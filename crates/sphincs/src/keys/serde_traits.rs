@@ -10,7 +10,7 @@ use super::signature::Signature;
 use super::verifying_key::VerifyingKey;
 use crate::algorithm::Algorithm;
 use crate::error::Error;
-use crate::message::Prehash;
+use crate::prehash::Prehash;
 
 /// Our errors repeat no text that could be a secret, as those of `serde` would.
 fn parse<'de, T: FromStr<Err = Error>, D: Deserializer<'de>>(from: D) -> Result<T, D::Error> {

@@ -4,7 +4,7 @@ use super::line;
 use super::name::Name;
 use crate::algorithm::Algorithm;
 use crate::error::Error;
-use crate::message::Prehash;
+use crate::prehash::Prehash;
 
 /// Files by name, each with its SHA-256 or SHA-512.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

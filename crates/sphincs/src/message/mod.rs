@@ -5,5 +5,4 @@ mod prehash;
 mod reader;
 
 pub(crate) use self::pending::Pending;
-pub use self::prehash::Prehash;
 pub(crate) use self::reader::{Message, once, rewinding};

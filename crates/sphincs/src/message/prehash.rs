@@ -7,56 +7,25 @@ use sha2::Digest;
 use super::pending::Pending;
 use super::reader::{self, Message};
 use crate::error::{Error, names};
-
-/// The hash of SLH-DSA's pre-hash mode (FIPS 205, section 10.2.2), named as in `sha2-256`.
-///
-/// Its digest must be at least twice as long as the parameter set's nodes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Prehash {
-    /// SHA-256.
-    Sha2_256,
-    /// SHA-384.
-    Sha2_384,
-    /// SHA-512.
-    Sha2_512,
-    /// SHA-224: too short for every parameter set, and here for NIST's test cases.
-    Sha2_224,
-    /// SHA-512/224: too short for every parameter set, and here for NIST's test cases.
-    Sha2_512_224,
-    /// SHA-512/256.
-    Sha2_512_256,
-    /// SHA3-224: too short for every parameter set, and here for NIST's test cases.
-    Sha3_224,
-    /// SHA3-256.
-    Sha3_256,
-    /// SHA3-384.
-    Sha3_384,
-    /// SHA3-512.
-    Sha3_512,
-    /// SHAKE128 with 32 bytes of output.
-    Shake128,
-    /// SHAKE256 with 64 bytes of output.
-    Shake256,
-}
+use crate::prehash::Prehash;
 
 /// Starts a digest of so many bytes.
 type Hash = fn(usize) -> Pending<Vec<u8>>;
 
 /// In the order of the enum, which is that of the object identifiers.
-const TABLE: [(Prehash, &str, usize, Hash); 12] = [
-    (Prehash::Sha2_256, "sha2-256", 32, fixed::<sha2::Sha256>),
-    (Prehash::Sha2_384, "sha2-384", 48, fixed::<sha2::Sha384>),
-    (Prehash::Sha2_512, "sha2-512", 64, fixed::<sha2::Sha512>),
-    (Prehash::Sha2_224, "sha2-224", 28, fixed::<sha2::Sha224>),
-    (Prehash::Sha2_512_224, "sha2-512/224", 28, fixed::<sha2::Sha512_224>),
-    (Prehash::Sha2_512_256, "sha2-512/256", 32, fixed::<sha2::Sha512_256>),
-    (Prehash::Sha3_224, "sha3-224", 28, fixed::<sha3::Sha3_224>),
-    (Prehash::Sha3_256, "sha3-256", 32, fixed::<sha3::Sha3_256>),
-    (Prehash::Sha3_384, "sha3-384", 48, fixed::<sha3::Sha3_384>),
-    (Prehash::Sha3_512, "sha3-512", 64, fixed::<sha3::Sha3_512>),
-    (Prehash::Shake128, "shake-128", 32, extendable::<shake::Shake128>),
-    (Prehash::Shake256, "shake-256", 64, extendable::<shake::Shake256>),
+const TABLE: [(Prehash, &str, Hash); 12] = [
+    (Prehash::Sha2_256, "sha2-256", fixed::<sha2::Sha256>),
+    (Prehash::Sha2_384, "sha2-384", fixed::<sha2::Sha384>),
+    (Prehash::Sha2_512, "sha2-512", fixed::<sha2::Sha512>),
+    (Prehash::Sha2_224, "sha2-224", fixed::<sha2::Sha224>),
+    (Prehash::Sha2_512_224, "sha2-512/224", fixed::<sha2::Sha512_224>),
+    (Prehash::Sha2_512_256, "sha2-512/256", fixed::<sha2::Sha512_256>),
+    (Prehash::Sha3_224, "sha3-224", fixed::<sha3::Sha3_224>),
+    (Prehash::Sha3_256, "sha3-256", fixed::<sha3::Sha3_256>),
+    (Prehash::Sha3_384, "sha3-384", fixed::<sha3::Sha3_384>),
+    (Prehash::Sha3_512, "sha3-512", fixed::<sha3::Sha3_512>),
+    (Prehash::Shake128, "shake-128", extendable::<shake::Shake128>),
+    (Prehash::Shake256, "shake-256", extendable::<shake::Shake256>),
 ];
 
 fn fixed<D: Digest + Send + Sync + 'static>(_: usize) -> Pending<Vec<u8>> {
@@ -89,26 +58,8 @@ impl Prehash {
         self.digest_len() >= 32
     }
 
-    pub(crate) fn digest_len(self) -> usize {
-        TABLE[self as usize].2
-    }
-
-    /// The DER of its object identifier.
-    pub(crate) fn identifier(self) -> &'static [u8] {
-        static IDENTIFIERS: [[u8; 11]; 12] = {
-            let mut all = [[0x06, 0x09, 0x60, 0x86, 0x48, 0x01, 0x65, 0x03, 0x04, 0x02, 0]; 12];
-            let mut i = 0;
-            while i < all.len() {
-                all[i][10] = i as u8 + 1;
-                i += 1;
-            }
-            all
-        };
-        &IDENTIFIERS[self as usize]
-    }
-
     pub(crate) fn start(self) -> Pending<Vec<u8>> {
-        TABLE[self as usize].3(self.digest_len())
+        TABLE[self as usize].2(self.digest_len())
     }
 }
 

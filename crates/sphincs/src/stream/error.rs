@@ -22,10 +22,17 @@ pub enum Error<E = Infallible> {
     RepeatedPiece,
     /// The stream to reassemble has a piece that belongs nowhere.
     StrayPiece,
+    /// The public key is malformed, or not one of the sets that were named.
+    InvalidKey,
+    /// An upper level of an HSS signature does not fit the buffer.
+    BufferTooShort,
+    /// The [`Sha256Engine`](super::Sha256Engine) failed, so nothing is known about the signature.
+    Engine,
 }
 
 impl<E> Error<E> {
     /// A scheme's error.
+    #[inline]
     pub(super) fn of(error: sphincs_core::Error) -> Self {
         match error {
             sphincs_core::Error::InvalidSignature | sphincs_core::Error::Malformed(_) => {
@@ -49,6 +56,9 @@ impl<E: fmt::Display> fmt::Display for Error<E> {
             Self::MissingPiece => "the stream is missing a piece",
             Self::RepeatedPiece => "the stream repeats a piece",
             Self::StrayPiece => "the stream has a stray piece",
+            Self::InvalidKey => "the public key is malformed, or of another set",
+            Self::BufferTooShort => "an upper level of the HSS signature does not fit the buffer",
+            Self::Engine => "the SHA-256 engine failed",
         })
     }
 }

@@ -2,13 +2,10 @@
 
 use core::cell::Cell;
 
-use sphincs_core::{
-    Digesting, Discard, Layout, MessageHash, Node, Prepared, Signing, Sink, Source, TwoPass,
-    Workspace,
-};
+use sphincs_core::{Digesting, MessageHash, Seek, Source};
+use sphincs_hashes::serial::Hash;
 
 use super::error::Error;
-use super::tagged::Tagger;
 
 /// The function to which a message hands its pieces.
 pub type Absorb<'a> = &'a mut dyn FnMut(&[u8]);
@@ -20,6 +17,15 @@ pub(super) type Message<'a> = &'a mut dyn FnMut(Absorb) -> Outcome;
 
 /// The caller's sink.
 pub(super) type Send<'a> = &'a mut dyn FnMut(&[u8]);
+
+/// A message that is in memory.
+#[inline(always)]
+pub(super) fn whole<E>(bytes: &[u8]) -> impl FnMut(Absorb) -> Result<(), E> {
+    |absorb| {
+        absorb(bytes);
+        Ok(())
+    }
+}
 
 /// The first error of any of the caller's closures.
 struct FirstError<E>(Cell<Option<E>>);
@@ -50,35 +56,31 @@ pub(super) fn signing<E>(
     error.or(sign(&mut |absorb| error.attempt(|| message(absorb)), send))
 }
 
-/// Runs `verify` on the caller's closures.
+/// Runs `verify` on the caller's closures. `source` is given the offset of the bytes that it is asked
+/// for.
+#[inline(always)]
 pub(super) fn verifying<E>(
     mut message: impl FnMut(Absorb) -> Result<(), E>,
-    mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+    mut source: impl FnMut(usize, &mut [u8]) -> Result<usize, E>,
     verify: impl FnOnce(Message, &mut Incoming) -> Outcome,
 ) -> Result<(), Error<E>> {
     let error = FirstError(Cell::new(None));
-    let read = &mut |bytes: &mut [u8]| error.attempt(|| source(bytes)).ok();
-    let source = &mut Incoming { read, ran_dry: false };
+    let read = &mut |offset, bytes: &mut [u8]| error.attempt(|| source(offset, bytes)).ok();
+    let source = &mut Incoming { read, offset: 0, ran_dry: false };
     error.or(verify(&mut |absorb| error.attempt(|| message(absorb)), source))
 }
 
-// The steps below stay out of line, so that a device never holds a message's hashes and the scratch
-// memory at once.
-
-/// Pushes `message` through both passes. The outer error is the message's own.
-#[inline(never)]
-fn read_twice<'a, S: TwoPass, E>(
-    signing: Signing<'a, S>,
-    message: &mut dyn FnMut(Absorb) -> Result<(), E>,
-) -> Result<Outcome<Prepared<'a, S>>, E> {
-    let mut first = signing.first_pass();
-    message(&mut |piece| first.update(piece))?;
-    let mut second = first.finish();
-    message(&mut |piece| second.update(piece))?;
-    Ok(second.finish())
+/// A `verdict` that was reached over `hash`, unless that has failed.
+#[inline(always)]
+pub(super) fn unless_failed<E>(
+    hash: &impl Hash,
+    verdict: Result<(), Error<E>>,
+) -> Result<(), Error<E>> {
+    if hash.has_failed() { Err(Error::Engine) } else { verdict }
 }
 
-/// Pushes `message` into the digest that `begin` starts.
+/// Pushes `message` into the digest that `begin` starts. Out of line, so that a device never holds the
+/// message's hash and the scratch memory at once.
 #[inline(never)]
 pub(super) fn digest<M: MessageHash, D>(
     begin: impl FnOnce() -> Outcome<Digesting<M, D>>,
@@ -89,53 +91,29 @@ pub(super) fn digest<M: MessageHash, D>(
     Ok(digesting.finish())
 }
 
-/// Runs `work` with the least scratch memory, and wipes that.
-#[inline(never)]
-pub(super) fn in_little_memory<R>(
-    sink: &mut dyn Sink,
-    work: impl FnOnce(&mut Workspace) -> R,
-) -> R {
-    let scratch = &mut [Node::default(); Workspace::SMALL];
-    let result = work(&mut Workspace { scratch, sink });
-    zeroize::zeroize_bytes(scratch.as_flattened_mut());
-    result
-}
-
-/// Reads `message` twice, and sends the stream of its signature.
-pub(super) fn sign<S: TwoPass>(
-    signing: Signing<S>,
-    layout: Layout,
-    message: Message,
-    send: Send,
-) -> Outcome {
-    match &read_twice(signing, message) {
-        Ok(Ok(prepared)) => {
-            in_little_memory(&mut Tagger::new(layout, send), |workspace| prepared.sign(workspace))
-        }
-        Ok(Err(error)) | Err(error) => Err(*error),
-    }
-}
-
-/// Runs `verify` with the least scratch memory.
-pub(super) fn verify(verify: impl FnOnce(&mut [Node]) -> Outcome) -> Outcome {
-    in_little_memory(&mut Discard, |workspace| verify(workspace.scratch))
-}
-
 /// A signature that comes from a closure, which gives `None` if it fails.
 pub(super) struct Incoming<'a> {
-    read: &'a mut dyn FnMut(&mut [u8]) -> Option<usize>,
+    read: &'a mut dyn FnMut(usize, &mut [u8]) -> Option<usize>,
+    offset: usize,
     ran_dry: bool,
 }
 
 impl Source for Incoming<'_> {
     fn read(&mut self, mut bytes: &mut [u8]) {
         while !bytes.is_empty() && !self.ran_dry {
-            let len = (self.read)(bytes).unwrap_or(0);
+            let len = (self.read)(self.offset, bytes).unwrap_or(0);
+            self.offset = self.offset.wrapping_add(len);
             self.ran_dry = len == 0 || bytes.split_off_mut(..len).is_none();
         }
     }
 
     fn finish(&mut self) -> bool {
-        !self.ran_dry && (self.read)(&mut [0]) == Some(0)
+        !self.ran_dry && (self.read)(self.offset, &mut [0]) == Some(0)
+    }
+}
+
+impl Seek for Incoming<'_> {
+    fn seek(&mut self, offset: usize) {
+        self.offset = offset;
     }
 }

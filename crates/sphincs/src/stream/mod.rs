@@ -34,12 +34,21 @@
 //! The keys and signatures are those of the rest of this crate, as raw bytes.
 
 mod error;
+mod function;
 mod io;
+mod lms;
+mod rewind;
+mod signing;
 mod slh_dsa;
 mod sphincs256;
 mod tagged;
+mod xmss;
+
+pub use sphincs_hashes::serial::Sha256Engine;
 
 pub use self::error::Error;
 pub use self::io::Absorb;
+pub use self::lms::Lms;
 pub use self::slh_dsa::{SlhDsa, SlhDsaSigner};
 pub use self::sphincs256::{Sphincs256, Sphincs256Signer};
+pub use self::xmss::Xmss;

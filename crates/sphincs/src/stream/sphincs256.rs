@@ -1,12 +1,15 @@
 use core::fmt;
 
-use sphincs_core::sphincs256::{self as scheme, LAYOUT, PublicKey, SecretKey};
+use sphincs_core::sphincs256::{self as scheme, LAYOUT, MIN_SCRATCH, PublicKey, SecretKey};
 use sphincs_core::{Discard, Node, ShortHash, TreeCache};
 use sphincs_hashes::{Blake, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
 
 use super::error::Error;
 use super::io::{self, Absorb};
-use super::tagged;
+use super::{signing, tagged};
+
+/// Scratch nodes: 32 leaves of HORST at a time, and the treehash stack above them.
+const SCRATCH: usize = 32 + 11;
 
 /// SPHINCS-256 over a built-in primitive, or over your own.
 #[derive(Clone, Copy)]
@@ -127,7 +130,9 @@ impl<'h> Sphincs256<'h> {
         let slot = &mut None;
         let (hash, blake) = self.0.get(slot);
         let signer = scheme::Sphincs256::new(hash, &blake).signer(key);
-        let root = io::in_little_memory(&mut Discard, |workspace| signer.build(0, workspace));
+        let root = signing::in_little_memory::<SCRATCH, _>(&mut Discard, |workspace| {
+            signer.build(0, workspace)
+        });
         let root = root.expect("that memory is enough");
         Sphincs256Signer { scheme: *self, key, root }
     }
@@ -137,15 +142,18 @@ impl<'h> Sphincs256<'h> {
         &self,
         public_key: &[u8; Sphincs256::PUBLIC_KEY_LEN],
         message: impl FnMut(Absorb) -> Result<(), E>,
-        source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+        mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
         let key = &PublicKey::new(public_key);
         let slot = &mut None;
         let (hash, blake) = self.0.get(slot);
         let scheme = scheme::Sphincs256::new(hash, &blake);
+        let source = |_, bytes: &mut [u8]| source(bytes);
         io::verifying(message, source, |message, source| {
             let digest = io::digest(|| scheme.digesting(key, source), message)?;
-            io::verify(|scratch| scheme.verify_digest(key, &digest, source, scratch))
+            signing::in_little_memory::<MIN_SCRATCH, _>(&mut Discard, |workspace| {
+                scheme.verify_digest(key, &digest, source, workspace.scratch)
+            })
         })
     }
 }
@@ -179,7 +187,12 @@ impl Sphincs256Signer<'_> {
         let (hash, blake) = self.scheme.0.get(slot);
         let signer = scheme::Sphincs256::new(hash, &blake).signer(self.key);
         io::signing(message, sink, |message, send| {
-            io::sign(signer.signing(TreeCache::of_root(&self.root)), LAYOUT, message, send)
+            signing::sign::<SCRATCH>(
+                signer.signing(TreeCache::of_root(&self.root)),
+                LAYOUT,
+                message,
+                send,
+            )
         })
     }
 }

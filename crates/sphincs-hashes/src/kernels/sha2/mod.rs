@@ -7,6 +7,7 @@ mod arm;
 #[cfg(vectors = "x86_64")]
 mod bmi;
 mod lanes;
+mod lone;
 #[cfg(any(vectors = "x86_64", vectors = "aarch64"))]
 mod packed;
 mod rounds;
@@ -17,4 +18,5 @@ pub mod state;
 #[cfg(vectors = "x86_64")]
 pub use self::bmi::Bmi;
 pub use self::lanes::Sha2;
+pub use self::lone::{compress_256, compress_512};
 pub use self::rounds::initial;

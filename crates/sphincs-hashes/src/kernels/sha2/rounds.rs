@@ -108,7 +108,6 @@ pub const fn initial(i: usize, bits: u32) -> u64 {
 }
 
 /// The constant of `round`, for words of `bits` bits.
-#[cfg(any(vectors = "x86_64", vectors = "aarch64"))]
 pub const fn constant(round: usize, bits: u32) -> u64 {
     CONSTANTS[round] >> (64 - bits)
 }

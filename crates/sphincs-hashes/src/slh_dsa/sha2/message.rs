@@ -1,6 +1,8 @@
-use hmac::{Hmac, KeyInit, Mac};
+use hmac::Hmac;
 use sha2::{Digest, Sha256, Sha512};
 use sphincs_core::MessageHash;
+
+use crate::serial::Mac;
 
 enum Either<A, B> {
     Short(A),
@@ -8,14 +10,13 @@ enum Either<A, B> {
 }
 
 /// The state of [`Sha2`](super::Sha2)'s `PRF_msg`, which is HMAC.
-pub struct Sha2PrfMsg(Either<Hmac<Sha256>, Hmac<Sha512>>);
+pub struct Sha2PrfMsg(Either<Mac<Hmac<Sha256>>, Mac<Hmac<Sha512>>>);
 
 impl Sha2PrfMsg {
     pub(super) fn new(uses_512: bool, key: &[u8], opt_rand: &[u8]) -> Self {
-        const ANY: &str = "HMAC takes keys of any length";
         let mut mac = Self(match uses_512 {
-            false => Either::Short(Hmac::new_from_slice(key).expect(ANY)),
-            true => Either::Long(Hmac::new_from_slice(key).expect(ANY)),
+            false => Either::Short(Mac::new(key)),
+            true => Either::Long(Mac::new(key)),
         });
         mac.update(opt_rand);
         mac
@@ -31,10 +32,9 @@ impl MessageHash for Sha2PrfMsg {
     }
 
     fn finish(self, digest: &mut [u8]) {
-        let mut put = |tag: &[u8]| digest.iter_mut().zip(tag).for_each(|(to, byte)| *to = *byte);
         match self.0 {
-            Either::Short(mac) => put(&mac.finalize().into_bytes()),
-            Either::Long(mac) => put(&mac.finalize().into_bytes()),
+            Either::Short(mac) => mac.finish(digest),
+            Either::Long(mac) => mac.finish(digest),
         }
     }
 }

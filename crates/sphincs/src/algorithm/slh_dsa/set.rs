@@ -5,7 +5,7 @@ use sphincs_core::slh_dsa::Revision::{self, Fips205, Round2};
 
 use crate::algorithm::standing::Standing;
 use crate::error::Error;
-use crate::message::Prehash;
+use crate::prehash::Prehash;
 
 /// The function that a suite is built on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -153,12 +153,7 @@ impl SlhSet {
 
     /// The pre-hash that RFC 9909 pairs with a set of FIPS 205.
     pub(crate) fn prehash(&self) -> Prehash {
-        match (self.suite.function, self.params.n) {
-            (Function::Sha2, 16) => Prehash::Sha2_256,
-            (Function::Sha2, _) => Prehash::Sha2_512,
-            (_, 16) => Prehash::Shake128,
-            _ => Prehash::Shake256,
-        }
+        Prehash::paired(self.suite.function != Function::Sha2, self.params.node_len())
     }
 
     pub(crate) fn is_enabled(&self) -> bool {

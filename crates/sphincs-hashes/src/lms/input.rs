@@ -1,0 +1,76 @@
+//! What goes into a call besides `I` and its nodes.
+//!
+//! That is six or seven bytes of address, which an encoded address has at the end of a piece.
+
+use sphincs_core::{Address, Addresses, Kind, Node, ShortHash};
+use zeroize::Zeroizing;
+
+use crate::engine::{Encode, EncodeChain};
+use crate::lanes::Piece;
+
+/// What follows a leaf's number in the hash of its message.
+pub(super) const MESSAGE: [u8; 2] = [0x81; 2];
+
+/// A copy of a tree's `SEED`, which is wiped when it is dropped.
+pub struct PrfKey(Zeroizing<Node>);
+
+impl PrfKey {
+    pub(super) fn new(seed: &[u8]) -> Self {
+        let mut key = Self(Zeroizing::default());
+        key.0.iter_mut().zip(seed).for_each(|(to, byte)| *to = *byte);
+        key
+    }
+
+    /// Fills a table with the secrets of a grid of addresses.
+    pub(super) fn fill(
+        &self,
+        hash: &impl ShortHash<Node = Node>,
+        at: &Addresses,
+        table: &mut [Node],
+    ) {
+        table.fill(*self.0);
+        hash.f_chains(at, 0xff..0x100, table);
+    }
+}
+
+/// The leaf, the chain and the step.
+#[derive(Clone, Copy)]
+pub(super) struct InChain;
+
+impl InChain {
+    pub const LEN: usize = 7;
+}
+
+impl Encode for InChain {
+    #[cfg_attr(optimized, inline(always))]
+    fn encode(self, at: Address) -> [Piece; 2] {
+        let chain = u128::from(at.index as u16) << 8 | u128::from(at.step as u8);
+        [Piece::default(), (u128::from(at.key) << 24 | chain).to_be_bytes()]
+    }
+}
+
+impl EncodeChain for InChain {
+    const INDEX: usize = 14;
+    const STEP: usize = 15;
+}
+
+/// A number and a separator: first a leaf's, and then those of its `K`, or of an inner node.
+#[derive(Clone, Copy)]
+pub(super) struct InTree;
+
+impl InTree {
+    pub const LEN: usize = 6;
+}
+
+impl Encode for InTree {
+    #[cfg_attr(optimized, inline(always))]
+    fn encode(self, at: Address) -> [Piece; 2] {
+        let first_leaf = at.tree as u32;
+        let (number, separator) = match at.kind {
+            Kind::ChainEnds => (at.key, 0x8080),
+            _ => (first_leaf.wrapping_shr(at.step.wrapping_add(1)) ^ at.index, 0x8383),
+        };
+        let leaf = u128::from(first_leaf ^ at.key) << 16 | 0x8282;
+        [leaf.to_be_bytes(), (u128::from(number) << 16 | separator).to_be_bytes()]
+    }
+}

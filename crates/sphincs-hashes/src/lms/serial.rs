@@ -1,0 +1,103 @@
+use core::slice;
+
+use sphincs_core::lms::{Identifier, LmsHash};
+use sphincs_core::{Address, Addresses, Function, InTurn, MessageHash, Node, ShortHash};
+
+use super::input::{InChain, InTree, MESSAGE, PrfKey};
+use crate::engine::Encode;
+use crate::serial::{Hash, Message, can_hash_column, hash_column, one_at_a_time};
+
+/// The functions of RFC 8554 in one tree, [one call at a time](crate::serial): `N` bytes of `H`, which
+/// is SHA-256 or SHAKE256.
+pub struct Serial<'a, H, const N: usize> {
+    hash: &'a H,
+    identifier: Identifier,
+}
+
+impl<'a, H: Hash, const N: usize> Serial<'a, H, N> {
+    /// The functions under `identifier`.
+    #[inline(always)]
+    pub fn new(hash: &'a H, identifier: &Identifier) -> Self {
+        const { assert!(matches!(N, 24 | 32)) };
+        Self { hash, identifier: *identifier }
+    }
+
+    /// Starts a call whose encoded address is `address`.
+    #[cfg_attr(not(for_size), inline(always))]
+    fn start(&self, address: &[u8]) -> Message<'a, H> {
+        let mut message = Message::new(self.hash);
+        message.update(&self.identifier);
+        message.update(address);
+        message
+    }
+
+    /// Replaces the first of `nodes` by the hash of them all.
+    #[cfg_attr(not(for_size), inline(always))]
+    fn hash(&self, address: &[u8], nodes: &mut [Node]) {
+        let message = &mut self.start(address);
+        nodes.iter().for_each(|node| message.update(&node[..N]));
+        if let Some(first) = nodes.first_mut() {
+            message.end(&mut first[..N]);
+        }
+    }
+
+    fn hash_node(&self, at: &Address, node: &mut Node) {
+        self.hash(&InChain.encode(*at)[1][16 - InChain::LEN..], slice::from_mut(node));
+    }
+
+    fn hash_pair(&self, at: &Address, pair: &mut [Node; 2]) {
+        self.hash(&InTree.encode(*at)[1][16 - InTree::LEN..], pair);
+    }
+
+    #[inline(always)]
+    fn leaf(&self, at: Address, rows: usize, make: InTurn) -> Node {
+        let [leaf, ends] = &InTree.encode(at);
+        let mut node = hash_column::<H, N>(|| self.start(&ends[16 - InTree::LEN..]), rows, make);
+        self.hash(&leaf[16 - InTree::LEN..], slice::from_mut(&mut node));
+        node
+    }
+}
+
+impl<H: Hash, const N: usize> ShortHash for Serial<'_, H, N> {
+    one_at_a_time!();
+}
+
+impl<'a, H: Hash, const N: usize> LmsHash for Serial<'a, H, N> {
+    type PrfKey = PrfKey;
+    type HMsg = Message<'a, H>;
+
+    #[inline(always)]
+    fn for_tree(&self, function: Function, identifier: &Identifier) -> Option<Self> {
+        (H::function(N) == Some(function)).then(|| Self::new(self.hash, identifier))
+    }
+
+    fn prf_key(&self, seed: &[u8]) -> PrfKey {
+        PrfKey::new(seed)
+    }
+
+    fn prf(&self, key: &PrfKey, at: &Addresses, table: &mut [Node]) {
+        key.fill(self, at, table);
+    }
+
+    fn leaves(&self, at: &Addresses, table: &mut [Node]) {
+        let bits = at.column_bits();
+        let rows = table.len() >> bits;
+        for column in 0..1 << bits {
+            let make: InTurn = &mut |row, node| *node = table[(row << bits) + column];
+            table[column] = self.leaf(at.get(column), rows, make);
+        }
+    }
+
+    #[inline(always)]
+    fn leaf_in_turn(&self, at: Address, rows: usize, make: InTurn) -> Option<Node> {
+        can_hash_column::<H>(rows).then(|| self.leaf(at, rows, make))
+    }
+
+    #[inline(always)]
+    fn h_msg(&self, leaf: u32, randomizer: &[u8]) -> Message<'a, H> {
+        let mut message = self.start(&leaf.to_be_bytes());
+        message.update(&MESSAGE);
+        message.update(randomizer);
+        message
+    }
+}

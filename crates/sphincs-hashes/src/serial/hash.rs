@@ -1,0 +1,87 @@
+use sphincs_core::{Function, MessageHash, Node};
+
+/// One of this module's hash functions. It cannot be implemented elsewhere; see
+/// [`Sha256Engine`](super::Sha256Engine).
+pub trait Hash: Steps {
+    /// Whether it is computed by this crate, and not by a chip's engine.
+    const IS_SOFTWARE: bool = true;
+
+    /// Whether a call has ever failed. No result over this hash counts after that.
+    fn has_failed(&self) -> bool {
+        false
+    }
+}
+
+/// What such a function does. Nobody outside can name it.
+pub trait Steps {
+    /// A hash in progress.
+    type State;
+    /// What is kept of a prefix that many hashes share.
+    type Prefix;
+    /// The state of SLH-DSA's `PRF_msg`.
+    type Mac: MessageHash;
+
+    /// The most bytes of output, unless it is SHAKE.
+    const LEN: Option<usize>;
+    /// Whether other hashes may begin and end while one is in progress.
+    const INTERLEAVES: bool = true;
+
+    fn start(&self) -> Self::State;
+
+    /// Prepares for inputs that start with `block`, to which SHA-512 adds 64 zeros.
+    fn prefix(&self, block: &[Node; 2]) -> Self::Prefix;
+
+    /// Starts a hash after that prefix.
+    fn resume(&self, prefix: &Self::Prefix) -> Self::State;
+
+    fn update(&self, state: &mut Self::State, bytes: &[u8]);
+
+    /// Fills `digest`. The state is of no use afterwards.
+    fn finish(&self, state: &mut Self::State, digest: &mut [u8]);
+
+    fn mac(&self, key: &[u8]) -> Self::Mac;
+
+    /// What NIST SP 800-208 makes of it for nodes of `n` bytes.
+    #[inline(always)]
+    fn function(n: usize) -> Option<Function> {
+        match (Self::LEN, n) {
+            (Some(32), 32) => Some(Function::Sha256),
+            (Some(32), 24) => Some(Function::Sha256_192),
+            (None, 32) => Some(Function::Shake256),
+            (None, 24) => Some(Function::Shake256_192),
+            _ => None,
+        }
+    }
+}
+
+/// The state of a message's hash.
+pub struct Message<'a, H: Hash> {
+    pub(crate) hash: &'a H,
+    pub(crate) state: H::State,
+}
+
+impl<'a, H: Hash> Message<'a, H> {
+    /// Starts one.
+    #[inline(always)]
+    pub fn new(hash: &'a H) -> Self {
+        Self { hash, state: hash.start() }
+    }
+
+    /// [`MessageHash::finish`], without a copy of the state.
+    #[inline(always)]
+    pub(crate) fn end(&mut self, digest: &mut [u8]) {
+        self.hash.finish(&mut self.state, digest);
+    }
+}
+
+impl<H: Hash> MessageHash for Message<'_, H> {
+    #[inline(always)]
+    fn update(&mut self, piece: &[u8]) {
+        self.hash.update(&mut self.state, piece);
+    }
+
+    #[inline(always)]
+    fn finish(mut self, digest: &mut [u8]) {
+        self.end(digest);
+    }
+}

@@ -1,0 +1,169 @@
+use sphincs_core::slh_dsa::SlhDsaHash;
+use sphincs_core::{Address, Addresses, InTurn, MessageHash, Node, ShortHash};
+
+use super::input::{COMPRESSED_LEN, Compressed, Full};
+use super::prf::Prf;
+use super::seed::Seed;
+use crate::engine::Encode;
+use crate::serial::{Hash, Message, can_hash_column, hash_column, one_at_a_time};
+
+/// One of the two hash functions, under `PK.seed`.
+struct Seeded<'a, H: Hash, const N: usize> {
+    hash: &'a H,
+    /// SHA-2 starts with a block of it. SHAKE does not.
+    prefix: Option<H::Prefix>,
+}
+
+impl<'a, H: Hash, const N: usize> Seeded<'a, H, N> {
+    #[inline(always)]
+    fn new(hash: &'a H, pk_seed: &[u8; N]) -> Self {
+        let mut block = [Node::default(); 2];
+        block[0][..N].copy_from_slice(pk_seed);
+        Self { hash, prefix: H::LEN.map(|_| hash.prefix(&block)) }
+    }
+
+    /// Starts the call at `at`.
+    #[cfg_attr(not(for_size), inline(always))]
+    fn start(&self, pk_seed: &[u8; N], at: &Address) -> Message<'a, H> {
+        let hash = self.hash;
+        if let (Some(_), Some(prefix)) = (H::LEN, &self.prefix) {
+            let mut message = Message { hash, state: hash.resume(prefix) };
+            let [front, back] = &Compressed.encode(*at);
+            message.update(front);
+            message.update(&back[32 - COMPRESSED_LEN..]);
+            return message;
+        }
+        let mut message = Message::new(hash);
+        message.update(pk_seed);
+        message.update(Full.encode(*at).as_flattened());
+        message
+    }
+
+    /// Replaces the first of `nodes` by the hash of them all.
+    #[cfg_attr(not(for_size), inline(always))]
+    fn hash(&self, pk_seed: &[u8; N], at: &Address, nodes: &mut [Node]) {
+        let message = &mut self.start(pk_seed, at);
+        nodes.iter().for_each(|node| message.update(&node[..N]));
+        if let Some(first) = nodes.first_mut() {
+            message.end(&mut first[..N]);
+        }
+    }
+}
+
+/// FIPS 205's functions on nodes of `N` bytes, [one call at a time](crate::serial).
+///
+/// `S` is the hash of `F` and `PRF`, and `L` that of the others. Both are SHAKE256 in the SHAKE sets.
+/// In the SHA2 sets both are SHA-256, but above 16 bytes `L` is SHA-512.
+pub struct Serial<'a, S: Hash, L: Hash, const N: usize> {
+    pk_seed: &'a [u8; N],
+    short: Seeded<'a, S, N>,
+    long: Seeded<'a, L, N>,
+}
+
+impl<'a, S: Hash, L: Hash, const N: usize> Serial<'a, S, L, N> {
+    /// The functions under `pk_seed`.
+    #[inline(always)]
+    pub fn new(short: &'a S, long: &'a L, pk_seed: &'a [u8; N]) -> Self {
+        const { assert!(matches!(N, 16 | 24 | 32)) };
+        Self { pk_seed, short: Seeded::new(short, pk_seed), long: Seeded::new(long, pk_seed) }
+    }
+
+    #[cfg_attr(for_size, inline(always))]
+    #[cfg_attr(not(for_size), inline(never))]
+    fn hash_node(&self, at: &Address, node: &mut Node) {
+        self.short.hash(self.pk_seed, at, core::slice::from_mut(node));
+    }
+
+    #[cfg_attr(for_size, inline(always))]
+    #[cfg_attr(not(for_size), inline(never))]
+    fn hash_pair(&self, at: &Address, pair: &mut [Node; 2]) {
+        self.long.hash(self.pk_seed, at, pair);
+    }
+
+    #[inline(never)]
+    fn hash_column(&self, at: &Address, rows: usize, make: InTurn) -> Node {
+        hash_column::<L, N>(|| self.long.start(self.pk_seed, at), rows, make)
+    }
+}
+
+impl<S: Hash, L: Hash, const N: usize> ShortHash for Serial<'_, S, L, N> {
+    one_at_a_time!();
+}
+
+impl<'a, S: Hash, L: Hash, const N: usize> SlhDsaHash for Serial<'a, S, L, N> {
+    type PrfKey = Seed;
+    type PrfMsg = L::Mac;
+    type HMsg = SerialHMsg<'a, L, N>;
+
+    #[inline(always)]
+    fn node_len(&self) -> usize {
+        N
+    }
+
+    fn prf_key(&self, sk_seed: &[u8]) -> Seed {
+        Seed::new(sk_seed, N)
+    }
+
+    fn prf(&self, key: &Seed, at: &Addresses, table: &mut [Node]) {
+        Prf::Fips205.fill(self, key, at, table);
+    }
+
+    fn t_len(&self, at: &Addresses, table: &mut [Node]) {
+        let bits = at.column_bits();
+        for column in 0..1 << bits {
+            let message = &mut self.long.start(self.pk_seed, &at.get(column));
+            table[column..].iter().step_by(1 << bits).for_each(|node| message.update(&node[..N]));
+            message.end(&mut table[column][..N]);
+        }
+    }
+
+    #[inline(always)]
+    fn t_len_in_turn(&self, at: Address, rows: usize, make: InTurn) -> Option<Node> {
+        can_hash_column::<L>(rows).then(|| self.hash_column(&at, rows, make))
+    }
+
+    fn prf_msg(&self, sk_prf: &[u8], opt_rand: &[u8]) -> L::Mac {
+        let mut mac = self.long.hash.mac(sk_prf);
+        mac.update(opt_rand);
+        mac
+    }
+
+    #[inline(always)]
+    fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Self::HMsg {
+        let mut prefix = [[0; N], *self.pk_seed];
+        prefix[0].iter_mut().zip(randomizer).for_each(|(to, byte)| *to = *byte);
+        let mut h_msg = SerialHMsg { message: Message::new(self.long.hash), prefix };
+        h_msg.message.update(h_msg.prefix.as_flattened());
+        h_msg.message.update(pk_root);
+        h_msg
+    }
+}
+
+/// The state of [`Serial`]'s `H_msg`, which for SHA-2 ends with MGF1.
+pub struct SerialHMsg<'a, H: Hash, const N: usize> {
+    message: Message<'a, H>,
+    /// The randomizer and `PK.seed`.
+    prefix: [[u8; N]; 2],
+}
+
+impl<H: Hash, const N: usize> MessageHash for SerialHMsg<'_, H, N> {
+    #[inline(always)]
+    fn update(&mut self, piece: &[u8]) {
+        self.message.update(piece);
+    }
+
+    #[inline(always)]
+    fn finish(mut self, digest: &mut [u8]) {
+        let message = &mut self.message;
+        let Some(len) = H::LEN else { return message.end(digest) };
+        let inner = &mut [0; 64][..len];
+        message.end(inner);
+        for (counter, chunk) in (0u32..).zip(digest.chunks_mut(len)) {
+            *message = Message::new(message.hash);
+            message.update(self.prefix.as_flattened());
+            message.update(inner);
+            message.update(&counter.to_be_bytes());
+            message.end(chunk);
+        }
+    }
+}

@@ -1,0 +1,121 @@
+use sphincs_core::MessageHash;
+use sphincs_core::slh_dsa::{self as scheme, Context, Params, PublicKey};
+use sphincs_hashes::serial::{self, Hash, Sha512, Shake128, Shake256};
+
+use super::hashes::{Hashes, for_set};
+use super::set::SlhDsa;
+use crate::prehash::Prehash;
+use crate::stream::error::Error;
+use crate::stream::io::{self, Absorb, Incoming, Message, Outcome};
+
+/// The longest digest of FIPS 205's sets (`m`).
+const DIGEST_LEN: usize = 49;
+
+impl<S: Hash> SlhDsa<S> {
+    /// Checks a signature under a `context` of up to 255 bytes, usually none. It reads the
+    /// randomizer from `source`, then `message`, then the rest.
+    #[inline(always)]
+    pub fn verify<E>(
+        &self,
+        public_key: &[u8],
+        context: &[u8],
+        message: impl FnMut(Absorb) -> Result<(), E>,
+        source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+    ) -> Result<(), Error<E>> {
+        self.verify_after(public_key, Context::pure(context).map_err(Error::of)?, message, source)
+    }
+
+    /// Checks a pre-hash signature (HashSLH-DSA) under the hash that goes with the set, as in the
+    /// algorithms `hash-slh-dsa-*`: SHA-256 or SHAKE128 at 128 bits, and SHA-512 or SHAKE256 above. It
+    /// reads all of `message` before any of `source`.
+    #[inline(always)]
+    pub fn verify_prehashed<E>(
+        &self,
+        public_key: &[u8],
+        context: &[u8],
+        message: impl FnMut(Absorb) -> Result<(), E>,
+        source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+    ) -> Result<(), Error<E>> {
+        let hash = Prehash::paired(self.is_shake, self.params.node_len());
+        let digest = &mut [0; 64][..hash.digest_len()];
+        let hashed = match hash {
+            Prehash::Sha2_256 => prehash(&self.sha256, message, digest),
+            Prehash::Sha2_512 => prehash(&Sha512, message, digest),
+            Prehash::Shake128 => prehash(&Shake128::NEW, message, digest),
+            _ => prehash(&Shake256::NEW, message, digest),
+        };
+        hashed.map_err(Error::Io)?;
+        self.verify_digest(public_key, context, hash, digest, source)
+    }
+
+    /// Checks a pre-hash signature, given the message's `digest` under any `hash` that is at least
+    /// twice as long as the set's nodes.
+    #[inline(always)]
+    pub fn verify_digest<E>(
+        &self,
+        public_key: &[u8],
+        context: &[u8],
+        hash: Prehash,
+        digest: &[u8],
+        source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+    ) -> Result<(), Error<E>> {
+        self.verify_after(
+            public_key,
+            self.pre_hash(context, hash, digest)?,
+            io::whole(digest),
+            source,
+        )
+    }
+
+    #[inline(always)]
+    fn verify_after<E>(
+        &self,
+        public_key: &[u8],
+        context: Context,
+        message: impl FnMut(Absorb) -> Result<(), E>,
+        mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
+    ) -> Result<(), Error<E>> {
+        let verify = for_set!(self, verify, S);
+        let source = |_, bytes: &mut [u8]| source(bytes);
+        let verdict = io::verifying(
+            message,
+            source,
+            #[inline(always)]
+            |message, source| {
+                verify(self.params, &self.sha256, public_key, context, message, source)
+            },
+        );
+        io::unless_failed(&self.sha256, verdict)
+    }
+}
+
+#[inline(never)]
+fn prehash<E>(
+    hash: &impl Hash,
+    mut message: impl FnMut(Absorb) -> Result<(), E>,
+    digest: &mut [u8],
+) -> Result<(), E> {
+    let mut state = serial::Message::new(hash);
+    message(&mut |piece| state.update(piece))?;
+    state.finish(digest);
+    Ok(())
+}
+
+#[inline]
+fn verify<H: Hashes<S>, S>(
+    params: &Params,
+    sha256: &S,
+    public_key: &[u8],
+    context: Context,
+    message: Message,
+    source: &mut Incoming,
+) -> Outcome {
+    let key = &PublicKey::new(params, public_key)?;
+    let hash = H::under(sha256, key.pk_seed())?;
+    let scheme = scheme::SlhDsa::new(params, &hash)?;
+    let digest = io::digest(|| scheme.digesting_in::<DIGEST_LEN>(key, context, source), message)?;
+    H::with_scratch(
+        #[inline(always)]
+        |scratch| scheme.verify_digest(key, &digest, source, scratch),
+    )
+}

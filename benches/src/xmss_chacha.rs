@@ -8,7 +8,8 @@ use core::ops::Range;
 use sphincs_core::sphincs256::{Masked, Sphincs256Hash};
 use sphincs_core::xmss_mt::{Digest, Params, SecretKey, Signer, XmssHash, XmssMt};
 use sphincs_core::{
-    Address, Addresses, Error, Function, MessageHash, Node, Schedule, ShortHash, Sink, Workspace,
+    Address, Addresses, Error, Function, MessageHash, Node, Schedule, ShortHash, Sink, Source,
+    Workspace,
 };
 use sphincs_hashes::{Blake, Blake512, ChaCha};
 
@@ -120,12 +121,16 @@ pub fn sign(
 }
 
 /// Checks a signature.
+#[inline(never)]
 pub fn verify(
     root: &Node,
     message: &[u8],
-    signature: &[u8],
+    signature: &mut impl Source,
     scratch: &mut [Node],
 ) -> Result<(), Error> {
     let key = &SecretKey::new(&SET, &SEED)?.public_key(root);
-    XmssMt::new(SET, &Hash::default()).verify(key, message, signature, scratch)
+    let hash = Hash::default();
+    let scheme = XmssMt::new(SET, &hash);
+    let digest = scheme.digesting(key, signature)?.finish_with(message);
+    scheme.verify_digest(key, &digest, signature, scratch)
 }

@@ -167,7 +167,13 @@ fn xmss_over_chacha(suite: &mut Suite) {
     let mut scratch = scratch();
     suite.add_using(["verify", name, backend], MANY, signed, move |(root, signed)| {
         signed.verify_each(|message, signature| {
-            xmss_chacha::verify(root, message, signature, &mut scratch).is_ok()
+            xmss_chacha::verify(
+                root,
+                message,
+                &mut sphincs_core::Slice::new(signature),
+                &mut scratch,
+            )
+            .is_ok()
         })
     });
 }

@@ -19,7 +19,9 @@ mod two_pass;
 pub mod xmss_mt;
 
 pub use error::Error;
-pub use flow::{Digesting, Discard, Job, Seek, Sink, Slice, Source, Take, Workers, Workspace};
+pub use flow::{
+    Digesting, Discard, Job, Pieces, Seek, Sink, Slice, Source, Take, Workers, Workspace,
+};
 pub use hash::{
     Address, Addresses, Function, InTurn, Kind, MessageHash, Node, Schedule, Seeds, ShortHash, Task,
 };

@@ -9,7 +9,6 @@ pub struct Digesting<M, D> {
 }
 
 impl<M: MessageHash, D> Digesting<M, D> {
-    #[inline(always)]
     pub(crate) fn new(hash: M, digest: D, output: fn(&mut D) -> &mut [u8]) -> Self {
         Self { hash, digest, output }
     }
@@ -20,7 +19,6 @@ impl<M: MessageHash, D> Digesting<M, D> {
     }
 
     /// Ends the message.
-    #[inline(always)]
     pub fn finish(mut self) -> D {
         self.hash.finish((self.output)(&mut self.digest));
         self.digest

@@ -34,10 +34,10 @@ pub trait LmsHash: ShortHash<Node = Node> + Sized {
     /// the leaf in its first row, after `tree ^ key` and `0x8282`.
     fn leaves(&self, at: &Addresses, table: &mut [Node]);
 
-    /// That of one column of `rows` nodes, taken as `make` makes them. A hash that works on one call
-    /// at a time offers this, and a verifier then holds no table. Others give `None` at once.
-    fn leaf_in_turn(&self, _at: Address, _rows: usize, _make: InTurn) -> Option<Node> {
-        None
+    /// Puts the leaf of a column in `result`, taking its nodes as they are made, and says that it has.
+    /// A hash that works on one call at a time offers this, and a verifier then holds no table.
+    fn leaf_in_turn(&self, _at: Address, _rows: usize, _make: InTurn, _result: &mut Node) -> bool {
+        false
     }
 
     /// Starts the hash of a message that `leaf` signs. The `randomizer` is as long as a node.
@@ -53,7 +53,7 @@ impl<H: LmsHash> Fold<H> for Leaves {
     }
 
     #[inline(always)]
-    fn in_turn(hash: &H, at: &Addresses, rows: usize, make: InTurn) -> Option<Node> {
-        hash.leaf_in_turn(at.first(), rows, make)
+    fn in_turn(hash: &H, at: &Addresses, rows: usize, make: InTurn, result: &mut Node) -> bool {
+        hash.leaf_in_turn(at.first(), rows, make, result)
     }
 }

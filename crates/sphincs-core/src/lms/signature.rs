@@ -7,7 +7,7 @@ use super::part::Part;
 use super::tree::{Digest, Lms};
 use crate::error::Error;
 use crate::flow::{Digesting, Slice};
-use crate::hash::{Node, node_from};
+use crate::hash::Node;
 use crate::index::Index;
 use crate::parts::traversal;
 
@@ -98,9 +98,8 @@ impl<'a> Signature<'a> {
         self.parts().iter().try_fold(Node::default(), |_, part| {
             let tree = Lms::of(part, hash)?;
             let of_key = part.lower_key.map(|key| tree.digesting(part).finish_with(key));
-            let digest = of_key.as_ref().unwrap_or(digest);
-            let root = &node_from(part.key.root);
-            tree.verify(part.leaf, digest, root, &mut Slice::new(part.rest), scratch)
+            let digest = &of_key.as_ref().unwrap_or(digest).node;
+            tree.verify(part.leaf, digest, part.key.root, &mut Slice::new(part.rest), scratch)
         })
     }
 

@@ -43,7 +43,6 @@ impl<H: LmsHash> Lms<H> {
     }
 
     /// Starts on a message that `leaf` signs under `randomizer`.
-    #[inline(always)]
     pub fn h_msg(&self, leaf: u32, randomizer: Node) -> Digesting<H::HMsg, Digest> {
         let hash = self.hash.h_msg(leaf, &randomizer[..self.level.node_len()]);
         let digest = Digest { randomizer, node: Node::default() };
@@ -61,12 +60,12 @@ impl<H: LmsHash> Lms<H> {
     pub(super) fn verify(
         &self,
         leaf: u32,
-        digest: &Digest,
-        root: &Node,
+        digest: &Node,
+        root: &[u8],
         source: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<Node, Error> {
-        self.hypertree().leads_to(self.level.key(leaf), digest.node, root, source, scratch)
+        self.hypertree().leads_to(self.level.key(leaf), *digest, root, source, scratch)
     }
 
     /// The claim of `part`, which is of this tree, in a signature of `message`. That signature is

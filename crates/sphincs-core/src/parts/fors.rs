@@ -7,7 +7,7 @@ use super::fold::Fold;
 use super::merkle::{self, Position};
 use super::secret_trees::Secrets;
 use crate::flow::{Source, Workers};
-use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
+use crate::hash::{Address, Addresses, InTurn, Kind, Node, ShortHash};
 
 /// The most trees in a key.
 pub(crate) const MAX_TREES: usize = 64;
@@ -62,39 +62,52 @@ impl Fors {
         };
         let hash = key.hypertree().hash;
         let at = &roots(at);
-        K::Fold::in_turn(hash, at, self.trees, &mut |i, root| *root = tree(i).build(key, workers))
-            .unwrap_or_else(
-                // A device does not pay for this frame.
-                #[inline(never)]
-                || {
-                    let roots = &mut [Node::default(); MAX_TREES][..self.trees];
-                    merkle::build_all(key, workers, self.trees, tree, |i, root, _| roots[i] = root);
-                    K::Fold::table(hash, at, roots);
-                    roots[0]
-                },
-            )
+        let mut public_key = Node::default();
+        let make: InTurn = &mut |i, root| *root = tree(i).build(key, workers);
+        if K::Fold::in_turn(hash, at, self.trees, make, &mut public_key) {
+            return public_key;
+        }
+        self.fold_table::<K>(hash, at, &mut |roots| {
+            merkle::build_all(key, workers, self.trees, tree, |i, root, _| roots[i] = root);
+        })
     }
 
-    /// Reads a signature of `digest` and returns the public key that it leads to, unless `scratch`
+    /// Folds the roots that `build` makes. Out of line, so that a device does not pay for its frame.
+    #[inline(never)]
+    fn fold_table<K: Secrets>(
+        &self,
+        hash: &K::Hash,
+        at: &Addresses,
+        build: &mut dyn FnMut(&mut [Node]),
+    ) -> Node {
+        let roots = &mut [Node::default(); MAX_TREES][..self.trees];
+        build(roots);
+        K::Fold::table(hash, at, roots);
+        roots[0]
+    }
+
+    /// Reads a signature of `digest`, and writes the `public_key` that it leads to, unless `scratch`
     /// is too short.
     #[inline(always)]
     pub fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized, F: Fold<H>>(
-        &self,
+        self,
         hash: &H,
-        at: &Address,
+        at: Address,
         digest: &[u8],
         source: &mut impl Source,
         scratch: &mut [Node],
-    ) -> Option<Node> {
+        public_key: &mut Node,
+    ) -> Option<()> {
         F::column(
             hash,
-            &roots(*at),
+            &roots(at),
             self.trees,
             scratch,
+            public_key,
             #[inline(always)]
             move |first, roots, spare| {
-                let leaves = (0..roots.len()).map(|i| self.leaf(digest, first + i));
-                self.openings().climb(hash, *at, leaves, source, spare, |i, root| roots[i] = *root);
+                let leaves = (0..roots.len()).map(move |i| self.leaf(digest, first + i));
+                self.openings().climb(hash, at, leaves, source, spare, |i, root| roots[i] = *root);
             },
         )
     }

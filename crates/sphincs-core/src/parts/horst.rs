@@ -17,7 +17,7 @@ const CUT_NODES: usize = 1 << (HEIGHT - CUT);
 const OPENINGS: Openings = Openings { height: CUT, node_len: 32 };
 
 /// The leaves that a signature opens, in order and with any repeats.
-pub(crate) type Subset = [u32; 32];
+pub(crate) type Subset = [u16; 32];
 
 /// Nodes in a signature.
 pub(crate) const NODES: usize = CUT_NODES + 32 * (1 + CUT as usize);
@@ -34,7 +34,10 @@ struct Signature<'a> {
 impl Signature<'_> {
     fn openings(&self) -> impl Iterator<Item = Opening> {
         let offset = self.offset + CUT_NODES * 32;
-        self.leaves.iter().enumerate().map(move |(i, &leaf)| OPENINGS.collector(offset, i, leaf))
+        self.leaves
+            .iter()
+            .enumerate()
+            .map(move |(i, &leaf)| OPENINGS.collector(offset, i, leaf.into()))
     }
 }
 
@@ -66,7 +69,7 @@ pub(crate) fn sign<K: Secrets>(
     few_time::tree(at, root, Signature { leaves, offset }).build(key, workers)
 }
 
-/// Reads a signature and returns the root that it leads to.
+/// Reads a signature and writes the `root` that it leads to.
 #[inline(never)]
 pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
@@ -74,22 +77,23 @@ pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
     leaves: &Subset,
     source: &mut impl Source,
     scratch: &mut [Node],
-) -> Result<Node, Error> {
+    root: &mut Node,
+) -> Result<(), Error> {
     let (ends, scratch) = scratch.split_at_mut_checked(leaves.len()).ok_or(Error::WrongLength)?;
     let cut = &Addresses::grid(at.to(Kind::FewTimeTree, CUT, 0), 0);
-    let root = LTree::column(hash, cut, CUT_NODES, scratch, |first, nodes, _| {
+    LTree::column(hash, cut, CUT_NODES, scratch, root, |first, nodes, _| {
         source.read_nodes(32, nodes);
         let row = Row { level: CUT, first: first as u32, nodes };
         for (end, leaf) in ends.iter_mut().zip(leaves) {
-            if let Some(node) = row.get(leaf >> CUT) {
+            if let Some(node) = row.get(u32::from(*leaf) >> CUT) {
                 *end = *node;
             }
         }
-    });
-    let root = root.ok_or(Error::WrongLength)?;
+    })
+    .ok_or(Error::WrongLength)?;
     let mut consistent = true;
-    OPENINGS.climb(hash, at, leaves.iter().copied(), source, scratch, |i, node| {
+    OPENINGS.climb(hash, at, leaves.iter().map(|&leaf| leaf.into()), source, scratch, |i, node| {
         consistent &= *node == ends[i];
     });
-    Error::check_signature(consistent).map(|()| root)
+    Error::check_signature(consistent)
 }

@@ -61,9 +61,9 @@ impl Shape {
         (1..=layer).fold(bottom, |below, layer| self.key(layer, below.tree))
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn same(&self, a: &Node, b: &Node) -> bool {
-        used(a, self.winternitz.node_len) == used(b, self.winternitz.node_len)
+        a[..self.winternitz.node_len] == b[..self.winternitz.node_len]
     }
 }
 
@@ -138,20 +138,21 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, F: Fold<H>> Hypertree<'a, H, F> {
     }
 
     /// Reads from `source` a signature of `node` by the key at `bottom`, and checks that it leads to
-    /// `root`. Returns that key's leaf.
+    /// `root`, which is as long as a node. Returns that key's leaf.
     #[inline(always)]
     pub fn leads_to(
         &self,
         bottom: Address,
         node: Node,
-        root: &Node,
+        root: &[u8],
         source: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<Node, Error> {
         let nodes = &mut [node; 2];
         let leaf =
             self.roots_from_sigs(&mut [bottom], &[], nodes, slice::from_mut(source), scratch)?;
-        Error::check_signature(self.shape.same(&nodes[0], root)).map(|()| leaf)
+        Error::check_signature(used(&nodes[0], self.shape.winternitz.node_len) == root)
+            .map(|()| leaf)
     }
 
     /// Likewise, and checks that `source` ends there.
@@ -160,7 +161,7 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, F: Fold<H>> Hypertree<'a, H, F> {
         &self,
         bottom: Address,
         node: Node,
-        root: &Node,
+        root: &[u8],
         source: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<Node, Error> {

@@ -48,12 +48,15 @@ impl<H: ShortHash<Node = Node> + ?Sized> Fold<H> for LTree {
         at: &Addresses,
         rows: usize,
         scratch: &mut [Node],
+        result: &mut Node,
         mut fill: impl FnMut(usize, &mut [Node], &mut [Node]),
-    ) -> Option<Node> {
+    ) -> Option<()> {
         // No more roots wait than there are ones in a window's number.
         let height = rows.checked_ilog2()?;
         let bits = match scratch.len().checked_sub(height as usize)?.checked_ilog2()? {
             _ if rows <= scratch.len() => height + 1,
+            // Windows of two would gain nothing, and a verifier would link the loops over them.
+            0 | 1 => 0,
             bits => bits,
         };
         let mut waiting = 0;
@@ -78,7 +81,8 @@ impl<H: ShortHash<Node = Node> + ?Sized> Fold<H> for LTree {
             }
             waiting += 1;
         }
-        scratch.first().copied()
+        *result = *scratch.first()?;
+        Some(())
     }
 }
 
@@ -100,14 +104,16 @@ mod tests {
             for len in 0..70 {
                 let mut made = 0;
                 let scratch = &mut vec![Node::default(); len];
-                let root = LTree::column(&Toy(1), at, rows, scratch, |first, window, _| {
-                    assert!(first == made && first % window.len().next_power_of_two() == 0);
-                    window.copy_from_slice(&column[first..][..window.len()]);
-                    made += window.len();
-                });
+                let mut root = Node::default();
+                let done =
+                    LTree::column(&Toy(1), at, rows, scratch, &mut root, |first, window, _| {
+                        assert!(first == made && first % window.len().next_power_of_two() == 0);
+                        window.copy_from_slice(&column[first..][..window.len()]);
+                        made += window.len();
+                    });
                 let expected =
                     if len > rows.ilog2() as usize { (Some(table[0]), rows) } else { (None, 0) };
-                assert_eq!((root, made), expected, "{rows} rows in {len} nodes");
+                assert_eq!((done.map(|()| root), made), expected, "{rows} rows in {len} nodes");
             }
         }
     }

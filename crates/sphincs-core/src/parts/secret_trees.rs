@@ -53,8 +53,10 @@ impl<K: Secrets> Leaves<K> for OneTimeKeys {
             fill(0, table, &mut []);
             K::Fold::table(hash, ends, table);
         } else {
-            let leaf = K::Fold::column(hash, ends, rows, workspace.scratch, fill);
-            workspace.scratch[0] = leaf.expect("the signer has checked its scratch memory");
+            let mut leaf = Node::default();
+            K::Fold::column(hash, ends, rows, workspace.scratch, &mut leaf, fill)
+                .expect("the signer has checked its scratch memory");
+            workspace.scratch[0] = leaf;
         }
     }
 }

@@ -70,10 +70,28 @@ impl Winternitz {
         self.chains() + self.chains().div_ceil(size_of::<Node>())
     }
 
-    /// Writes the digits of `node` and of their checksum, one per chain.
-    #[inline]
+    /// The checksum of a node's `digits`.
+    #[inline(always)]
+    fn checksum(&self, digits: impl Iterator<Item = u32>) -> u32 {
+        digits.map(|digit| self.chain_len() - digit).sum()
+    }
+
+    /// The digit of `chain` in the signature of `node`, which has `checksum`.
+    #[inline(always)]
+    fn digit(&self, node: &Node, checksum: u32, chain: usize) -> u8 {
+        let Some(position) = chain.checked_sub(self.message_digits()) else {
+            return self.message_order.number(node, self.digit_bits, chain) as u8;
+        };
+        let significance = match self.checksum_order {
+            BitOrder::HighFirst => self.chains() - 1 - chain,
+            BitOrder::LowFirst => position,
+        };
+        (checksum >> (significance as u32 * self.digit_bits) & self.chain_len()) as u8
+    }
+
+    /// Writes the digits of all the chains.
     fn digits(&self, node: &Node, digits: &mut [u8]) {
-        let (message, checksum) = digits.split_at_mut(self.message_digits().min(digits.len()));
+        let (message, rest) = digits.split_at_mut(self.message_digits());
         if self.digit_bits == 4 {
             // Nearly every key is like this, and verifying is quick enough to notice.
             let shift = if self.message_order == BitOrder::HighFirst { 4 } else { 0 };
@@ -81,31 +99,27 @@ impl Winternitz {
                 *pair = [byte >> shift & 15, byte >> (4 - shift) & 15];
             }
         } else {
-            for (i, digit) in message.iter_mut().enumerate() {
-                *digit = self.message_order.number(node, self.digit_bits, i) as u8;
-            }
+            message
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(digit, chain)| *digit = self.digit(node, 0, chain));
         }
-        let mut sum: u32 = message.iter().map(|&digit| self.chain_len() - u32::from(digit)).sum();
-        let put = |digit: &mut u8| {
-            *digit = (sum & self.chain_len()) as u8;
-            sum >>= self.digit_bits;
-        };
-        match self.checksum_order {
-            BitOrder::HighFirst => checksum.iter_mut().rev().for_each(put),
-            BitOrder::LowFirst => checksum.iter_mut().for_each(put),
+        let checksum = self.checksum(message.iter().map(|&digit| digit.into()));
+        for (digit, chain) in rest.iter_mut().zip(message.len()..) {
+            *digit = self.digit(node, checksum, chain);
         }
     }
 
-    /// Puts those digits at the end of `scratch`, and returns them with what is left of it.
-    #[inline(always)]
+    /// Puts those at the end of `scratch`, and returns them with what is left of it.
     pub fn digits_in<'s>(
         &self,
         node: &Node,
         scratch: &'s mut [Node],
     ) -> Option<(&'s [u8], &'s mut [Node])> {
-        let left = scratch.len().checked_sub(self.chains().div_ceil(size_of::<Node>()))?;
-        let (scratch, end) = scratch.split_at_mut_checked(left)?;
-        let digits = end.as_flattened_mut().get_mut(..self.chains())?;
+        let chains = self.chains();
+        let left = scratch.len().checked_sub(chains.div_ceil(size_of::<Node>()))?;
+        let (scratch, end) = scratch.split_at_mut(left);
+        let digits = &mut end.as_flattened_mut()[..chains];
         self.digits(node, digits);
         Some((digits, scratch))
     }
@@ -126,29 +140,50 @@ impl Winternitz {
         scratch: &mut [Node],
     ) -> Option<()> {
         let at = &Addresses::columns(keys).under(seeds);
-        let ([key], [source]) = (keys, &mut *sources) else {
+        let (&[key], [source]) = (keys, &mut *sources) else {
             let ends = self.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
             F::table(hash, at, ends);
             nodes.copy_from_slice(&ends[..keys.len()]);
             return Some(());
         };
-        let (digits, scratch) = self.digits_in(&nodes[0], scratch)?;
-        let Self { node_len, .. } = *self;
-        let end = self.chain_len() as u8;
-        nodes[0] = F::column(
+        let shape = *self;
+        let node = nodes[0];
+        let part = Part::Back(self.chain_len() as u8);
+        if hash.width() > 1 {
+            let (digits, scratch) = self.digits_in(&node, scratch)?;
+            return F::column(
+                hash,
+                at,
+                self.chains(),
+                scratch,
+                &mut nodes[0],
+                |first, window, _| {
+                    source.read_nodes(shape.node_len, window);
+                    Chains { keys: &[key], seeds, first, digits: &digits[first..], part }
+                        .advance(hash, window);
+                },
+            );
+        }
+        // With one lane, each digit is worked out in its turn and none is held.
+        let node = &node;
+        let digit = |chain| shape.message_order.number(node, shape.digit_bits, chain);
+        let checksum = self.checksum((0..self.message_digits()).map(digit));
+        F::column(
             hash,
             at,
             self.chains(),
             scratch,
+            &mut nodes[0],
             #[inline(always)]
             move |first, window, _| {
-                source.read_nodes(node_len, window);
-                let digits = digits.get(first..).unwrap_or_default();
-                let keys = slice::from_ref(key);
-                Chains { keys, seeds, first, digits, part: Part::Back(end) }.advance(hash, window);
+                source.read_nodes(shape.node_len, window);
+                for (i, chain) in window.iter_mut().enumerate() {
+                    let digits = &[shape.digit(node, checksum, first + i)];
+                    Chains { keys: &[key], seeds, first: first + i, digits, part }
+                        .advance(hash, slice::from_mut(chain));
+                }
             },
-        )?;
-        Some(())
+        )
     }
 
     /// The ends of several keys' chains: a table at the front of `scratch`, with a column for each.

@@ -40,10 +40,10 @@ pub trait SlhDsaHash: ShortHash<Node = Node> {
     /// `T_len`: hashes each column of a table into the node in its first row.
     fn t_len(&self, at: &Addresses, table: &mut [Node]);
 
-    /// `T_len` of one column of `rows` nodes, taken as `make` makes them. A hash that works on one
-    /// call at a time offers this, and a verifier then holds no table. Others give `None` at once.
-    fn t_len_in_turn(&self, _at: Address, _rows: usize, _make: InTurn) -> Option<Node> {
-        None
+    /// Puts `T_len` of a column in `result`, taking its nodes as they are made, and says that it has.
+    /// A hash that works on one call at a time offers this, and a verifier then holds no table.
+    fn t_len_in_turn(&self, _at: Address, _rows: usize, _make: InTurn, _result: &mut Node) -> bool {
+        false
     }
 
     /// Starts `PRF_msg`. Both inputs are as long as a node.
@@ -62,7 +62,7 @@ impl<H: SlhDsaHash + ?Sized> Fold<H> for TLen {
     }
 
     #[inline(always)]
-    fn in_turn(hash: &H, at: &Addresses, rows: usize, make: InTurn) -> Option<Node> {
-        hash.t_len_in_turn(at.first(), rows, make)
+    fn in_turn(hash: &H, at: &Addresses, rows: usize, make: InTurn, result: &mut Node) -> bool {
+        hash.t_len_in_turn(at.first(), rows, make, result)
     }
 }

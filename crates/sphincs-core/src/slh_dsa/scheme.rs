@@ -2,7 +2,7 @@ use super::hash::{Revision, SlhDsaHash, TLen};
 use super::keys::{Context, PublicKey};
 use super::params::{MAX_DIGEST_LEN, Params};
 use crate::error::Error;
-use crate::flow::{Digesting, Slice, Source};
+use crate::flow::{Digesting, Pieces, Slice, Source, hash_pieces};
 use crate::hash::{Address, Kind, Node, node_from, used};
 use crate::parts::BitOrder;
 use crate::parts::claim::{self, Claim};
@@ -12,10 +12,10 @@ use crate::parts::layout::Layout;
 use crate::parts::merkle;
 use crate::parts::tree_cache::TreeCache;
 
-/// A message's digest under one key and one signature's randomizer, in `ROOM` bytes.
+/// A message's digest under one key and one signature's randomizer.
 #[derive(Clone)]
-pub struct Digest<const ROOM: usize = MAX_DIGEST_LEN> {
-    pub(super) bytes: [u8; ROOM],
+pub struct Digest {
+    pub(super) bytes: [u8; MAX_DIGEST_LEN],
     len: usize,
 }
 
@@ -70,18 +70,16 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         (fors_bits.div_ceil(8) + tree_bits.div_ceil(8) + leaf_bits.div_ceil(8)) as usize
     }
 
-    #[inline(always)]
-    pub(super) fn h_msg<const ROOM: usize>(
+    pub(super) fn h_msg(
         &self,
-        randomizer: &[u8],
-        root: &[u8],
+        randomizer: &Node,
+        root: &Node,
         context: Context,
-    ) -> Digesting<H::HMsg, Digest<ROOM>> {
-        let mut digesting = Digesting::new(
-            self.hash.h_msg(randomizer, root),
-            Digest { bytes: [0; _], len: self.digest_len() },
-            |digest| &mut digest.bytes[..digest.len.min(ROOM)],
-        );
+    ) -> Digesting<H::HMsg, Digest> {
+        let n = self.layout.node_len();
+        let hash = self.hash.h_msg(&randomizer[..n], &root[..n]);
+        let digest = Digest { bytes: [0; _], len: self.digest_len() };
+        let mut digesting = Digesting::new(hash, digest, |digest| &mut digest.bytes[..digest.len]);
         context.feed(|part| digesting.update(part));
         digesting
     }
@@ -90,13 +88,15 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
     #[inline(always)]
     pub(super) fn fors_key(&self, digest: &[u8]) -> Address {
         let [fors_bits, tree_bits, leaf_bits] = self.digest_bits();
-        let mut rest = digest.iter().skip(fors_bits.div_ceil(8) as usize);
-        let mut next = |bits: u32| {
-            let bytes = rest.by_ref().take(bits.div_ceil(8) as usize);
-            bytes.fold(0, |number, &byte| number << 8 | u64::from(byte))
-                & !u64::MAX.unbounded_shl(bits)
+        let tree_start = fors_bits.div_ceil(8) as usize;
+        let leaf_start = tree_start + tree_bits.div_ceil(8) as usize;
+        let number = |start: usize, bits: u32| {
+            let bytes = digest.get(start..start + bits.div_ceil(8) as usize).unwrap_or_default();
+            let whole = bytes.iter().fold(0, |number, &byte| number << 8 | u64::from(byte));
+            whole & !u64::MAX.unbounded_shl(bits)
         };
-        Address { tree: next(tree_bits), key: next(leaf_bits) as u32, ..Address::default() }
+        let key = number(leaf_start, leaf_bits) as u32;
+        Address { tree: number(tree_start, tree_bits), key, ..Address::default() }
     }
 
     /// Completes a [`TreeCache`](crate::TreeCache) of the top tree, of which only the lowest level
@@ -150,63 +150,68 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         context: Context,
         signature: &mut impl Source,
     ) -> Digesting<H::HMsg, Digest> {
-        self.h_msg_of(key, context, signature)
-    }
-
-    /// [`digesting`](Self::digesting), with only so much `ROOM`. 49 bytes suit all of FIPS 205.
-    #[inline(always)]
-    pub fn digesting_in<const ROOM: usize>(
-        &self,
-        key: &PublicKey,
-        context: Context,
-        signature: &mut impl Source,
-    ) -> Result<Digesting<H::HMsg, Digest<ROOM>>, Error> {
-        Error::check_len(self.digest_len() <= ROOM)?;
-        Ok(self.h_msg_of(key, context, signature))
-    }
-
-    #[inline(always)]
-    fn h_msg_of<const ROOM: usize>(
-        &self,
-        key: &PublicKey,
-        context: Context,
-        signature: &mut impl Source,
-    ) -> Digesting<H::HMsg, Digest<ROOM>> {
-        let n = self.layout.node_len();
-        let randomizer = &mut [Node::default()];
-        signature.read_nodes(n, randomizer);
-        self.h_msg(used(&randomizer[0], n), used(&key.root(), n), context)
+        let mut randomizer = Node::default();
+        signature.read(&mut randomizer[..self.layout.node_len()]);
+        self.h_msg(&randomizer, &key.root(), context)
     }
 
     /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
-    ///
-    /// Over a hash that has [`t_len_in_turn`](SlhDsaHash::t_len_in_turn), `scratch` needs only a byte
-    /// for each chain.
-    #[inline(always)]
-    pub fn verify_digest<const ROOM: usize>(
+    pub fn verify_digest(
         &self,
         key: &PublicKey,
-        digest: &Digest<ROOM>,
+        digest: &Digest,
         signature: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<(), Error> {
-        let (at, node) = self.fors_from_sig(key, &digest.bytes, signature, scratch)?;
-        self.hypertree().verify(at, node, &key.root(), signature, scratch).map(drop)
+        self.verify_rest(key, &digest.bytes, signature, scratch)
     }
 
-    /// The FORS key that signs `digest`, and the public key that its signature leads to.
+    /// Both steps in the least stack, which has `ROOM` bytes for the digest. 49 suit all of FIPS 205.
+    ///
+    /// Over a hash of one lane that has [`t_len_in_turn`](SlhDsaHash::t_len_in_turn), `scratch` may be
+    /// empty.
     #[inline(always)]
-    fn fors_from_sig(
+    pub fn verify_arriving<const ROOM: usize>(
+        &self,
+        key: &PublicKey,
+        context: Context,
+        message: Pieces,
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        let digest = &mut [0; ROOM];
+        let digest = digest.get_mut(..self.digest_len()).ok_or(Error::WrongLength)?;
+        let Self { hash, .. } = *self;
+        let PublicKey { pk_root, .. } = *key;
+        let source = &mut *signature;
+        let begin = move || {
+            let randomizer = &mut [Node::default()];
+            source.read_nodes(hash.node_len(), randomizer);
+            hash.h_msg(used(&randomizer[0], hash.node_len()), pk_root)
+        };
+        let message = |update: &mut dyn FnMut(&[u8])| {
+            context.feed(&mut *update);
+            message(update)
+        };
+        hash_pieces(begin, message, digest)?;
+        self.verify_rest(key, digest, signature, scratch)
+    }
+
+    #[inline(always)]
+    fn verify_rest(
         &self,
         key: &PublicKey,
         digest: &[u8],
         signature: &mut impl Source,
         scratch: &mut [Node],
-    ) -> Result<(Address, Node), Error> {
+    ) -> Result<(), Error> {
         Error::check_len(key.pk_root.len() == self.layout.node_len())?;
         let at = self.fors_key(digest);
-        let node = self.fors.pk_from_sig::<H, TLen>(self.hash, &at, digest, signature, scratch);
-        Ok((at, node.ok_or(Error::WrongLength)?))
+        let mut node = Node::default();
+        self.fors
+            .pk_from_sig::<H, TLen>(self.hash, at, digest, signature, scratch, &mut node)
+            .ok_or(Error::WrongLength)?;
+        self.hypertree().verify(at, node, key.pk_root, signature, scratch).map(drop)
     }
 
     /// The scratch nodes that verifying `count` signatures at once can make use of.
@@ -224,7 +229,12 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         mut rest: Slice<'a>,
         scratch: &mut [Node],
     ) -> Result<Claim<'a>, Error> {
-        let (bottom, node) = self.fors_from_sig(key, &digest.bytes, &mut rest, scratch)?;
+        Error::check_len(key.pk_root.len() == self.layout.node_len())?;
+        let bottom = self.fors_key(&digest.bytes);
+        let mut node = Node::default();
+        self.fors
+            .pk_from_sig::<H, TLen>(self.hash, bottom, &digest.bytes, &mut rest, scratch, &mut node)
+            .ok_or(Error::WrongLength)?;
         Ok(Claim { seed: self.hash.seed(), bottom, node, root: key.root(), rest })
     }
 

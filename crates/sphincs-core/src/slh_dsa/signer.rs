@@ -82,8 +82,7 @@ impl<H: SlhDsaHash + ?Sized> Steps for Signer<'_, H> {
         options: Options,
         randomizer: &Node,
     ) -> Digesting<H::HMsg, Digest> {
-        let n = self.scheme.layout.node_len();
-        self.scheme.h_msg(&randomizer[..n], &top.root()[..n], options.context)
+        self.scheme.h_msg(randomizer, top.root(), options.context)
     }
 
     fn sign_digest(

@@ -39,6 +39,22 @@ impl<'a, H: ?Sized> Masked<'a, H> {
         debug_assert!(at.seeds().len() <= 1);
         self.of_call(at, 0)
     }
+
+    /// For a run that mixes keys or levels. Out of line, so that a device does not pay for its frame.
+    #[inline(never)]
+    fn mask_each_pair(&self, at: &Addresses<'a>, table: &mut [Node]) {
+        // In a table the calls of a column take the same masks. In a list each has its own.
+        let calls = table.len() / 2;
+        let distinct = if at.column_bits() > 0 { 1 << at.column_bits() } else { calls };
+        for first in 0..distinct.min(calls) {
+            let [left, right] = *of_level(self.of_call(at, first), at.get(first));
+            for i in (first..calls).step_by(distinct) {
+                let [left_place, right_place] = at.pair(i);
+                xor_into(&mut table[left_place], &left);
+                xor_into(&mut table[right_place], &right);
+            }
+        }
+    }
 }
 
 impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
@@ -90,17 +106,7 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
         if at.seeds().is_empty() && are_in_step(at) {
             return self.hash.h_level_masked(at, of_level(self.masks, at.first()), table);
         }
-        // In a table the calls of a column take the same masks. In a list each has its own.
-        let calls = table.len() / 2;
-        let distinct = if at.column_bits() > 0 { 1 << at.column_bits() } else { calls };
-        for first in 0..distinct.min(calls) {
-            let [left, right] = *of_level(self.of_call(at, first), at.get(first));
-            for i in (first..calls).step_by(distinct) {
-                let [left_place, right_place] = at.pair(i);
-                xor_into(&mut table[left_place], &left);
-                xor_into(&mut table[right_place], &right);
-            }
-        }
+        self.mask_each_pair(at, table);
         self.hash.h_level(&at.under(&[]), table);
     }
 

@@ -4,7 +4,7 @@ use super::keys::{MASKS, PublicKey};
 use super::masked::Masked;
 use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
-use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+use crate::hash::{Address, Addresses, MessageHash, Node, ShortHash};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::layout::Layout;
@@ -62,7 +62,7 @@ pub struct Digest {
 impl Digest {
     /// The HORST leaves that sign it.
     pub(super) fn subset(&self) -> horst::Subset {
-        array::from_fn(|i| u16::from_le_bytes(self.bytes.as_chunks().0[i]).into())
+        array::from_fn(|i| u16::from_le_bytes(self.bytes.as_chunks().0[i]))
     }
 }
 
@@ -74,6 +74,19 @@ pub struct Sphincs256<'a, H: ?Sized, L: ?Sized> {
 
 pub(super) fn hypertree<H: ShortHash<Node = Node>>(hash: &H) -> Hypertree<'_, H, LTree> {
     Hypertree::new(&SHAPE, hash)
+}
+
+/// Out of line, so that a device does not hold its frame during HORST.
+#[inline(never)]
+fn verify_layers(
+    hash: &impl ShortHash<Node = Node>,
+    bottom: Address,
+    node: &Node,
+    root: &Node,
+    signature: &mut impl Source,
+    scratch: &mut [Node],
+) -> Result<(), Error> {
+    hypertree(hash).verify(bottom, *node, root, signature, scratch).map(drop)
 }
 
 impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs256<'a, H, L> {
@@ -127,8 +140,9 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs
     ) -> Result<(), Error> {
         let hash = &Masked { hash: self.hash, masks: key.masks };
         let at = SHAPE.key(0, digest.index);
-        let node = horst::pk_from_sig(hash, at, &digest.subset(), signature, scratch)?;
-        hypertree(hash).verify(at, node, key.root, signature, scratch).map(drop)
+        let mut node = Node::default();
+        horst::pk_from_sig(hash, at, &digest.subset(), signature, scratch, &mut node)?;
+        verify_layers(hash, at, &node, key.root, signature, scratch)
     }
 
     /// Like [`verify_digest`](Self::verify_digest), but leaves the hypertree to
@@ -142,7 +156,8 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs
     ) -> Result<Claim<'s>, Error> {
         let hash = &Masked { hash: self.hash, masks: key.masks };
         let bottom = SHAPE.key(0, digest.index);
-        let node = horst::pk_from_sig(hash, bottom, &digest.subset(), &mut rest, scratch)?;
+        let mut node = Node::default();
+        horst::pk_from_sig(hash, bottom, &digest.subset(), &mut rest, scratch, &mut node)?;
         Ok(Claim { seed: Some(key.masks), bottom, node, root: *key.root, rest })
     }
 

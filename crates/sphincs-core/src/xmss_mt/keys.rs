@@ -37,7 +37,7 @@ impl<'a> SecretKey<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct PublicKey<'a> {
     identifier: [u8; 4],
-    root: &'a [u8],
+    pub(super) root: &'a [u8],
     pub_seed: &'a [u8],
 }
 

@@ -1,15 +1,15 @@
 use super::keys::PublicKey;
 use super::params::Params;
 use crate::error::Error;
-use crate::flow::{Digesting, Slice, Source};
-use crate::hash::{Addresses, MessageHash, Node, ShortHash};
+use crate::flow::{Digesting, Pieces, Slice, Source, hash_pieces};
+use crate::hash::{Addresses, MessageHash, Node, ShortHash, node_from};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::ltree::LTree;
 use crate::parts::traversal;
 
-/// The fewest scratch nodes for verifying: three for the digits, and an L-tree's treehash.
-pub const MIN_SCRATCH: usize = 3 + 7;
+/// The fewest scratch nodes for verifying over a hash of one lane: an L-tree's treehash.
+pub const MIN_SCRATCH: usize = 7;
 
 /// What XMSS asks of a hash besides `F` and `H`, which derive their keys and masks themselves.
 ///
@@ -63,7 +63,6 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
     }
 
     /// Starts on the message of the signature at `index`, under its `randomizer` and the key's `root`.
-    #[inline(always)]
     pub fn h_msg(&self, randomizer: Node, root: &Node, index: u64) -> Digesting<H::HMsg, Digest> {
         let digest = Digest { index, randomizer, node: Node::default() };
         Digesting::new(self.hash.h_msg(&randomizer, root, index), digest, |digest| &mut digest.node)
@@ -94,7 +93,6 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
     }
 
     /// Reads a signature's header, and starts on its message unless that is already invalid.
-    #[inline(always)]
     pub fn digesting(
         &self,
         key: &PublicKey,
@@ -105,9 +103,6 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
     }
 
     /// Reads the rest of the signature that [`digesting`](Self::digesting) began, and checks it.
-    ///
-    /// `scratch` needs [`MIN_SCRATCH`](super::MIN_SCRATCH) nodes, and fills the lanes from 70.
-    #[inline(always)]
     pub fn verify_digest(
         &self,
         key: &PublicKey,
@@ -116,6 +111,23 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         scratch: &mut [Node],
     ) -> Result<(), Error> {
         self.leaf_of(key, digest, signature, scratch).map(drop)
+    }
+
+    /// Both steps in the least stack; see [`MIN_SCRATCH`].
+    #[inline(always)]
+    pub fn verify_arriving(
+        &self,
+        key: &PublicKey,
+        message: Pieces,
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Result<(), Error> {
+        let mut digest = self.read_header(signature)?;
+        let Digest { index, ref randomizer, ref mut node } = digest;
+        let Self { hash, .. } = *self;
+        let PublicKey { root, .. } = *key;
+        hash_pieces(move || hash.h_msg(randomizer, &node_from(root), index), message, node)?;
+        self.leaf_of(key, &digest, signature, scratch).map(drop)
     }
 
     #[inline(always)]
@@ -127,7 +139,7 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         scratch: &mut [Node],
     ) -> Result<Node, Error> {
         let at = self.params.key(digest.index, 0);
-        self.hypertree().verify(at, digest.node, &key.root(), signature, scratch)
+        self.hypertree().verify(at, digest.node, key.root, signature, scratch)
     }
 
     /// Like [`verify_digest`](Self::verify_digest), but leaves the hypertree to

@@ -5,7 +5,7 @@ use sphincs_core::{Address, Addresses, Function, InTurn, MessageHash, Node, Shor
 
 use super::input::{InChain, InTree, MESSAGE, PrfKey};
 use crate::engine::Encode;
-use crate::serial::{Hash, Message, can_hash_column, hash_column, one_at_a_time};
+use crate::serial::{Hash, Message, hash_column, one_at_a_time};
 
 /// The functions of RFC 8554 in one tree, [one call at a time](crate::serial): `N` bytes of `H`, which
 /// is SHA-256 or SHAKE256.
@@ -23,22 +23,19 @@ impl<'a, H: Hash, const N: usize> Serial<'a, H, N> {
     }
 
     /// Starts a call whose encoded address is `address`.
-    #[cfg_attr(not(for_size), inline(always))]
-    fn start(&self, address: &[u8]) -> Message<'a, H> {
-        let mut message = Message::new(self.hash);
+    #[inline(always)]
+    fn start(&self, message: &mut Message<H>, address: &[u8]) {
+        message.start();
         message.update(&self.identifier);
         message.update(address);
-        message
     }
 
     /// Replaces the first of `nodes` by the hash of them all.
     #[cfg_attr(not(for_size), inline(always))]
     fn hash(&self, address: &[u8], nodes: &mut [Node]) {
-        let message = &mut self.start(address);
-        nodes.iter().for_each(|node| message.update(&node[..N]));
-        if let Some(first) = nodes.first_mut() {
-            message.end(&mut first[..N]);
-        }
+        let message = &mut Message::blank(self.hash);
+        self.start(message, address);
+        message.end_with::<N>(nodes);
     }
 
     fn hash_node(&self, at: &Address, node: &mut Node) {
@@ -47,14 +44,6 @@ impl<'a, H: Hash, const N: usize> Serial<'a, H, N> {
 
     fn hash_pair(&self, at: &Address, pair: &mut [Node; 2]) {
         self.hash(&InTree.encode(*at)[1][16 - InTree::LEN..], pair);
-    }
-
-    #[inline(always)]
-    fn leaf(&self, at: Address, rows: usize, make: InTurn) -> Node {
-        let [leaf, ends] = &InTree.encode(at);
-        let mut node = hash_column::<H, N>(|| self.start(&ends[16 - InTree::LEN..]), rows, make);
-        self.hash(&leaf[16 - InTree::LEN..], slice::from_mut(&mut node));
-        node
     }
 }
 
@@ -84,18 +73,30 @@ impl<'a, H: Hash, const N: usize> LmsHash for Serial<'a, H, N> {
         let rows = table.len() >> bits;
         for column in 0..1 << bits {
             let make: InTurn = &mut |row, node| *node = table[(row << bits) + column];
-            table[column] = self.leaf(at.get(column), rows, make);
+            let mut leaf = Node::default();
+            assert!(
+                self.leaf_in_turn(at.get(column), rows, make, &mut leaf),
+                "no key has so many chains"
+            );
+            table[column] = leaf;
         }
     }
 
     #[inline(always)]
-    fn leaf_in_turn(&self, at: Address, rows: usize, make: InTurn) -> Option<Node> {
-        can_hash_column::<H>(rows).then(|| self.leaf(at, rows, make))
+    fn leaf_in_turn(&self, at: Address, rows: usize, make: InTurn, result: &mut Node) -> bool {
+        let [leaf, ends] = &InTree.encode(at);
+        let start = |message: &mut Message<H>| self.start(message, &ends[16 - InTree::LEN..]);
+        let is_done = hash_column::<H, N>(self.hash, start, rows, make, result);
+        if is_done {
+            self.hash(&leaf[16 - InTree::LEN..], slice::from_mut(result));
+        }
+        is_done
     }
 
     #[inline(always)]
     fn h_msg(&self, leaf: u32, randomizer: &[u8]) -> Message<'a, H> {
-        let mut message = self.start(&leaf.to_be_bytes());
+        let mut message = Message::blank(self.hash);
+        self.start(&mut message, &leaf.to_be_bytes());
         message.update(&MESSAGE);
         message.update(randomizer);
         message

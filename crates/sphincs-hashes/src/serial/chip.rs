@@ -98,8 +98,13 @@ impl<E: Sha256Engine> Steps for Chip<E> {
     const LEN: Option<usize> = Sha256::LEN;
     const INTERLEAVES: bool = E::INTERLEAVES;
 
-    fn start(&self) -> Self::State {
-        (&self.engine).start()
+    #[inline(always)]
+    fn blank() -> Self::State {
+        None
+    }
+
+    fn start(&self, state: &mut Self::State) {
+        *state = (&self.engine).start();
     }
 
     #[inline(always)]
@@ -107,10 +112,9 @@ impl<E: Sha256Engine> Steps for Chip<E> {
         *block
     }
 
-    fn resume(&self, prefix: &[Node; 2]) -> Self::State {
-        let mut state = Steps::start(self);
-        self.update(&mut state, prefix.as_flattened());
-        state
+    fn resume(&self, state: &mut Self::State, prefix: &[Node; 2]) {
+        self.start(state);
+        self.update(state, prefix.as_flattened());
     }
 
     fn update(&self, state: &mut Self::State, bytes: &[u8]) {

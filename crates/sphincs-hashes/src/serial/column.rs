@@ -4,49 +4,44 @@ use sphincs_core::{InTurn, MessageHash, Node};
 
 use super::hash::{Hash, Message};
 
-/// The most nodes that are held for a hash that does not interleave: LMS's most chains.
-const MAX_HELD: usize = 265;
-
-/// Whether [`hash_column`] takes so many `rows`.
+/// Puts in `result` the hash of `N` bytes of each of `rows` nodes, once `start` has begun it. Says
+/// whether it has: it does nothing if they would have to be held, and are too many.
 #[inline(always)]
-pub(crate) fn can_hash_column<H: Hash>(rows: usize) -> bool {
-    H::INTERLEAVES || rows <= MAX_HELD
-}
-
-/// Hashes `N` bytes of each of `rows` nodes, after what `start` has.
-#[inline(always)]
-pub(crate) fn hash_column<'a, H: Hash + 'a, const N: usize>(
-    start: impl Fn() -> Message<'a, H>,
+pub(crate) fn hash_column<H: Hash, const N: usize>(
+    hash: &H,
+    start: impl Fn(&mut Message<H>),
     rows: usize,
     make: InTurn,
-) -> Node {
-    let mut node = Node::default();
+    result: &mut Node,
+) -> bool {
+    let message = &mut Message::blank(hash);
     if const { H::INTERLEAVES } {
-        let message = &mut start();
+        start(message);
         for row in 0..rows {
-            make(row, &mut node);
-            message.update(&node[..N]);
+            make(row, result);
+            message.update(&result[..N]);
         }
-        message.end(&mut node[..N]);
-        return node;
+        message.end(&mut result[..N]);
+        return true;
     }
     let hash_held = &mut |held: &mut [[u8; N]]| {
         for (row, bytes) in held.iter_mut().enumerate() {
-            make(row, &mut node);
-            bytes.copy_from_slice(&node[..N]);
+            make(row, result);
+            bytes.copy_from_slice(&result[..N]);
         }
-        let message = &mut start();
+        start(message);
         message.update(held.as_flattened());
-        message.end(&mut node[..N]);
+        message.end(&mut result[..N]);
     };
     // The standards' numbers of chains, so that a set takes no more stack than it needs.
     match rows {
         ..=35 => with_room::<N, 35>(rows, hash_held),
         36..=67 => with_room::<N, 67>(rows, hash_held),
         68..=133 => with_room::<N, 133>(rows, hash_held),
-        _ => with_room::<N, MAX_HELD>(rows, hash_held),
+        134..=265 => with_room::<N, 265>(rows, hash_held),
+        _ => return false,
     }
-    node
+    true
 }
 
 #[inline(never)]

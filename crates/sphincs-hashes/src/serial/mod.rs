@@ -12,7 +12,7 @@ mod shake;
 mod short_hash;
 
 pub use self::chip::{Chip, Sha256Engine};
-pub(crate) use self::column::{can_hash_column, hash_column};
+pub(crate) use self::column::hash_column;
 pub use self::hash::{Hash, Message};
 pub(crate) use self::sha2::Mac;
 pub use self::sha2::{Sha256, Sha512};

@@ -2,7 +2,7 @@ use hmac::{Hmac, KeyInit};
 use sphincs_core::{MessageHash, Node};
 
 use super::hash::{Hash, Steps};
-use crate::kernels::sha2::{self as kernel, initial};
+use crate::kernels::sha2::{self as kernel, Block, initial};
 
 /// The state of HMAC.
 pub struct Mac<M>(M);
@@ -26,37 +26,44 @@ impl<M: hmac::Mac> MessageHash for Mac<M> {
 /// A hash in progress, with blocks of `BLOCK` bytes.
 pub struct State<W, const BLOCK: usize> {
     words: [W; 8],
-    block: [u8; BLOCK],
+    block: Block<BLOCK>,
     len: u64,
 }
 
 impl<W, const BLOCK: usize> State<W, BLOCK> {
     #[inline(always)]
-    fn update(&mut self, mut bytes: &[u8], compress: impl Fn(&mut [W; 8], &[u8; BLOCK])) {
+    fn update(&mut self, mut bytes: &[u8], compress: impl Fn(&mut [W; 8], &mut Block<BLOCK>)) {
+        // With no loop on its way, a short call's positions are all constants.
+        let used = self.len as usize % BLOCK;
+        if !cfg!(for_size) && bytes.len() < BLOCK - used {
+            self.block.0[used..][..bytes.len()].copy_from_slice(bytes);
+            self.len = self.len.wrapping_add(bytes.len() as u64);
+            return;
+        }
         while !bytes.is_empty() {
-            let free = &mut self.block[self.len as usize % BLOCK..];
+            let free = &mut self.block.0[self.len as usize % BLOCK..];
             let (taken, rest) = bytes.split_at(bytes.len().min(free.len()));
             free[..taken.len()].copy_from_slice(taken);
             bytes = rest;
             self.len = self.len.wrapping_add(taken.len() as u64);
             if taken.len() == free.len() {
-                compress(&mut self.words, &self.block);
+                compress(&mut self.words, &mut self.block);
             }
         }
     }
 
     #[inline(always)]
-    fn pad(&mut self, compress: impl Fn(&mut [W; 8], &[u8; BLOCK])) {
+    fn pad(&mut self, compress: impl Fn(&mut [W; 8], &mut Block<BLOCK>)) {
         let used = self.len as usize % BLOCK;
-        self.block[used..].fill(0);
-        self.block[used] = 0x80;
+        self.block.0[used..].fill(0);
+        self.block.0[used] = 0x80;
         // The length field is an eighth of a block.
         if used >= BLOCK - BLOCK / 8 {
-            compress(&mut self.words, &self.block);
-            self.block.fill(0);
+            compress(&mut self.words, &mut self.block);
+            self.block.0.fill(0);
         }
-        self.block[BLOCK - 8..].copy_from_slice(&(self.len << 3).to_be_bytes());
-        compress(&mut self.words, &self.block);
+        self.block.0[BLOCK - 8..].copy_from_slice(&(self.len << 3).to_be_bytes());
+        compress(&mut self.words, &mut self.block);
     }
 }
 
@@ -76,27 +83,34 @@ macro_rules! functions {
 
             const LEN: Option<usize> = Some($block / 2);
 
+            #[inline(always)]
+            fn blank() -> Self::State {
+                State { words: [0; _], block: Block([0; _]), len: 0 }
+            }
+
             #[inline]
-            fn start(&self) -> Self::State {
-                let words = const {
+            fn start(&self, state: &mut Self::State) {
+                state.words = const {
                     let mut words = [0; 8];
                     unroll!(i in [0 1 2 3 4 5 6 7] { words[i] = initial(i, <$word>::BITS) as $word; });
                     words
                 };
-                State { words, block: [0; _], len: 0 }
+                state.len = 0;
             }
 
             #[inline]
             fn prefix(&self, block: &[Node; 2]) -> Self::Prefix {
-                let mut state = self.start();
-                state.block[..64].copy_from_slice(block.as_flattened());
-                kernel::$compress(&mut state.words, &state.block);
+                let state = &mut Self::blank();
+                self.start(state);
+                state.block.0[..64].copy_from_slice(block.as_flattened());
+                kernel::$compress(&mut state.words, &mut state.block);
                 state.words
             }
 
             #[inline(always)]
-            fn resume(&self, prefix: &Self::Prefix) -> Self::State {
-                State { words: *prefix, block: [0; _], len: $block }
+            fn resume(&self, state: &mut Self::State, prefix: &Self::Prefix) {
+                state.words = *prefix;
+                state.len = $block;
             }
 
             #[cfg_attr(not(for_size), inline(always))]
@@ -107,11 +121,11 @@ macro_rules! functions {
             #[cfg_attr(not(for_size), inline(always))]
             fn finish(&self, state: &mut Self::State, digest: &mut [u8]) {
                 state.pad(kernel::$compress);
-                for (bytes, word) in state.block.as_chunks_mut().0.iter_mut().zip(&state.words) {
+                for (bytes, word) in state.block.0.as_chunks_mut().0.iter_mut().zip(&state.words) {
                     *bytes = word.to_be_bytes();
                 }
                 let len = digest.len().min($block / 2);
-                digest[..len].copy_from_slice(&state.block[..len]);
+                digest[..len].copy_from_slice(&state.block.0[..len]);
             }
 
             #[inline]

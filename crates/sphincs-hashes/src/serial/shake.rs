@@ -61,26 +61,28 @@ impl<const RATE: usize> Hash for Shake<RATE> {}
 
 impl<const RATE: usize> Steps for Shake<RATE> {
     type State = Sponge<RATE>;
-    type Prefix = [Node; 2];
+    type Prefix = ();
     type Mac = Keyed<RATE>;
 
     const LEN: Option<usize> = None;
 
     #[inline(always)]
-    fn start(&self) -> Sponge<RATE> {
+    fn blank() -> Sponge<RATE> {
         Sponge { words: [0; _], used: 0 }
     }
 
-    #[inline(always)]
-    fn prefix(&self, block: &[Node; 2]) -> [Node; 2] {
-        *block
+    #[inline]
+    fn start(&self, sponge: &mut Sponge<RATE>) {
+        sponge.words.fill(0);
+        sponge.used = 0;
     }
 
     #[inline(always)]
-    fn resume(&self, prefix: &[Node; 2]) -> Sponge<RATE> {
-        let mut sponge = self.start();
-        self.update(&mut sponge, prefix.as_flattened());
-        sponge
+    fn prefix(&self, _: &[Node; 2]) {}
+
+    #[inline(always)]
+    fn resume(&self, sponge: &mut Sponge<RATE>, (): &()) {
+        self.start(sponge);
     }
 
     #[inline(never)]
@@ -119,7 +121,7 @@ impl<const RATE: usize> Steps for Shake<RATE> {
     }
 
     fn mac(&self, key: &[u8]) -> Keyed<RATE> {
-        let mut keyed = Keyed(self.start());
+        let mut keyed = Keyed(Self::blank());
         keyed.update(key);
         keyed
     }

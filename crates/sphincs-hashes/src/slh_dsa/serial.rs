@@ -5,48 +5,42 @@ use super::input::{COMPRESSED_LEN, Compressed, Full};
 use super::prf::Prf;
 use super::seed::Seed;
 use crate::engine::Encode;
-use crate::serial::{Hash, Message, can_hash_column, hash_column, one_at_a_time};
+use crate::serial::{Hash, Message, hash_column, one_at_a_time};
 
 /// One of the two hash functions, under `PK.seed`.
 struct Seeded<'a, H: Hash, const N: usize> {
     hash: &'a H,
-    /// SHA-2 starts with a block of it. SHAKE does not.
-    prefix: Option<H::Prefix>,
+    prefix: H::Prefix,
 }
 
 impl<'a, H: Hash, const N: usize> Seeded<'a, H, N> {
-    #[inline(always)]
+    #[inline(never)]
     fn new(hash: &'a H, pk_seed: &[u8; N]) -> Self {
         let mut block = [Node::default(); 2];
         block[0][..N].copy_from_slice(pk_seed);
-        Self { hash, prefix: H::LEN.map(|_| hash.prefix(&block)) }
+        Self { hash, prefix: hash.prefix(&block) }
     }
 
     /// Starts the call at `at`.
     #[cfg_attr(not(for_size), inline(always))]
-    fn start(&self, pk_seed: &[u8; N], at: &Address) -> Message<'a, H> {
-        let hash = self.hash;
-        if let (Some(_), Some(prefix)) = (H::LEN, &self.prefix) {
-            let mut message = Message { hash, state: hash.resume(prefix) };
+    fn start(&self, message: &mut Message<H>, pk_seed: &[u8; N], at: &Address) {
+        message.resume(&self.prefix);
+        if const { H::LEN.is_none() } {
+            message.update(pk_seed);
+            message.update(Full.encode(*at).as_flattened());
+        } else {
             let [front, back] = &Compressed.encode(*at);
             message.update(front);
             message.update(&back[32 - COMPRESSED_LEN..]);
-            return message;
         }
-        let mut message = Message::new(hash);
-        message.update(pk_seed);
-        message.update(Full.encode(*at).as_flattened());
-        message
     }
 
     /// Replaces the first of `nodes` by the hash of them all.
     #[cfg_attr(not(for_size), inline(always))]
     fn hash(&self, pk_seed: &[u8; N], at: &Address, nodes: &mut [Node]) {
-        let message = &mut self.start(pk_seed, at);
-        nodes.iter().for_each(|node| message.update(&node[..N]));
-        if let Some(first) = nodes.first_mut() {
-            message.end(&mut first[..N]);
-        }
+        let message = &mut Message::blank(self.hash);
+        self.start(message, pk_seed, at);
+        message.end_with::<N>(nodes);
     }
 }
 
@@ -68,8 +62,8 @@ impl<'a, S: Hash, L: Hash, const N: usize> Serial<'a, S, L, N> {
         Self { pk_seed, short: Seeded::new(short, pk_seed), long: Seeded::new(long, pk_seed) }
     }
 
-    #[cfg_attr(for_size, inline(always))]
-    #[cfg_attr(not(for_size), inline(never))]
+    // Built for speed, a chain encodes its address once.
+    #[inline(always)]
     fn hash_node(&self, at: &Address, node: &mut Node) {
         self.short.hash(self.pk_seed, at, core::slice::from_mut(node));
     }
@@ -78,11 +72,6 @@ impl<'a, S: Hash, L: Hash, const N: usize> Serial<'a, S, L, N> {
     #[cfg_attr(not(for_size), inline(never))]
     fn hash_pair(&self, at: &Address, pair: &mut [Node; 2]) {
         self.long.hash(self.pk_seed, at, pair);
-    }
-
-    #[inline(never)]
-    fn hash_column(&self, at: &Address, rows: usize, make: InTurn) -> Node {
-        hash_column::<L, N>(|| self.long.start(self.pk_seed, at), rows, make)
     }
 }
 
@@ -111,15 +100,17 @@ impl<'a, S: Hash, L: Hash, const N: usize> SlhDsaHash for Serial<'a, S, L, N> {
     fn t_len(&self, at: &Addresses, table: &mut [Node]) {
         let bits = at.column_bits();
         for column in 0..1 << bits {
-            let message = &mut self.long.start(self.pk_seed, &at.get(column));
+            let message = &mut Message::blank(self.long.hash);
+            self.long.start(message, self.pk_seed, &at.get(column));
             table[column..].iter().step_by(1 << bits).for_each(|node| message.update(&node[..N]));
             message.end(&mut table[column][..N]);
         }
     }
 
     #[inline(always)]
-    fn t_len_in_turn(&self, at: Address, rows: usize, make: InTurn) -> Option<Node> {
-        can_hash_column::<L>(rows).then(|| self.hash_column(&at, rows, make))
+    fn t_len_in_turn(&self, at: Address, rows: usize, make: InTurn, result: &mut Node) -> bool {
+        let start = |message: &mut Message<L>| self.long.start(message, self.pk_seed, &at);
+        hash_column::<L, N>(self.long.hash, start, rows, make, result)
     }
 
     fn prf_msg(&self, sk_prf: &[u8], opt_rand: &[u8]) -> L::Mac {
@@ -132,7 +123,8 @@ impl<'a, S: Hash, L: Hash, const N: usize> SlhDsaHash for Serial<'a, S, L, N> {
     fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Self::HMsg {
         let mut prefix = [[0; N], *self.pk_seed];
         prefix[0].iter_mut().zip(randomizer).for_each(|(to, byte)| *to = *byte);
-        let mut h_msg = SerialHMsg { message: Message::new(self.long.hash), prefix };
+        let mut h_msg = SerialHMsg { message: Message::blank(self.long.hash), prefix };
+        h_msg.message.start();
         h_msg.message.update(h_msg.prefix.as_flattened());
         h_msg.message.update(pk_root);
         h_msg
@@ -159,7 +151,7 @@ impl<H: Hash, const N: usize> MessageHash for SerialHMsg<'_, H, N> {
         let inner = &mut [0; 64][..len];
         message.end(inner);
         for (counter, chunk) in (0u32..).zip(digest.chunks_mut(len)) {
-            *message = Message::new(message.hash);
+            message.start();
             message.update(self.prefix.as_flattened());
             message.update(inner);
             message.update(&counter.to_be_bytes());

@@ -54,7 +54,8 @@ impl Blake {
     fn fill(&self, seed: &Node, at: &Addresses, seeds: &mut [Node], table: &mut [Node]) {
         self.derive.run(seed, Run::nodes(at, seeds));
         let mut first = at.first();
-        if self.backend() == Backend::Portable {
+        // The `chacha20` crate may find vector instructions, but a device cannot spare its buffers.
+        if self.backend() == Backend::Portable && !cfg!(target_os = "none") {
             portable_stream(seeds, first.index, table);
         } else {
             // A block holds two rows.

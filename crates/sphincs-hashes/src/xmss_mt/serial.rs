@@ -12,7 +12,7 @@ use crate::serial::{Hash, Message, one_at_a_time};
 pub struct Serial<'a, H: Hash, const N: usize> {
     hash: &'a H,
     pub_seed: Node,
-    /// What keys and masks are derived from, if `N` is 32: then it fills a block.
+    /// What keys and masks are derived from, if it fills a block of SHA-256.
     prefix: H::Prefix,
 }
 
@@ -25,22 +25,31 @@ impl<'a, H: Hash, const N: usize> Serial<'a, H, N> {
         Self { hash, pub_seed: *pub_seed, prefix }
     }
 
-    /// Starts the hash of `domain` and `key`.
+    /// Starts `message` with `domain` and `key`.
     #[cfg_attr(not(for_size), inline(always))]
-    fn start(&self, domain: Domain, key: &[u8]) -> Message<'a, H> {
-        let mut message = Message::new(self.hash);
+    fn start(message: &mut Message<H>, domain: Domain, key: &[u8]) {
+        message.start();
         message.update(&padded(domain as u64)[32 - Domain::len(N)..]);
         message.update(key);
+    }
+
+    /// The hash of `domain` and `key`, for a caller that can afford a copy of it.
+    #[inline(always)]
+    fn started(&self, domain: Domain, key: &[u8]) -> Message<'a, H> {
+        let mut message = Message::blank(self.hash);
+        Self::start(&mut message, domain, key);
         message
     }
 
     /// XORs the key (0) or a mask (1, 2) of the call at `at` into `node`.
     #[inline(never)]
     fn derive(&self, at: &Address, which: u8, node: &mut Node) {
-        let message = &mut match N {
-            32 => Message { hash: self.hash, state: self.hash.resume(&self.prefix) },
-            _ => self.start(Domain::Prf, &self.pub_seed[..N]),
-        };
+        let message = &mut Message::blank(self.hash);
+        if const { N == 32 && H::LEN.is_some() } {
+            message.resume(&self.prefix);
+        } else {
+            Self::start(message, Domain::Prf, &self.pub_seed[..N]);
+        }
         let mut address = Adrs.encode(*at);
         address[1][15] = which;
         let bytes = address.as_flattened_mut();
@@ -63,11 +72,9 @@ impl<'a, H: Hash, const N: usize> Serial<'a, H, N> {
     // Out of line, so that only one hash in progress is on the stack.
     #[inline(never)]
     fn hash_masked(&self, domain: Domain, key: &Node, nodes: &mut [Node]) {
-        let message = &mut self.start(domain, &key[..N]);
-        nodes.iter().for_each(|node| message.update(&node[..N]));
-        if let Some(first) = nodes.first_mut() {
-            message.end(&mut first[..N]);
-        }
+        let message = &mut Message::blank(self.hash);
+        Self::start(message, domain, &key[..N]);
+        message.end_with::<N>(nodes);
     }
 
     fn hash_node(&self, at: &Address, node: &mut Node) {
@@ -93,7 +100,7 @@ impl<'a, H: Hash, const N: usize> XmssHash for Serial<'a, H, N> {
 
     fn prf(&self, key: &PrfKey, at: &Addresses, table: &mut [Node]) {
         for (i, node) in table.iter_mut().enumerate() {
-            let mut message = self.start(Domain::Keygen, &key.secret[..key.n]);
+            let mut message = self.started(Domain::Keygen, &key.secret[..key.n]);
             message.update(&key.pub_seed[..key.n]);
             message.update(Adrs.encode(at.get(i)).as_flattened());
             message.end(&mut node[..N]);
@@ -102,7 +109,7 @@ impl<'a, H: Hash, const N: usize> XmssHash for Serial<'a, H, N> {
 
     fn randomizer(&self, sk_prf: &[u8], index: u64) -> Node {
         let mut randomizer = Node::default();
-        let mut message = self.start(Domain::Prf, sk_prf);
+        let mut message = self.started(Domain::Prf, sk_prf);
         message.update(&padded(index));
         message.end(&mut randomizer[..N]);
         randomizer
@@ -110,7 +117,7 @@ impl<'a, H: Hash, const N: usize> XmssHash for Serial<'a, H, N> {
 
     #[inline(always)]
     fn h_msg(&self, randomizer: &Node, root: &Node, index: u64) -> Message<'a, H> {
-        let mut message = self.start(Domain::Message, &randomizer[..N]);
+        let mut message = self.started(Domain::Message, &randomizer[..N]);
         message.update(&root[..N]);
         message.update(&padded(index)[32 - N..]);
         message

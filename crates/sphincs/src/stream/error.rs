@@ -40,6 +40,8 @@ impl<E> Error<E> {
             }
             sphincs_core::Error::MessageChanged => Self::MessageChanged,
             sphincs_core::Error::DamagedKey | sphincs_core::Error::Fault => Self::Fault,
+            // Only a key names parameters.
+            sphincs_core::Error::Params(_) => Self::InvalidKey,
             _ => Self::WrongLength,
         }
     }

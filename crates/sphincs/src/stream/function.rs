@@ -1,3 +1,8 @@
+//! The hash functions of NIST SP 800-208.
+
+pub(super) const OTHER_SET: sphincs_core::Error =
+    sphincs_core::Error::Params("the key is of another set");
+
 /// `$verify(hash, arguments)` over the hash and the length of node of an SP 800-208 `$function`. If
 /// that is a constant, no other is linked.
 macro_rules! for_function {

@@ -2,7 +2,7 @@
 
 use core::cell::Cell;
 
-use sphincs_core::{Digesting, MessageHash, Seek, Source};
+use sphincs_core::{Pieces, Seek, Source};
 use sphincs_hashes::serial::Hash;
 
 use super::error::Error;
@@ -13,7 +13,7 @@ pub type Absorb<'a> = &'a mut dyn FnMut(&[u8]);
 pub(super) type Outcome<T = ()> = Result<T, sphincs_core::Error>;
 
 /// The caller's message. Its error stands in for the caller's own, which [`FirstError`] has kept.
-pub(super) type Message<'a> = &'a mut dyn FnMut(Absorb) -> Outcome;
+pub(super) type Message<'a> = Pieces<'a>;
 
 /// The caller's sink.
 pub(super) type Send<'a> = &'a mut dyn FnMut(&[u8]);
@@ -77,18 +77,6 @@ pub(super) fn unless_failed<E>(
     verdict: Result<(), Error<E>>,
 ) -> Result<(), Error<E>> {
     if hash.has_failed() { Err(Error::Engine) } else { verdict }
-}
-
-/// Pushes `message` into the digest that `begin` starts. Out of line, so that a device never holds the
-/// message's hash and the scratch memory at once.
-#[inline(never)]
-pub(super) fn digest<M: MessageHash, D>(
-    begin: impl FnOnce() -> Outcome<Digesting<M, D>>,
-    message: Message,
-) -> Outcome<D> {
-    let mut digesting = begin()?;
-    message(&mut |piece| digesting.update(piece))?;
-    Ok(digesting.finish())
 }
 
 /// A signature that comes from a closure, which gives `None` if it fails.

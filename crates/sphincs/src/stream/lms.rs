@@ -1,10 +1,10 @@
+use sphincs_core::Function;
 use sphincs_core::lms::{Level, PublicKey};
-use sphincs_core::{Function, Node};
 use sphincs_hashes::lms::Serial;
 use sphincs_hashes::serial::{Chip, Hash, Sha256, Sha256Engine};
 
 use super::error::Error;
-use super::function::for_function;
+use super::function::{OTHER_SET, for_function};
 use super::io::{self, Absorb, Incoming, Message, Outcome};
 use super::rewind::Rewind;
 
@@ -57,11 +57,10 @@ impl<S: Hash> Lms<S> {
         message: impl FnMut(Absorb) -> Result<(), E>,
         mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
-        let key = &self.key(public_key)?;
-        if key.levels() > 1 {
+        if let [0, 0, 0, 2..=8, ..] = public_key {
             return Err(Error::BufferTooShort);
         }
-        self.verify_under(key, message, |_, bytes| source(bytes))
+        self.verify_at(public_key, message, |_, bytes| source(bytes))
     }
 
     /// Checks a signature of any number of levels that can be read out of order, as in flash. `source`
@@ -73,7 +72,15 @@ impl<S: Hash> Lms<S> {
         message: impl FnMut(Absorb) -> Result<(), E>,
         source: impl FnMut(usize, &mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
-        self.verify_under(&self.key(public_key)?, message, source)
+        let verdict = io::verifying(
+            message,
+            source,
+            #[inline(always)]
+            |message, source| {
+                for_function!(self.function, verify(&self.sha256, public_key, message, source))
+            },
+        );
+        io::unless_failed(&self.sha256, verdict)
     }
 
     /// Checks a signature of any number of levels as it arrives. Each upper level in turn waits in
@@ -93,41 +100,16 @@ impl<S: Hash> Lms<S> {
             verdict => verdict,
         }
     }
-
-    #[inline(always)]
-    fn key<'k, E>(&self, bytes: &'k [u8]) -> Result<PublicKey<'k>, Error<E>> {
-        match PublicKey::new(bytes) {
-            Ok(key) if key.top().function() == self.function => Ok(key),
-            _ => Err(Error::InvalidKey),
-        }
-    }
-
-    #[inline(always)]
-    fn verify_under<E>(
-        &self,
-        key: &PublicKey,
-        message: impl FnMut(Absorb) -> Result<(), E>,
-        source: impl FnMut(usize, &mut [u8]) -> Result<usize, E>,
-    ) -> Result<(), Error<E>> {
-        let verdict = io::verifying(
-            message,
-            source,
-            #[inline(always)]
-            |message, source| {
-                for_function!(self.function, verify(&self.sha256, key, message, source))
-            },
-        );
-        io::unless_failed(&self.sha256, verdict)
-    }
 }
 
 #[inline]
 fn verify<H: Hash, const N: usize>(
     hash: &H,
-    key: &PublicKey,
+    public_key: &[u8],
     message: Message,
     source: &mut Incoming,
 ) -> Outcome {
+    let key = PublicKey::new(public_key)?;
     let hash = &Serial::<H, N>::new(hash, key.identifier());
-    key.verify(hash, message, source, &mut [Node::default(); PublicKey::MIN_SCRATCH])
+    key.verify_arriving(H::function(N).ok_or(OTHER_SET)?, hash, message, source, &mut [])
 }

@@ -1,11 +1,11 @@
 use core::fmt;
 
-use sphincs_core::sphincs256::{self as scheme, LAYOUT, MIN_SCRATCH, PublicKey, SecretKey};
-use sphincs_core::{Discard, Node, ShortHash, TreeCache};
-use sphincs_hashes::{Blake, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
+use sphincs_core::sphincs256::{self as scheme, Digest, LAYOUT, MIN_SCRATCH, PublicKey, SecretKey};
+use sphincs_core::{Digesting, Discard, Node, ShortHash, TreeCache};
+use sphincs_hashes::{Blake, Blake512, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
 
 use super::error::Error;
-use super::io::{self, Absorb};
+use super::io::{self, Absorb, Message, Outcome};
 use super::{signing, tagged};
 
 /// Scratch nodes: 32 leaves of HORST at a time, and the treehash stack above them.
@@ -150,12 +150,24 @@ impl<'h> Sphincs256<'h> {
         let scheme = scheme::Sphincs256::new(hash, &blake);
         let source = |_, bytes: &mut [u8]| source(bytes);
         io::verifying(message, source, |message, source| {
-            let digest = io::digest(|| scheme.digesting(key, source), message)?;
+            let digest = digest(|| scheme.digesting(key, source), message)?;
             signing::in_little_memory::<MIN_SCRATCH, _>(&mut Discard, |workspace| {
                 scheme.verify_digest(key, &digest, source, workspace.scratch)
             })
         })
     }
+}
+
+/// Pushes `message` into the digest that `begin` starts. Out of line, so that a device never holds the
+/// message's hash and the scratch memory at once.
+#[inline(never)]
+fn digest(
+    begin: impl FnOnce() -> Outcome<Digesting<Blake512, Digest>>,
+    message: Message,
+) -> Outcome<Digest> {
+    let mut digesting = begin()?;
+    message(&mut |piece| digesting.update(piece))?;
+    Ok(digesting.finish())
 }
 
 /// A borrowed SPHINCS-256 secret key, with its root.

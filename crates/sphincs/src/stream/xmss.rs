@@ -4,7 +4,7 @@ use sphincs_hashes::serial::{Chip, Hash, Sha256, Sha256Engine};
 use sphincs_hashes::xmss_mt::Serial;
 
 use super::error::Error;
-use super::function::for_function;
+use super::function::{OTHER_SET, for_function};
 use super::io::{self, Absorb, Incoming, Message, Outcome};
 
 /// A verifier of the XMSS or the XMSS^MT sets over one hash function. The key names the heights.
@@ -54,16 +54,16 @@ impl<S: Hash> Xmss<S> {
         message: impl FnMut(Absorb) -> Result<(), E>,
         mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
-        let params = Params::of_key(self.function, self.has_layers, public_key);
-        let params = params.ok_or(Error::InvalidKey)?;
-        let key = &PublicKey::new(&params, public_key).ok_or(Error::InvalidKey)?;
         let source = |_, bytes: &mut [u8]| source(bytes);
         let verdict = io::verifying(
             message,
             source,
             #[inline(always)]
             |message, source| {
-                for_function!(self.function, verify(&self.sha256, params, key, message, source))
+                for_function!(
+                    self.function,
+                    verify(&self.sha256, self.has_layers, public_key, message, source)
+                )
             },
         );
         io::unless_failed(&self.sha256, verdict)
@@ -73,13 +73,16 @@ impl<S: Hash> Xmss<S> {
 #[inline]
 fn verify<H: Hash, const N: usize>(
     hash: &H,
-    params: Params,
-    key: &PublicKey,
+    has_layers: bool,
+    public_key: &[u8],
     message: Message,
     source: &mut Incoming,
 ) -> Outcome {
-    let hash = Serial::<H, N>::new(hash, &key.pub_seed());
-    let scheme = XmssMt::new(params, &hash);
-    let digest = io::digest(|| scheme.digesting(key, source), message)?;
-    scheme.verify_digest(key, &digest, source, &mut [Node::default(); MIN_SCRATCH])
+    let params =
+        H::function(N).and_then(|function| Params::of_key(function, has_layers, public_key));
+    let params = params.ok_or(OTHER_SET)?;
+    let key = &PublicKey::new(&params, public_key).ok_or(OTHER_SET)?;
+    let hash = &Serial::<H, N>::new(hash, &key.pub_seed());
+    let scratch = &mut [Node::default(); MIN_SCRATCH];
+    XmssMt::new(params, hash).verify_arriving(key, message, source, scratch)
 }

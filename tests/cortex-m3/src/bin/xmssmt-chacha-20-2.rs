@@ -1,14 +1,14 @@
 //! The stateful scheme that "ARMed SPHINCS" compares with. It signs 1,024 times, for a mean that
-//! includes all the traversal's work, and sends every signature to the host.
+//! includes all the traversal's work, sends every signature to the host, and verifies each as it
+//! comes back.
 
 #![no_std]
 #![no_main]
 
 #[path = "../../../../benches/src/xmss_chacha.rs"]
-#[expect(dead_code, reason = "the host verifies")]
 mod xmss_chacha;
 
-use sphincs_core::{Sink, Workspace};
+use sphincs_core::{Sink, Source, Workspace};
 use sphincs_firmware::{File, Meter};
 
 const SIGNATURES: u64 = 1024;
@@ -22,13 +22,24 @@ impl Sink for InOrder {
     }
 }
 
+/// The signatures follow each other, so nothing marks where one ends.
+impl Source for InOrder {
+    fn read(&mut self, bytes: &mut [u8]) {
+        assert!(self.0.read(bytes) == Ok(bytes.len()));
+    }
+
+    fn finish(&mut self) -> bool {
+        true
+    }
+}
+
 #[cortex_m_rt::entry]
 fn main() -> ! {
     let cache = &mut [[0; 32]; xmss_chacha::SET.cache_len()];
     let scratch = &mut [[0; 32]; Workspace::SMALL];
     let mut meter = Meter::start();
-    let root = xmss_chacha::generate(cache, scratch);
-    assert!(root.is_ok_and(|root| File::create(c"public-key").write(&root).is_ok()));
+    let Ok(root) = xmss_chacha::generate(cache, scratch) else { panic!() };
+    assert!(File::create(c"public-key").write(&root).is_ok());
     meter.report("keygen_instructions", 1);
 
     let sink = &mut InOrder(File::create(c"stream"));
@@ -36,5 +47,13 @@ fn main() -> ! {
         assert!(xmss_chacha::sign(cache, index, &index.to_le_bytes(), scratch, sink).is_ok());
     }
     meter.report("sign_instructions", SIGNATURES);
+
+    let source = &mut InOrder(File::open(c"stream"));
+    for index in 0..SIGNATURES {
+        assert!(xmss_chacha::verify(&root, &index.to_le_bytes(), source, scratch).is_ok());
+    }
+    meter.report("verify_instructions", SIGNATURES);
+    let first = &mut InOrder(File::open(c"stream"));
+    assert!(xmss_chacha::verify(&root, b"another message", first, scratch).is_err());
     meter.finish()
 }

@@ -18,5 +18,5 @@ pub mod state;
 #[cfg(vectors = "x86_64")]
 pub use self::bmi::Bmi;
 pub use self::lanes::Sha2;
-pub use self::lone::{compress_256, compress_512};
+pub use self::lone::{Block, compress_256, compress_512};
 pub use self::rounds::initial;

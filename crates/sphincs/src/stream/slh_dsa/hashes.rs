@@ -15,10 +15,10 @@ pub(super) trait Hashes<S> {
 
     fn under<'a>(sha256: &'a S, pk_seed: &'a [u8]) -> Outcome<Self::Hash<'a>>;
 
-    /// Gives `verify` its scratch memory: one call at a time, a byte for each chain.
+    /// Gives `verify` its scratch memory: one call at a time, it needs none.
     #[inline(always)]
     fn with_scratch(verify: impl FnOnce(&mut [Node]) -> Outcome) -> Outcome {
-        verify(&mut [Node::default(); 3])
+        verify(&mut [])
     }
 }
 

@@ -111,11 +111,11 @@ fn verify<H: Hashes<S>, S>(
     source: &mut Incoming,
 ) -> Outcome {
     let key = &PublicKey::new(params, public_key)?;
-    let hash = H::under(sha256, key.pk_seed())?;
-    let scheme = scheme::SlhDsa::new(params, &hash)?;
-    let digest = io::digest(|| scheme.digesting_in::<DIGEST_LEN>(key, context, source), message)?;
+    // Borrowed where it is, the hash is not copied.
+    let hash = &H::under(sha256, key.pk_seed());
+    let scheme = scheme::SlhDsa::new(params, hash.as_ref().map_err(|error| *error)?)?;
     H::with_scratch(
         #[inline(always)]
-        |scratch| scheme.verify_digest(key, &digest, source, scratch),
+        |scratch| scheme.verify_arriving::<DIGEST_LEN>(key, context, message, source, scratch),
     )
 }

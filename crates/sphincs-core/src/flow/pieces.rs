@@ -1,0 +1,21 @@
+use crate::error::Error;
+use crate::hash::MessageHash;
+
+/// A message that is never held: it hands all its pieces to the function that it is given. Its error
+/// is passed on.
+pub type Pieces<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&[u8])) -> Result<(), Error>;
+
+/// Fills `digest` from the hash that `begin` starts, after `message`.
+///
+/// Inlined, that hash shares its stack with what a verifier holds later.
+#[inline(always)]
+pub(crate) fn hash_pieces<M: MessageHash>(
+    begin: impl FnOnce() -> M,
+    message: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<(), Error>,
+    digest: &mut [u8],
+) -> Result<(), Error> {
+    let mut hash = begin();
+    message(&mut |piece| hash.update(piece))?;
+    hash.finish(digest);
+    Ok(())
+}

@@ -1,0 +1,4 @@
+fn main() {
+    // All of the board's RAM: the peer needs more than the 16 KB of `memory.x`.
+    println!("cargo::rustc-link-arg-bin=verifier=--defsym=_stack_start=0x20010000");
+}

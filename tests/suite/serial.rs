@@ -4,16 +4,16 @@ use std::array;
 
 use sha2::Digest;
 use shake::ExtendableOutput;
-use sphincs::Options;
+use sphincs::{Options, Signer};
 use sphincs_core::lms::LmsHash;
 use sphincs_core::slh_dsa::{Context, Params, SecretKey, SlhDsa};
 use sphincs_core::xmss_mt::XmssHash;
 use sphincs_core::{
-    Address, Addresses, Discard, Function, Kind, MessageHash, Node, TreeCache, Workspace,
-    conformance,
+    Address, Addresses, Discard, Error, Function, Kind, MessageHash, Node, ShortHash, TreeCache,
+    Workspace, conformance, sphincs256,
 };
 use sphincs_hashes::serial::{Hash, Message, Sha256, Sha512, Shake128, Shake256};
-use sphincs_hashes::{lms, slh_dsa, xmss_mt};
+use sphincs_hashes::{Serial, lms, slh_dsa, xmss_mt};
 
 use crate::support::key;
 
@@ -110,4 +110,35 @@ fn lms_and_xmss_derive_the_same_secrets() {
     stateful_signers_agree::<24>(Function::Sha256_192, &Sha256);
     stateful_signers_agree::<32>(Function::Shake256, &Shake256::NEW);
     stateful_signers_agree::<24>(Function::Shake256_192, &Shake256::NEW);
+}
+
+fn verifies_sphincs_256<P: Default>(primitive: &str)
+where
+    Serial<P>: ShortHash<Node = Node>,
+{
+    let key = key(&format!("sphincs-256-{primitive}"));
+    let public = key.verifying_key();
+    let public = &sphincs256::PublicKey::new(public.as_bytes().try_into().unwrap());
+    let hash = &Serial::<P>::default();
+    conformance::check(hash).unwrap();
+    let scheme = sphincs256::Sphincs256::new(hash, hash);
+    let scratch = &mut [Node::default(); sphincs256::MIN_SCRATCH];
+    let secret = key.to_bytes();
+    let signer = scheme.signer(sphincs256::SecretKey::new(secret[..].try_into().unwrap()));
+    let root = signer.build(0, &mut Workspace { scratch, sink: &mut Discard }).unwrap();
+    assert_eq!(root, public.parts()[1], "{primitive}");
+
+    let signature = key.sign(b"m");
+    let verdicts =
+        [b"m", b"n"].map(|message| scheme.verify(public, message, signature.as_bytes(), scratch));
+    assert_eq!(verdicts, [Ok(()), Err(Error::InvalidSignature)], "{primitive}");
+}
+
+#[test]
+fn each_primitive_of_sphincs_256_makes_the_same_key_and_verifies() {
+    verifies_sphincs_256::<sphincs_hashes::ChaCha>("chacha");
+    verifies_sphincs_256::<sphincs_hashes::Haraka>("haraka");
+    verifies_sphincs_256::<sphincs_hashes::Keccak>("keccak");
+    verifies_sphincs_256::<sphincs_hashes::Sha256>("sha256");
+    verifies_sphincs_256::<sphincs_hashes::Simpira>("simpira");
 }

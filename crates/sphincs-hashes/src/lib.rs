@@ -42,4 +42,4 @@ pub mod xmss_mt;
 
 pub use cpu::{Backend, Cpu};
 pub use kernels::blake::Blake512;
-pub use sphincs256::{Blake, ChaCha, Haraka, Keccak, Primitive, Sha256, Simpira};
+pub use sphincs256::{Blake, ChaCha, Haraka, Keccak, Primitive, Serial, Sha256, Simpira};

@@ -24,7 +24,7 @@
 //! All six are on by default. `rayon` adds threads, `serde` its traits for all that is public,
 //! `manifest` signed lists of files, and `plot` charts. With no features the crate needs neither
 //! `std` nor an allocator, and offers the [`stream`] module. A family that is off compiles no vector
-//! code, so `stream` then runs it on the portable back end.
+//! code, so `stream` then runs it in plain Rust.
 //!
 //! The schemes themselves are in `sphincs-core`, generic over [`ShortHash`], and the hashes in
 //! `sphincs-hashes`. Use those to sign with a primitive of your own.

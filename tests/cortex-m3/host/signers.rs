@@ -1,5 +1,6 @@
 //! The programs that sign.
 
+use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -96,6 +97,9 @@ pub fn check(images: &Path) -> Vec<String> {
     let slh_dsa = stateless(images, "slh-dsa-sha2-128f", |stream, signature| {
         SlhDsa::SHA2_128F.reassemble(stream, signature)
     });
+    let image = fs::read(images.join("slh-dsa-sha2-128f")).unwrap();
+    let names = |symbol: &str| image.windows(symbol.len()).any(|bytes| bytes == symbol.as_bytes());
+    assert!(names("compress256") && !names("compress512"), "the signer links another set's hash");
     stateful(images);
     let excesses = [excess(&sphincs_256, 5_000, 440_000_000), excess(&slh_dsa, 7_000, 264_000_000)];
     Vec::from_iter(excesses.into_iter().flatten())

@@ -9,7 +9,7 @@ use sphincs::{Algorithm, Options, Runtime, SigningKey};
 
 use crate::board::{Board, flipped, pattern};
 
-/// The bounds of a verifier over SHA-256 alone. Flash is the whole image's.
+/// The bounds of a verifier over one standard hash in software. Flash is the whole image's.
 const MAX_FLASH: u64 = 7_000;
 const MAX_STACK: u64 = 1_500;
 
@@ -88,12 +88,13 @@ fn check_one(image: &Path, name: &str, flash_of_nothing: u64) -> bool {
     let expected: &[_] = match way {
         "fips205" => return true,
         "engine" => &[],
+        _ if name.starts_with("sphincs-256") => &[],
         _ if name.contains("shake") => &["keccak"],
         _ if name.contains("-192s") => &["sha-256", "sha-512"],
         _ => &["sha-256"],
     };
     assert_eq!(linked_hashes(image), expected, "{name}");
-    expected != ["sha-256"] || (flash <= MAX_FLASH && stack <= MAX_STACK)
+    expected.len() != 1 || (flash <= MAX_FLASH && stack <= MAX_STACK)
 }
 
 /// Returns those that are over their bounds.

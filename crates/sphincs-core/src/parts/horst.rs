@@ -4,7 +4,7 @@
 
 use super::few_time::{self, Opening, Openings};
 use super::fold::Fold;
-use super::ltree::LTree;
+use super::ltree::{self, LTree};
 use super::merkle::{Collect, Position, Row};
 use super::secret_trees::Secrets;
 use crate::error::Error;
@@ -24,7 +24,7 @@ pub(crate) const NODES: usize = CUT_NODES + 32 * (1 + CUT as usize);
 
 /// The fewest scratch nodes for signing and verifying: one for each opening, and a treehash above
 /// the cut.
-pub(crate) const MIN_SCRATCH: usize = 32 + (HEIGHT - CUT) as usize + 1;
+pub(crate) const MIN_SCRATCH: usize = 32 + ltree::MIN_SCRATCH;
 
 struct Signature<'a> {
     leaves: &'a Subset,
@@ -93,7 +93,7 @@ pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
     .ok_or(Error::WrongLength)?;
     let mut consistent = true;
     OPENINGS.climb(hash, at, leaves.iter().map(|&leaf| leaf.into()), source, scratch, |i, node| {
-        consistent &= *node == ends[i];
+        consistent &= ends.get(i) == Some(node);
     });
     Error::check_signature(consistent)
 }

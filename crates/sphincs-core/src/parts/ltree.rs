@@ -6,6 +6,9 @@
 use super::fold::Fold;
 use crate::hash::{Address, Addresses, Node, ShortHash};
 
+/// The fewest scratch nodes for a column of up to 127.
+pub(crate) const MIN_SCRATCH: usize = 7;
+
 pub(crate) struct LTree;
 
 /// The calls that join the rows of `level` from `position` on.

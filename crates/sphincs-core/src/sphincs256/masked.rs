@@ -6,7 +6,8 @@ use crate::hash::{Address, Addresses, Kind, Node, Schedule, ShortHash, of_call, 
 /// A primitive under SPHINCS-256's masks.
 ///
 /// A chain takes the mask of its step, and a tree two for each level. Trees of Winternitz keys go
-/// on where the L-tree's seven levels stop. A call panics if it needs more masks than there are.
+/// on where the L-tree's seven levels stop. A call that needs more masks than there are gives a wrong
+/// result, and panics only in a debug build.
 pub struct Masked<'a, H: ?Sized> {
     /// The bare `F` and `H`.
     pub hash: &'a H,
@@ -17,24 +18,28 @@ pub struct Masked<'a, H: ?Sized> {
 /// The left and the right mask for the call of `H` at `at`.
 #[inline]
 fn of_level(masks: &[Node], at: Address) -> &[Node; 2] {
-    &masks.as_chunks().0[at.step as usize + if at.kind == Kind::Tree { 7 } else { 0 }]
+    let level = at.step as usize + if at.kind == Kind::Tree { 7 } else { 0 };
+    debug_assert!(2 * level + 1 < masks.len());
+    masks.as_chunks().0.get(level).unwrap_or(&[[0; 32]; 2])
 }
 
 /// Whether the calls of a run are all at the same step.
-#[inline]
+#[inline(always)]
 fn are_in_step(at: &Addresses) -> bool {
-    at.column_bits() > 0 || at.list().iter().all(|listed| listed.step == at.first().step)
+    at.column_bits() > 0
+        || at.list().len() <= 1
+        || at.list().iter().all(|listed| listed.step == at.first().step)
 }
 
 impl<'a, H: ?Sized> Masked<'a, H> {
     /// The masks of call `i` of a run.
-    #[inline]
+    #[inline(always)]
     fn of_call(&self, at: &Addresses<'a>, i: usize) -> &'a [Node] {
         of_call(at.seeds(), i).unwrap_or(self.masks)
     }
 
     /// The masks of a run of chains, which are all one key's.
-    #[inline]
+    #[inline(always)]
     fn of_chains(&self, at: &Addresses<'a>) -> &'a [Node] {
         debug_assert!(at.seeds().len() <= 1);
         self.of_call(at, 0)
@@ -72,6 +77,7 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
         pair[0]
     }
 
+    #[inline(always)]
     fn width(&self) -> usize {
         self.hash.width()
     }
@@ -80,6 +86,7 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
         Some(self.masks)
     }
 
+    #[inline(always)]
     fn f_chains(&self, at: &Addresses, steps: Range<u32>, nodes: &mut [Node]) {
         let bare = &at.under(&[]);
         let masks = self.of_chains(at);
@@ -87,7 +94,9 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
             self.hash.f_chains(bare, steps, nodes);
         } else if are_in_step(at) {
             let first = at.first().step.wrapping_add(steps.start) as usize;
-            self.hash.f_chains_masked(bare, steps.start, &masks[first..][..steps.len()], nodes);
+            debug_assert!(first + steps.len() <= masks.len());
+            let masks = masks.get(first..first + steps.len()).unwrap_or_default();
+            self.hash.f_chains_masked(bare, steps.start, masks, nodes);
         } else {
             for step in steps {
                 for (i, node) in nodes.iter_mut().enumerate() {
@@ -102,6 +111,7 @@ impl<H: ShortHash<Node = Node> + ?Sized> ShortHash for Masked<'_, H> {
         self.hash.f_uneven_masked(&at.under(&[]), schedule, self.of_chains(at), nodes);
     }
 
+    #[inline(always)]
     fn h_level(&self, at: &Addresses, table: &mut [Node]) {
         if at.seeds().is_empty() && are_in_step(at) {
             return self.hash.h_level_masked(at, of_level(self.masks, at.first()), table);

@@ -8,7 +8,7 @@ use crate::hash::{Address, Addresses, MessageHash, Node, ShortHash};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::layout::Layout;
-use crate::parts::ltree::LTree;
+use crate::parts::ltree::{self, LTree};
 use crate::parts::winternitz::Winternitz;
 use crate::parts::{BitOrder, horst};
 
@@ -86,6 +86,9 @@ fn verify_layers(
     signature: &mut impl Source,
     scratch: &mut [Node],
 ) -> Result<(), Error> {
+    // One lane gains nothing from a window of chains.
+    let len = if hash.width() == 1 { ltree::MIN_SCRATCH } else { scratch.len() };
+    let scratch = scratch.get_mut(..len).ok_or(Error::WrongLength)?;
     hypertree(hash).verify(bottom, *node, root, signature, scratch).map(drop)
 }
 

@@ -5,11 +5,11 @@ use crate::flow::{Digesting, Pieces, Slice, Source, hash_pieces};
 use crate::hash::{Addresses, MessageHash, Node, ShortHash, node_from};
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
-use crate::parts::ltree::LTree;
+use crate::parts::ltree::{self, LTree};
 use crate::parts::traversal;
 
 /// The fewest scratch nodes for verifying over a hash of one lane: an L-tree's treehash.
-pub const MIN_SCRATCH: usize = 7;
+pub const MIN_SCRATCH: usize = ltree::MIN_SCRATCH;
 
 /// What XMSS asks of a hash besides `F` and `H`, which derive their keys and masks themselves.
 ///

@@ -4,12 +4,14 @@ macro_rules! one_at_a_time {
     () => {
         type Node = sphincs_core::Node;
 
+        #[inline]
         fn f(&self, at: Address, node: &Node) -> Node {
             let mut node = *node;
             self.hash_node(&at, &mut node);
             node
         }
 
+        #[inline]
         fn h(&self, at: Address, pair: &[Node; 2]) -> Node {
             let mut pair = *pair;
             self.hash_pair(&at, &mut pair);

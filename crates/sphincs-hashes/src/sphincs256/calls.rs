@@ -10,7 +10,7 @@ use crate::kernels::{chacha, haraka, keccak, simpira};
 use crate::lanes::{Aes, Block, Sliced, Words};
 
 /// A primitive's bare functions on the lane type `B`.
-trait Bare<B> {
+pub(super) trait Bare<B> {
     fn f(node: [B; 2]) -> [B; 2];
     fn h(pair: [B; 4]) -> [B; 2];
 }

@@ -3,6 +3,8 @@
 mod calls;
 mod primitives;
 mod secrets;
+mod serial;
 
 pub use self::primitives::{ChaCha, Haraka, Keccak, Primitive, Sha256, Simpira};
 pub use self::secrets::Blake;
+pub use self::serial::Serial;

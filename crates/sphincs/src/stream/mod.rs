@@ -1,5 +1,8 @@
 //! Signing and verifying in a few KiB of memory, without `std` or an allocator.
 //!
+//! [`SlhDsa`] and [`Sphincs256`] do both, and [`Lms`] and [`Xmss`] verify. Firmware links only the set
+//! and the operation that it names, and its verifiers do not panic.
+//!
 //! Neither the message nor the signature is ever held. Everything goes through three closures:
 //!
 //! - A **message** is given a function, and hands it the whole message in pieces of any size.
@@ -32,6 +35,38 @@
 //! ```
 //!
 //! The keys and signatures are those of the rest of this crate, as raw bytes.
+//!
+//! # A chip's SHA-256 engine
+//!
+//! ```
+//! use sha2::{Digest, Sha256};
+//! use sphincs::stream::{Absorb, Error, Lms, Sha256Engine};
+//!
+//! /// In real use, the chip's registers.
+//! struct Engine(Sha256);
+//!
+//! impl Sha256Engine for Engine {
+//!     type State = ();
+//!
+//!     fn start(&mut self) {
+//!         self.0 = Sha256::new();
+//!     }
+//!
+//!     fn update(&mut self, (): &mut (), bytes: &[u8]) {
+//!         self.0.update(bytes);
+//!     }
+//!
+//!     fn finish(&mut self, (): ()) -> Option<[u8; 32]> {
+//!         Some(self.0.finalize_reset().into())
+//!     }
+//! }
+//!
+//! fn check(engine: &mut Engine, key: &[u8], image: &[u8], mut signature: &[u8]) -> Result<(), Error<std::io::Error>> {
+//!     let message = |absorb: Absorb| Ok(absorb(image));
+//!     let source = |buffer: &mut [u8]| std::io::Read::read(&mut signature, buffer);
+//!     Lms::SHA256_N32.with_engine(engine).verify(key, message, source)
+//! }
+//! ```
 
 mod error;
 mod function;

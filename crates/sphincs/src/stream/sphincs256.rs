@@ -1,11 +1,15 @@
 use core::fmt;
 
-use sphincs_core::sphincs256::{self as scheme, Digest, LAYOUT, MIN_SCRATCH, PublicKey, SecretKey};
+use sphincs_core::sphincs256::{
+    self as scheme, Digest, LAYOUT, MIN_SCRATCH, PublicKey, SecretKey, Sphincs256Hash,
+};
 use sphincs_core::{Digesting, Discard, Node, ShortHash, TreeCache};
-use sphincs_hashes::{Blake, Blake512, ChaCha, Cpu, Haraka, Keccak, Primitive, Sha256, Simpira};
+use sphincs_hashes::{
+    Blake, Blake512, ChaCha, Cpu, Haraka, Keccak, Primitive, Serial, Sha256, Simpira,
+};
 
 use super::error::Error;
-use super::io::{self, Absorb, Message, Outcome};
+use super::io::{self, Absorb, Incoming, Message, Outcome};
 use super::{signing, tagged};
 
 /// Scratch nodes: 32 leaves of HORST at a time, and the treehash stack above them.
@@ -19,8 +23,11 @@ type AnyHash<'h> = dyn ShortHash<Node = Node> + Sync + 'h;
 
 #[derive(Clone, Copy)]
 enum Hash<'h> {
-    /// A function, so that firmware links only the primitive that it names.
-    BuiltIn(fn() -> Primitive),
+    /// Functions, so that firmware links only the primitive that it names.
+    BuiltIn {
+        make: fn() -> Primitive,
+        verify_serially: fn(&PublicKey, Message, &mut Incoming) -> Outcome,
+    },
     Custom(&'h AnyHash<'h>),
 }
 
@@ -31,7 +38,7 @@ impl<'h> Hash<'h> {
         'h: 'a,
     {
         match self {
-            Self::BuiltIn(make) => {
+            Self::BuiltIn { make, .. } => {
                 let primitive = slot.insert(make());
                 (primitive, Blake::beside(primitive.backend(), Cpu::detect()))
             }
@@ -42,15 +49,28 @@ impl<'h> Hash<'h> {
 
 impl Sphincs256<'static> {
     /// `sphincs-256-chacha`, the original scheme.
-    pub const CHACHA: Self = Self(Hash::BuiltIn(|| ChaCha::new().into()));
+    pub const CHACHA: Self = Self::built_in::<ChaCha>();
     /// `sphincs-256-haraka`.
-    pub const HARAKA: Self = Self(Hash::BuiltIn(|| Haraka::new().into()));
+    pub const HARAKA: Self = Self::built_in::<Haraka>();
     /// `sphincs-256-keccak`.
-    pub const KECCAK: Self = Self(Hash::BuiltIn(|| Keccak::new().into()));
+    pub const KECCAK: Self = Self::built_in::<Keccak>();
     /// `sphincs-256-sha256`.
-    pub const SHA256: Self = Self(Hash::BuiltIn(|| Sha256::new().into()));
+    pub const SHA256: Self = Self::built_in::<Sha256>();
     /// `sphincs-256-simpira`.
-    pub const SIMPIRA: Self = Self(Hash::BuiltIn(|| Simpira::new().into()));
+    pub const SIMPIRA: Self = Self::built_in::<Simpira>();
+
+    const fn built_in<P: Default + Into<Primitive>>() -> Self
+    where
+        Serial<P>: ShortHash<Node = Node>,
+    {
+        Self(Hash::BuiltIn {
+            make: || P::default().into(),
+            verify_serially: |key, message, source| {
+                let hash = &Serial::<P>::default();
+                verify(hash, hash, key, message, source)
+            },
+        })
+    }
 
     /// Bytes in a secret key, all of them random.
     pub const SECRET_KEY_LEN: usize = SecretKey::LEN;
@@ -138,6 +158,7 @@ impl<'h> Sphincs256<'h> {
     }
 
     /// Checks a signature. It reads 40 bytes from `source`, then `message`, then the rest.
+    #[inline(always)]
     pub fn verify<E>(
         &self,
         public_key: &[u8; Sphincs256::PUBLIC_KEY_LEN],
@@ -145,17 +166,38 @@ impl<'h> Sphincs256<'h> {
         mut source: impl FnMut(&mut [u8]) -> Result<usize, E>,
     ) -> Result<(), Error<E>> {
         let key = &PublicKey::new(public_key);
-        let slot = &mut None;
-        let (hash, blake) = self.0.get(slot);
-        let scheme = scheme::Sphincs256::new(hash, &blake);
         let source = |_, bytes: &mut [u8]| source(bytes);
-        io::verifying(message, source, |message, source| {
-            let digest = digest(|| scheme.digesting(key, source), message)?;
-            signing::in_little_memory::<MIN_SCRATCH, _>(&mut Discard, |workspace| {
-                scheme.verify_digest(key, &digest, source, workspace.scratch)
-            })
-        })
+        io::verifying(
+            message,
+            source,
+            #[inline(always)]
+            |message, source| match self.0 {
+                // A program that has the vector kernels anyway uses them.
+                Hash::BuiltIn { verify_serially, .. } if !cfg!(feature = "sphincs-256") => {
+                    verify_serially(key, message, source)
+                }
+                _ => {
+                    let slot = &mut None;
+                    let (hash, blake) = self.0.get(slot);
+                    verify(hash, &blake, key, message, source)
+                }
+            },
+        )
     }
+}
+
+fn verify(
+    hash: &(impl ShortHash<Node = Node> + ?Sized),
+    long: &impl Sphincs256Hash<LongHash = Blake512>,
+    key: &PublicKey,
+    message: Message,
+    source: &mut Incoming,
+) -> Outcome {
+    let scheme = scheme::Sphincs256::new(hash, long);
+    let digest = digest(|| scheme.digesting(key, source), message)?;
+    signing::in_little_memory::<MIN_SCRATCH, _>(&mut Discard, |workspace| {
+        scheme.verify_digest(key, &digest, source, workspace.scratch)
+    })
 }
 
 /// Pushes `message` into the digest that `begin` starts. Out of line, so that a device never holds the

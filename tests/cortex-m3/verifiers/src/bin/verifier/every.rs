@@ -4,7 +4,7 @@ use core::cell::RefCell;
 use core::hint::black_box;
 
 use sphincs::Prehash;
-use sphincs::stream::{Absorb, Lms, SlhDsa, Xmss};
+use sphincs::stream::{Absorb, Lms, SlhDsa, Sphincs256, Xmss};
 
 use crate::engine::Engine;
 use crate::input::{buffer, key};
@@ -42,6 +42,12 @@ pub fn is_valid() -> bool {
     let lms = black_box(Lms::SHA256_N32);
     let xmss = black_box(Xmss::SHA2_256);
     let engine = &RefCell::new(Engine::open());
-    any!(slh_dsa, lms, xmss)
+    let wide_key = black_box(&[0; Sphincs256::PUBLIC_KEY_LEN]);
+    Sphincs256::CHACHA.verify(wide_key, message, source).is_ok()
+        || Sphincs256::HARAKA.verify(wide_key, message, source).is_ok()
+        || Sphincs256::KECCAK.verify(wide_key, message, source).is_ok()
+        || Sphincs256::SHA256.verify(wide_key, message, source).is_ok()
+        || Sphincs256::SIMPIRA.verify(wide_key, message, source).is_ok()
+        || any!(slh_dsa, lms, xmss)
         || any!(slh_dsa.with_engine(engine), lms.with_engine(engine), xmss.with_engine(engine))
 }

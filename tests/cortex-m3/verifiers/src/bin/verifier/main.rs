@@ -13,7 +13,7 @@ mod peer;
 use core::cell::RefCell;
 
 use fips205::{slh_dsa_sha2_128s, slh_dsa_sha2_192s, slh_dsa_shake_128s};
-use sphincs::stream::{Lms, SlhDsa, Xmss};
+use sphincs::stream::{Lms, SlhDsa, Sphincs256, Xmss};
 
 use crate::engine::Engine;
 use crate::input::{in_order, key, message, read_at};
@@ -49,6 +49,7 @@ verifiers! {
     "xmss-sha2-10-256+engine" => Xmss::SHA2_256.with_engine(&mut Engine::open()).verify(key(), message, in_order()).is_ok(),
     "xmss-shake256-10-256" => Xmss::SHAKE256_256.verify(key(), message, in_order()).is_ok(),
     "xmssmt-sha2-20-2-256" => Xmss::MT_SHA2_256.verify(key(), message, in_order()).is_ok(),
+    "sphincs-256-chacha" => key().try_into().is_ok_and(|key| Sphincs256::CHACHA.verify(key, message, in_order()).is_ok()),
     // These two are only linked.
     "every" => every::is_valid(),
     "panicking" => key()[0] == 0,

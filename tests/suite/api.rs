@@ -1,6 +1,6 @@
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use sphincs::signature::rand_core::{TryCryptoRng, TryRng};
 use sphincs::{
@@ -143,13 +143,13 @@ fn keys_can_be_shared_and_show_no_secret() {
 
 #[test]
 fn progress_reaches_its_total() {
-    let left = Arc::new(AtomicU64::new(u64::MAX));
-    let seen = Arc::clone(&left);
+    let reached = Arc::new(AtomicBool::new(false));
+    let seen = Arc::clone(&reached);
     let runtime = Runtime::default()
         .threads(2)
-        .progress(move |done, total| _ = seen.fetch_min(total - done, Relaxed));
+        .progress(move |done, total| _ = seen.fetch_or(done == total, Relaxed));
     SigningKey::generate_with(Algorithm::default(), &runtime).unwrap();
-    assert_eq!(left.load(Relaxed), 0);
+    assert!(reached.load(Relaxed));
 }
 
 #[test]

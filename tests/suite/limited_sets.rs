@@ -1,7 +1,7 @@
 //! The sets of NIST SP 800-230, and other keys whose files hold a level of their tall tree.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use sphincs::spki::EncodePublicKey;
 use sphincs::{Algorithm, Options, Runtime, SigningKey, Standing, VerifyingKey};
@@ -64,8 +64,8 @@ fn slow_keys_and_signatures_match() {
 }
 
 /// A runtime, and how often it has reported on a tree that is being built.
-fn watched() -> (Runtime, Arc<AtomicU64>) {
-    let reports = Arc::new(AtomicU64::new(0));
+fn watched() -> (Runtime, Arc<AtomicUsize>) {
+    let reports = Arc::new(AtomicUsize::new(0));
     let counter = reports.clone();
     (all_cores().progress(move |_, _| _ = counter.fetch_add(1, Relaxed)), reports)
 }

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use rayon::prelude::*;
 use sphincs::Prehash;
@@ -33,13 +33,18 @@ impl From<io::Error> for Unread {
 
 struct Meter {
     progress: Progress,
-    done: AtomicU64,
+    /// Bytes. They can pass 2^32, and not every target has a 64-bit atomic.
+    done: Mutex<u64>,
     total: u64,
 }
 
 impl Meter {
     fn add(&self, len: u64) {
-        self.progress.update(self.done.fetch_add(len, Ordering::Relaxed) + len, Some(self.total));
+        if self.progress.is_wanted() {
+            let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+            *done += len;
+            self.progress.update(*done, Some(self.total));
+        }
     }
 }
 
@@ -88,6 +93,6 @@ pub fn of(files: &[(&Name, Prehash)], threads: usize, quiet: bool) -> Vec<Result
     };
     let works = if progress.is_wanted() { map(files, threads, work) } else { Vec::new() };
     let total = works.into_iter().fold(0, u64::saturating_add);
-    let meter = Meter { progress, done: AtomicU64::new(0), total };
+    let meter = Meter { progress, done: Mutex::new(0), total };
     map(files, threads, |&(name, hash)| digest(name, hash, &meter))
 }

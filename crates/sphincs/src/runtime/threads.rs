@@ -1,7 +1,8 @@
 //! The threads that work on one key or signature.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+#[cfg(feature = "rayon")]
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 #[cfg(feature = "rayon")]
@@ -16,7 +17,8 @@ struct Output<'a> {
     bytes: Mutex<&'a mut [u8]>,
     len: usize,
     runtime: &'a Runtime,
-    done: AtomicU64,
+    /// Leaves. They can pass 2^32, and not every target has a 64-bit atomic.
+    done: Mutex<u64>,
     total: Option<u64>,
 }
 
@@ -32,7 +34,12 @@ impl Sink for &Output<'_> {
 
     fn progress(&mut self, leaves: usize) {
         if let (Some(total), Some(report)) = (self.total, &self.runtime.progress) {
-            report((self.done.fetch_add(leaves as u64, Relaxed) + leaves as u64).min(total), total);
+            let done = {
+                let mut done = self.done.lock().unwrap_or_else(PoisonError::into_inner);
+                *done += leaves as u64;
+                *done
+            };
+            report(done.min(total), total);
         }
     }
 }
@@ -70,7 +77,7 @@ impl Runtime {
     pub(crate) fn workers_with<'a>(&'a self, scratch: usize, output: &'a mut [u8]) -> Threads<'a> {
         let len = output.len();
         let bytes = Mutex::new(output);
-        let output = Output { bytes, len, runtime: self, done: AtomicU64::new(0), total: None };
+        let output = Output { bytes, len, runtime: self, done: Mutex::new(0), total: None };
         Threads { scratch: Scratch::new(scratch), output }
     }
 }
@@ -93,7 +100,6 @@ impl Threads<'_> {
         take: &mut Take,
     ) {
         use std::sync::OnceLock;
-        use std::sync::atomic::AtomicUsize;
 
         let output = &self.output;
         let results = vec![OnceLock::new(); count];
@@ -151,7 +157,7 @@ impl<S: Sync> Workers<S> for Threads<'_> {
 pub(crate) fn for_each(threads: usize, count: usize, job: &(dyn Fn(usize) + Sync)) {
     #[cfg(feature = "rayon")]
     if let Some(helpers @ 1..) = threads.min(count).checked_sub(1) {
-        let next = std::sync::atomic::AtomicUsize::new(0);
+        let next = AtomicUsize::new(0);
         let take = || Some(next.fetch_add(1, Relaxed)).filter(|&i| i < count);
         let work = || std::iter::from_fn(take).for_each(job);
         return super::pool::with_help(helpers, work, work);

@@ -191,6 +191,19 @@ fn tools_a_signal_never_parts_a_manifest_from_its_signature() {
     });
 }
 
+#[test]
+#[ignore = "needs strace"]
+fn tools_without_locks_a_stateful_key_is_read_but_signs_nothing_and_says_why() {
+    let shell = Shell::with_key(LMS);
+    shell.ok("cp k before");
+    for error in ["ENOLCK", "ENOSYS", "EOPNOTSUPP"] {
+        let lockless = format!("strace -o /dev/null -e inject=flock:error={error} sphincs");
+        shell.ok(&format!("{lockless} inspect k"));
+        shell.fails(2, &format!("{lockless} sign -k k m"), r#"/k": there are no file locks here"#);
+    }
+    shell.ok("cmp k before; test ! -e m.sig");
+}
+
 /// Only files without a name are made by `open`; everything else uses `openat`.
 #[cfg(target_arch = "x86_64")]
 #[test]

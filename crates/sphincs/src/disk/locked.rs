@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use zeroize::Zeroizing;
 
 use super::context::doing;
-use super::{journal, platform};
+use super::{journal, lock, platform};
 use crate::secret;
 
 /// No key is nearly this large.
@@ -71,10 +71,11 @@ impl LockedFile {
         loop {
             let file = open(path, access)?;
             match access {
-                Access::Write => file.lock().map_err(doing("lock the key"))?,
+                Access::Write => lock::exclusive(&file)
+                    .map_err(|error| doing(&format!("lock {path:?}"))(error))?,
                 // Where there are no locks, there is no writer to wait for.
-                Access::Read => _ = file.lock_shared(),
-                Access::Hold => _ = file.lock(),
+                Access::Read => _ = lock::shared(&file),
+                Access::Hold => _ = lock::exclusive(&file),
             }
             let locked = Self { file, path: path.to_owned() };
             if locked.is_in_place()? {

@@ -2,6 +2,7 @@
 
 mod context;
 pub(crate) mod journal;
+pub(crate) mod lock;
 mod locked;
 mod platform;
 mod staged;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::platform;
+use super::{lock, platform};
 
 /// A new file that gets its name only when it is whole and on disk.
 ///
@@ -42,7 +42,7 @@ impl StagedFile {
         };
         if private || temporary.is_none() {
             // Nobody else knows the file, so this fails only where nobody can have a lock.
-            let _ = file.lock();
+            let _ = lock::exclusive(&file);
         }
         Ok(Self { file, temporary, target: target.to_owned(), private })
     }

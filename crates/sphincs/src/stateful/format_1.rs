@@ -45,7 +45,7 @@ pub(super) fn lock(key: &LockedFile) -> io::Result<File> {
             return Err(io::Error::other("it is not a regular file of its own"));
         }
         let file = File::options().write(true).open(&path).or_else(|_| File::open(&path))?;
-        file.lock().map(|()| file)
+        disk::lock::exclusive(&file).map(|()| file)
     };
     lock().map_err(doing(&format!("lock {path:?}")))
 }

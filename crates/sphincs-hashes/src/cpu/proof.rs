@@ -6,6 +6,9 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(all(feature = "std", vectors = "aarch64"))]
+extern crate std;
+
 use super::backend::Backend;
 
 /// Shows that this CPU has the instructions of a back end.
@@ -115,8 +118,16 @@ macro_rules! proofs {
     )* };
     (@has) => { true };
     (@has $($feature:tt),+) => {{
-        cpufeatures::new!(features, $($feature),+);
-        features::get()
+        // On AArch64 only the system knows, and `cpufeatures` asks neither Windows nor the BSDs.
+        // On x86 it asks the CPU, and answers for a whole row with one load.
+        #[cfg(all(feature = "std", vectors = "aarch64"))]
+        let has = $(std::arch::is_aarch64_feature_detected!($feature))&&+;
+        #[cfg(not(all(feature = "std", vectors = "aarch64")))]
+        let has = {
+            cpufeatures::new!(features, $($feature),+);
+            features::get()
+        };
+        has
     }};
 }
 

@@ -9,7 +9,7 @@ use std::env;
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!("cargo::rustc-check-cfg=cfg(optimized, for_size)");
-    println!(r#"cargo::rustc-check-cfg=cfg(vectors, values("x86_64", "aarch64"))"#);
+    println!(r#"cargo::rustc-check-cfg=cfg(vectors, values("x86_64", "aarch64", "wasm32"))"#);
     let var = |name| env::var(name).unwrap_or_default();
     if var("OPT_LEVEL") != "0" {
         println!("cargo::rustc-cfg=optimized");
@@ -21,7 +21,13 @@ fn main() {
     let has = |feature| var("CARGO_CFG_TARGET_FEATURE").split(',').any(|has| has == feature);
     let arch = var("CARGO_CFG_TARGET_ARCH");
     let little_endian = var("CARGO_CFG_TARGET_ENDIAN") == "little";
-    if (arch == "x86_64" && has("sse2")) || (arch == "aarch64" && has("neon") && little_endian) {
+    let has_vectors = match &*arch {
+        "x86_64" => has("sse2"),
+        "aarch64" => has("neon") && little_endian,
+        "wasm32" => has("simd128"),
+        _ => false,
+    };
+    if has_vectors {
         println!(r#"cargo::rustc-cfg=vectors="{arch}""#);
     }
 }

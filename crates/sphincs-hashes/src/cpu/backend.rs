@@ -24,6 +24,8 @@ pub enum Backend {
     NeonSha2,
     /// AArch64's SHA-3 and SHA-512 instructions.
     NeonSha3,
+    /// WebAssembly's 128-bit registers, in a build with the target feature `simd128`.
+    Simd128,
     /// AVX-512's widths in plain Rust.
     #[cfg(feature = "emulated")]
     #[doc(hidden)]
@@ -33,7 +35,7 @@ pub enum Backend {
 use Backend::*;
 
 /// Each back end's name, and the others that serve the primitives it cannot when it is asked for.
-const TABLE: [(Backend, &str, &[Backend]); 11] = [
+const TABLE: [(Backend, &str, &[Backend]); 12] = [
     (Portable, "portable", &[]),
     (AesNi, "aes-ni", &[Avx2]),
     (ShaNi, "sha-ni", &[Avx2, AesNi]),
@@ -45,6 +47,7 @@ const TABLE: [(Backend, &str, &[Backend]); 11] = [
     (NeonAes, "neon-aes", &[Neon]),
     (NeonSha2, "neon-sha2", &[Neon, NeonAes]),
     (NeonSha3, "neon-sha3", &[Neon, NeonAes, NeonSha2]),
+    (Simd128, "simd128", &[]),
 ];
 
 const _: () = {

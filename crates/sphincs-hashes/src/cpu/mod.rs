@@ -42,6 +42,8 @@ impl Cpu {
             | bit::<VaesAvx512>();
         #[cfg(vectors = "aarch64")]
         let bits = bits | bit::<Neon>() | bit::<NeonAes>() | bit::<NeonSha2>() | bit::<NeonSha3>();
+        #[cfg(vectors = "wasm32")]
+        let bits = bits | bit::<Simd128>();
         Self(bits)
     }
 

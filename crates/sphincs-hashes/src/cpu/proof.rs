@@ -69,7 +69,7 @@ impl Proof for Emulation {
 }
 
 /// A proof for each row: the features that are both detected and enabled, and the widest register.
-#[cfg(any(vectors = "x86_64", vectors = "aarch64"))]
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", vectors = "wasm32"))]
 macro_rules! proofs {
     ($($name:ident: [$($feature:tt),*], $register:ty;)*) => { $(
         #[derive(Clone, Copy)]
@@ -179,4 +179,10 @@ proofs! {
     NeonAes: ["aes"], u128;
     NeonSha2: ["sha2"], u128;
     NeonSha3: ["sha2", "sha3"], u128;
+}
+
+// The target itself has `simd128`: an engine without it refuses the whole module.
+#[cfg(vectors = "wasm32")]
+proofs! {
+    Simd128: [], u128;
 }

@@ -19,15 +19,19 @@ use crate::kernels::sha2::Bmi;
 use crate::kernels::sha2::Sha2;
 #[cfg(feature = "emulated")]
 use crate::lanes::emulated::Emulated;
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
+use crate::lanes::packed::Packed;
 use crate::lanes::scalar::{Scalar32, Scalar64};
+#[cfg(vectors = "wasm32")]
+use crate::lanes::simd128::V128;
 use crate::lanes::soft_aes::SoftAes;
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", vectors = "wasm32", feature = "emulated"))]
+use crate::lanes::vector::VectorWords;
 use crate::lanes::{Aes, Block, Sliced, Words};
 #[cfg(vectors = "aarch64")]
 use crate::lanes::{arm_aes::ArmAes, neon::Register};
 #[cfg(vectors = "x86_64")]
 use crate::lanes::{avx2::Ymm, avx512::Zmm, sse::Xmm};
-#[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
-use crate::lanes::{packed::Packed, vector::VectorWords};
 
 /// A call on words, `K` of which fill a piece.
 pub trait WordsCall<const K: usize> {
@@ -116,6 +120,7 @@ impl Cpu {
             #[cfg(vectors = "x86_64")] VectorWords<Ymm<Avx2>, 32>, Scalar32, 1;
             #[cfg(vectors = "aarch64")] VectorWords<Register<NeonSha3>, 32>, Scalar32, 1;
             #[cfg(vectors = "aarch64")] VectorWords<Register<Neon>, 32>, Scalar32, 1;
+            #[cfg(vectors = "wasm32")] VectorWords<V128, 32>, Scalar32, 1;
         }
     }
 
@@ -127,6 +132,7 @@ impl Cpu {
             #[cfg(vectors = "x86_64")] VectorWords<Ymm<Avx2>, 32>, Scalar32<Avx2>, 1;
             #[cfg(vectors = "aarch64")] VectorWords<Register<NeonSha3>, 32>, Scalar32, 1;
             #[cfg(vectors = "aarch64")] VectorWords<Register<Neon>, 32>, Scalar32, 1;
+            #[cfg(vectors = "wasm32")] VectorWords<V128, 32>, Scalar32, 1;
         }
     }
 
@@ -138,6 +144,7 @@ impl Cpu {
             #[cfg(vectors = "x86_64")] VectorWords<Ymm<Avx2>, 64>, Scalar64<Avx2>, 1;
             #[cfg(vectors = "aarch64")] VectorWords<Register<NeonSha3>, 64>, Scalar64, 0;
             #[cfg(vectors = "aarch64")] VectorWords<Register<Neon>, 64>, Scalar64, 1;
+            #[cfg(vectors = "wasm32")] VectorWords<V128, 64>, Scalar64, 1;
         }
     }
 
@@ -145,7 +152,12 @@ impl Cpu {
     /// those, which outrun eight.
     pub(crate) fn sha256<C: Sha2Call, const N: usize>(self) -> &'static Engine<C::Data> {
         type Scalar = Sliced<Scalar32, 4>;
-        #[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
+        #[cfg(any(
+            vectors = "x86_64",
+            vectors = "aarch64",
+            vectors = "wasm32",
+            feature = "emulated"
+        ))]
         type Wide<V> = Sliced<VectorWords<V, 32>, 4>;
         first_of! { self, sha2; portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Wide<Emulated>, Scalar, 5;
@@ -155,13 +167,19 @@ impl Cpu {
             #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<Avx2, 32>, 2;
             #[cfg(vectors = "aarch64")] Packed<Register<NeonSha2>, 4>, Packed<Register<NeonSha2>, 1>, 2;
             #[cfg(vectors = "aarch64")] Wide<Register<Neon>>, Scalar, 2;
+            #[cfg(vectors = "wasm32")] Wide<V128>, Scalar, 1;
         }
     }
 
     /// For SHA-512.
     pub(crate) fn sha512<C: Sha2Call>(self) -> &'static Engine<C::Data> {
         type Scalar = Sliced<Scalar64, 2>;
-        #[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
+        #[cfg(any(
+            vectors = "x86_64",
+            vectors = "aarch64",
+            vectors = "wasm32",
+            feature = "emulated"
+        ))]
         type Wide<V> = Sliced<VectorWords<V, 64>, 2>;
         first_of! { self, sha2; portable: Scalar, Scalar;
             #[cfg(feature = "emulated")] Wide<Emulated>, Scalar, 1;
@@ -169,6 +187,7 @@ impl Cpu {
             #[cfg(vectors = "x86_64")] Wide<Ymm<Avx2>>, Bmi<Avx2, 64>, 2;
             #[cfg(vectors = "aarch64")] Packed<Register<NeonSha3>, 2>, Packed<Register<NeonSha3>, 1>, 1;
             #[cfg(vectors = "aarch64")] Wide<Register<Neon>>, Scalar, 1;
+            #[cfg(vectors = "wasm32")] Wide<V128>, Scalar, 1;
         }
     }
 

@@ -29,12 +29,24 @@ fn round<W: Words, const SLOPE: usize>(x: &mut [W; 16]) {
     }));
 }
 
+#[cfg_attr(optimized, inline(always))]
+fn double_rounds<W: Words, const COUNT: usize>(state: &mut [W; 16]) {
+    unroll!(_round in [0 1 2 3 4 5] below (COUNT) {
+        round::<W, 0>(state);
+        round::<W, 1>(state);
+    });
+}
+
 /// Six double rounds, without the final addition.
 #[cfg_attr(optimized, inline(always))]
 pub fn permute<W: Words>(mut state: [W; 16]) -> [W; 16] {
-    unroll!(_round in [0 1 2 3 4 5] {
-        round::<W, 0>(&mut state);
-        round::<W, 1>(&mut state);
-    });
+    // Given two whole permutations in a row, the V8 of Node 20 takes twice as long over each.
+    if const { cfg!(vectors = "wasm32") && W::WIDTH > 1 } {
+        for _half in 0..2 {
+            double_rounds::<W, 3>(&mut state);
+        }
+    } else {
+        double_rounds::<W, 6>(&mut state);
+    }
     state
 }

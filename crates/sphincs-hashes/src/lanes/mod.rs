@@ -23,12 +23,14 @@ pub mod neon;
 pub mod packed;
 pub mod piece;
 pub mod scalar;
+#[cfg(vectors = "wasm32")]
+pub mod simd128;
 mod sliced;
 pub mod soft_aes;
 #[cfg(vectors = "x86_64")]
 pub mod sse;
 mod traits;
-#[cfg(any(vectors = "x86_64", vectors = "aarch64", feature = "emulated"))]
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", vectors = "wasm32", feature = "emulated"))]
 pub mod vector;
 
 pub use self::piece::Piece;

@@ -20,6 +20,7 @@ macro_rules! table {
         table
     }};
 }
+#[cfg_attr(vectors = "wasm32", allow(unused_imports, reason = "it has no packed lanes"))]
 pub(crate) use table;
 
 /// One register, holding one or more pieces. Arguments named `bits` (32 or 64) and `by` are

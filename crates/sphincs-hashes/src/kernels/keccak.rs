@@ -82,7 +82,7 @@ fn permute_portably<W: Words>(state: &mut [W; 25]) {
 pub fn permute<W: Words>(state: &mut [W; 25]) {
     if const { matches!(W::Proof::BACKEND, Backend::Portable) } {
         permute_portably(state);
-    } else if const { W::IS_LONE } {
+    } else if const { W::IS_LONE || cfg!(vectors = "wasm32") } {
         permute_shared(state);
     } else {
         all_rounds(state);
@@ -95,6 +95,8 @@ pub fn permute_shared<W: Words>(state: &mut [W; 25]) {
     state[0].proof().enter(inlined!(|| {
         if const { matches!(W::Proof::BACKEND, Backend::Portable) } {
             permute_portably(state);
+        } else if const { cfg!(vectors = "wasm32") } {
+            super::keccak_in_memory::permute(state, &RHO, constants::<W>());
         } else {
             // Nothing folds here, so no round stands alone. Two scalar rounds in a row would keep
             // the compiler's vectoriser busy for a second, to no avail.

@@ -11,5 +11,6 @@ pub mod haraka;
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]
 pub mod hasher;
 pub mod keccak;
+mod keccak_in_memory;
 pub mod sha2;
 pub mod simpira;

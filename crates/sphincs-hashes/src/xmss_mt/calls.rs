@@ -14,9 +14,13 @@ use crate::kernels::sha2::Sha2;
 use crate::lanes::piece::byte_at;
 use crate::lanes::{Piece, Sliced, Straddle, Words};
 
+/// Word by word: for wasm32, LLVM 21 miscompiles the byte swap of these four as one `u128`.
 #[cfg_attr(optimized, inline(always))]
 fn big_endian([a, b, c, d]: [u32; 4]) -> Piece {
-    (u128::from(a) << 96 | u128::from(b) << 64 | u128::from(c) << 32 | u128::from(d)).to_be_bytes()
+    [a.to_be_bytes(), b.to_be_bytes(), c.to_be_bytes(), d.to_be_bytes()]
+        .as_flattened()
+        .as_chunks()
+        .0[0]
 }
 
 /// An address as bytes.

@@ -4,8 +4,9 @@ use base64ct::{Base64, Encoding};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use sphincs::{Algorithm, Backend, Options, Runtime, Signature, SigningKey, VerifyingKey, hidden};
-use sphincs_hashes::{Cpu, Primitive};
+use sphincs::{Algorithm, Backend, Runtime, SigningKey};
+
+pub use crate::cases::*;
 
 /// The entries of a section of a JSON file, of which there must be some.
 pub fn section(path: &str, name: &str) -> Vec<Value> {
@@ -17,19 +18,6 @@ pub fn section(path: &str, name: &str) -> Vec<Value> {
 
 pub fn vectors(file: &str, name: &str) -> Vec<Value> {
     section(&format!("{}/vectors/{file}.json", env!("CARGO_MANIFEST_DIR")), name)
-}
-
-/// A hex field; empty if it is absent.
-pub fn bytes(case: &Value, field: &str) -> Vec<u8> {
-    hex::decode(case[field].as_str().unwrap_or_default()).unwrap()
-}
-
-pub fn name(case: &Value) -> &str {
-    case["algorithm"].as_str().unwrap()
-}
-
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    hex::encode(Sha256::digest(bytes))
 }
 
 /// What a clean PEM file holds.
@@ -97,39 +85,6 @@ pub fn key(name: &str) -> SigningKey {
     SigningKey::from_seed(algorithm, &seed(algorithm, 0), &all_cores()).unwrap()
 }
 
-pub fn is_valid(key: &VerifyingKey, message: &[u8], signature: &[u8]) -> bool {
-    key.verify_with(message, &signature.into(), &Options::default()).is_ok()
-}
-
-/// Checks a key and its signature against an entry of `signatures`.
-pub fn assert_matches(
-    case: &Value,
-    public: &VerifyingKey,
-    signature: &Signature,
-    options: &Options,
-) {
-    assert_eq!(case["public_key_sha256"], sha256(public.as_bytes()), "{}", name(case));
-    assert_eq!(case["signature_len"], signature.as_bytes().len(), "{}", name(case));
-    assert_eq!(case["signature_sha256"], sha256(signature), "{}", name(case));
-    public.verify_with(&bytes(case, "message"), signature, options).unwrap();
-}
-
-/// Makes the key and signature of an entry of `signatures`, and checks them.
-pub fn check_vector(case: &Value, runtime: &Runtime) {
-    let key =
-        SigningKey::from_seed(name(case).parse().unwrap(), &bytes(case, "seed"), runtime).unwrap();
-    let (context, opt_rand) = (bytes(case, "context"), bytes(case, "opt_rand"));
-    let mut options = hidden::any_prehash(Options::default().context(&context).deterministic());
-    if !opt_rand.is_empty() {
-        options = hidden::randomness(options, &opt_rand);
-    }
-    if let Some(hash) = case["prehash"].as_str() {
-        options = options.prehash(hash.parse().unwrap());
-    }
-    let signature = key.sign_with(&bytes(case, "message"), &options).unwrap();
-    assert_matches(case, &key.verifying_key(), &signature, &options);
-}
-
 /// The text of the error that `result` must be.
 pub fn refusal<T: std::fmt::Debug>(result: Result<T, sphincs::Error>) -> String {
     result.unwrap_err().to_string()
@@ -142,15 +97,3 @@ macro_rules! assert_says {
     }};
 }
 pub(crate) use assert_says;
-
-/// Makes one of SPHINCS-256's primitives.
-pub type Make = fn(Cpu) -> Primitive;
-
-/// Those primitives, by their part of an algorithm's name.
-pub const PRIMITIVES: [(&str, Make); 5] = [
-    ("chacha", |cpu| sphincs_hashes::ChaCha::with_cpu(cpu).into()),
-    ("haraka", |cpu| sphincs_hashes::Haraka::with_cpu(cpu).into()),
-    ("keccak", |cpu| sphincs_hashes::Keccak::with_cpu(cpu).into()),
-    ("sha256", |cpu| sphincs_hashes::Sha256::with_cpu(cpu).into()),
-    ("simpira", |cpu| sphincs_hashes::Simpira::with_cpu(cpu).into()),
-];

@@ -1,27 +1,17 @@
 use proptest::prelude::*;
 use sphincs::hidden::{State, small_xmss};
 use sphincs::spki::EncodePublicKey;
-use sphincs::{Algorithm, Options, Runtime, VerifyingKey};
+use sphincs::{Algorithm, Runtime, VerifyingKey};
 
 use crate::support::{
-    all_cores, assert_matches, assert_says, bytes, is_valid, name, runtimes, seed, seeded, vectors,
+    all_cores, assert_says, check_stateful_vector, is_valid, name, runtimes, seed, seeded, vectors,
 };
 
 fn check(wanted: impl Fn(&str) -> bool, runtime: &Runtime) {
     let cases: Vec<_> =
         vectors("xmss-mt", "signatures").into_iter().filter(|case| wanted(name(case))).collect();
     assert!(!cases.is_empty());
-    for case in cases {
-        let mut state = State::new(
-            name(&case).parse().unwrap(),
-            &bytes(&case, "seed"),
-            case["index"].as_u64().unwrap(),
-            runtime,
-        )
-        .unwrap();
-        let signature = state.sign(&bytes(&case, "message"), runtime).unwrap();
-        assert_matches(&case, &state.verifying_key(runtime), &signature, &Options::default());
-    }
+    cases.iter().for_each(|case| check_stateful_vector(case, runtime));
 }
 
 fn has_tall_trees(name: &str) -> bool {

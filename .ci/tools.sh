@@ -75,3 +75,17 @@ with_rust() {
     need_conda "rust-$version" --no-deps "${packages[@]/%/=$version}"
     PATH=$tools/rust-$version/bin:$PATH CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/rust-$version "$@"
 }
+
+# with_std_from_source COMMAND...: likewise, for a target whose standard library is not packaged.
+with_std_from_source() {
+    RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std with_rust 1.94.0 "$@"
+}
+
+# with_wasm BACKEND COMMAND...: likewise, for WebAssembly's `portable` or `simd128` build.
+with_wasm() {
+    local flags=
+    [ "$1" = portable ] || flags="-C target-feature=+$1"
+    command -v node >/dev/null || need_packages nodejs
+    RUSTFLAGS=$flags CARGO_BUILD_TARGET=wasm32-unknown-unknown \
+        CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/wasm-$1 with_rust 1.94.0 "${@:2}"
+}

@@ -6,6 +6,9 @@
 
 #![allow(unsafe_code)]
 
+#[cfg(all(feature = "std", vectors = "aarch64"))]
+extern crate std;
+
 use super::backend::Backend;
 
 /// Shows that this CPU has the instructions of a back end.
@@ -66,7 +69,7 @@ impl Proof for Emulation {
 }
 
 /// A proof for each row: the features that are both detected and enabled, and the widest register.
-#[cfg(any(vectors = "x86_64", vectors = "aarch64"))]
+#[cfg(any(vectors = "x86_64", vectors = "aarch64", vectors = "wasm32"))]
 macro_rules! proofs {
     ($($name:ident: [$($feature:tt),*], $register:ty;)*) => { $(
         #[derive(Clone, Copy)]
@@ -115,8 +118,16 @@ macro_rules! proofs {
     )* };
     (@has) => { true };
     (@has $($feature:tt),+) => {{
-        cpufeatures::new!(features, $($feature),+);
-        features::get()
+        // On AArch64 only the system knows, and `cpufeatures` asks neither Windows nor the BSDs.
+        // On x86 it asks the CPU, and answers for a whole row with one load.
+        #[cfg(all(feature = "std", vectors = "aarch64"))]
+        let has = $(std::arch::is_aarch64_feature_detected!($feature))&&+;
+        #[cfg(not(all(feature = "std", vectors = "aarch64")))]
+        let has = {
+            cpufeatures::new!(features, $($feature),+);
+            features::get()
+        };
+        has
     }};
 }
 
@@ -168,4 +179,10 @@ proofs! {
     NeonAes: ["aes"], u128;
     NeonSha2: ["sha2"], u128;
     NeonSha3: ["sha2", "sha3"], u128;
+}
+
+// The target itself has `simd128`: an engine without it refuses the whole module.
+#[cfg(vectors = "wasm32")]
+proofs! {
+    Simd128: [], u128;
 }

@@ -8,6 +8,7 @@ use sphincs_core::{Address, Addresses, Kind, Node};
 use crate::cpu::Cpu;
 use crate::engine::{AesCall, Chains, Encode, Encoder, Engine, Engines, Group, Run, short_hash};
 use crate::kernels::{aes256, haraka};
+use crate::lanes::piece::big_endian;
 use crate::lanes::{Aes, Piece};
 pub use crate::message::Message;
 
@@ -67,8 +68,8 @@ impl GravityHash for Haraka {
     fn keystream(&self, key: &Node, first: u32, nodes: &mut [Node]) {
         let cipher = cipher(key);
         let blocks = nodes.as_flattened_mut().as_chunks_mut().0;
-        for (counter, block) in (2 * u128::from(first)..).zip(blocks.iter_mut()) {
-            *block = counter.to_be_bytes();
+        for (counter, block) in (2 * u64::from(first)..).zip(blocks.iter_mut()) {
+            *block = big_endian(0, counter);
         }
         cipher.encrypt_blocks(aes::Block::cast_slice_from_core_mut(blocks));
     }
@@ -137,8 +138,7 @@ impl Encode for Counter {
         let above = if at.kind == Kind::FewTimeSecret { 0 } else { at.layer.wrapping_add(1) };
         let layer = self.layers.wrapping_sub(above);
         let key = at.tree << 5 ^ u64::from(at.key);
-        let counter = u128::from(key) << 64 | u128::from(layer) << 32 | u128::from(at.index << 1);
-        [counter.to_be_bytes(), [0; 16]]
+        [big_endian(key, u64::from(layer) << 32 | u64::from(at.index << 1)), [0; 16]]
     }
 }
 

@@ -8,6 +8,7 @@ use sphincs_core::MessageHash;
 use super::{chacha, sha2};
 use crate::cpu::proof::Portable;
 use crate::lanes::Words;
+use crate::lanes::piece::big_endian;
 use crate::lanes::scalar::Scalar64;
 
 /// The first digits of π. BLAKE-256 reads them as 32-bit words.
@@ -160,7 +161,7 @@ impl MessageHash for Blake512 {
             counter = 0;
         }
         block[111] |= 1;
-        block[112..].copy_from_slice(&bits.to_be_bytes());
+        block[112..].copy_from_slice(&big_endian((bits >> 64) as u64, bits as u64));
         compress_bytes(state, block, counter);
         for (bytes, word) in digest.chunks_mut(8).zip(state) {
             bytes.copy_from_slice(&word.only_word().to_be_bytes()[..bytes.len()]);

@@ -7,7 +7,7 @@ use super::keccak::{self, RATE};
 use super::sha2::Sha2;
 use super::sha2::state::{self, INITIAL_256};
 use crate::cpu::proof::Proof;
-use crate::lanes::piece::byte_at;
+use crate::lanes::piece::{big_endian, byte_at};
 use crate::lanes::{Block, Sliced, Words};
 
 /// The state of a hash in each lane of `B`.
@@ -72,7 +72,7 @@ impl<B: Sha2> Hasher<B> for Sha256<B> {
             self.absorb(piece);
             piece = B::zero(proof);
         }
-        self.absorb(piece ^ B::splat(proof, (8 * len as u128).to_be_bytes()));
+        self.absorb(piece ^ B::splat(proof, big_endian(0, 8 * len as u64)));
         state::digest(&self.state)
     }
 }

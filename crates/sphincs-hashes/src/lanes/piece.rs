@@ -16,6 +16,18 @@ pub const fn byte_at(position: usize, byte: u8) -> Piece {
     ((byte as u128) << (8 * position)).to_le_bytes()
 }
 
+/// A big-endian number, from its halves. For wasm32, LLVM 21 can miscompile the byte swap of a `u128`.
+#[cfg_attr(optimized, inline(always))]
+pub const fn big_endian(high: u64, low: u64) -> Piece {
+    [high.to_be_bytes(), low.to_be_bytes()].as_flattened().as_chunks().0[0]
+}
+
+/// Four big-endian words.
+#[cfg_attr(optimized, inline(always))]
+pub const fn big_endian_words([a, b, c, d]: [u32; 4]) -> Piece {
+    big_endian((a as u64) << 32 | b as u64, (c as u64) << 32 | d as u64)
+}
+
 /// The number that 4 or 8 bytes encode.
 #[cfg_attr(optimized, inline(always))]
 pub(super) fn little_endian(bytes: &[u8]) -> u64 {

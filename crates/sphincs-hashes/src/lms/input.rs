@@ -7,6 +7,7 @@ use zeroize::Zeroizing;
 
 use crate::engine::{Encode, EncodeChain};
 use crate::lanes::Piece;
+use crate::lanes::piece::big_endian;
 
 /// What follows a leaf's number in the hash of its message.
 pub(super) const MESSAGE: [u8; 2] = [0x81; 2];
@@ -44,8 +45,8 @@ impl InChain {
 impl Encode for InChain {
     #[cfg_attr(optimized, inline(always))]
     fn encode(self, at: Address) -> [Piece; 2] {
-        let chain = u128::from(at.index as u16) << 8 | u128::from(at.step as u8);
-        [Piece::default(), (u128::from(at.key) << 24 | chain).to_be_bytes()]
+        let chain = u64::from(at.index as u16) << 8 | u64::from(at.step as u8);
+        [Piece::default(), big_endian(0, u64::from(at.key) << 24 | chain)]
     }
 }
 
@@ -70,7 +71,7 @@ impl Encode for InTree {
             Kind::ChainEnds => (at.key, 0x8080),
             _ => (first_leaf.wrapping_shr(at.step.wrapping_add(1)) ^ at.index, 0x8383),
         };
-        let leaf = u128::from(first_leaf ^ at.key) << 16 | 0x8282;
-        [leaf.to_be_bytes(), (u128::from(number) << 16 | separator).to_be_bytes()]
+        let leaf = u64::from(first_leaf ^ at.key) << 16 | 0x8282;
+        [big_endian(0, leaf), big_endian(0, u64::from(number) << 16 | separator)]
     }
 }

@@ -5,7 +5,7 @@ use sphincs_core::{Address, Node};
 use sphincs_core::{Addresses, Kind};
 
 use crate::engine::{ChainEncoder, Chains, Encode, EncodeChain, Group};
-use crate::lanes::piece::byte_at;
+use crate::lanes::piece::{big_endian, big_endian_words, byte_at};
 use crate::lanes::{Block, Piece};
 
 /// The address's type and its last three words (FIPS 205, section 4.2).
@@ -37,11 +37,7 @@ pub struct Full;
 impl Encode for Full {
     #[cfg_attr(optimized, inline(always))]
     fn encode(self, at: Address) -> [Piece; 2] {
-        let [kind, x, y, z] = fields(at);
-        let front = u128::from(at.layer) << 96 | u128::from(at.tree);
-        let back =
-            u128::from(kind) << 96 | u128::from(x) << 64 | u128::from(y) << 32 | u128::from(z);
-        [front.to_be_bytes(), back.to_be_bytes()]
+        [big_endian(u64::from(at.layer) << 32, at.tree), big_endian_words(fields(at))]
     }
 }
 
@@ -61,10 +57,10 @@ impl Encode for Compressed {
     #[cfg_attr(optimized, inline(always))]
     fn encode(self, at: Address) -> [Piece; 2] {
         let [kind, x, y, z] = fields(at);
-        let front = u128::from(at.layer) << 120 | u128::from(at.tree) << 56;
-        let front =
-            front | u128::from(kind as u8) << 48 | u128::from(x) << 16 | u128::from(y >> 16);
-        [front.to_be_bytes(), (u128::from(y as u16) << 32 | u128::from(z)).to_be_bytes()]
+        let high = u64::from(at.layer) << 56 | at.tree >> 8;
+        let low =
+            at.tree << 56 | u64::from(kind as u8) << 48 | u64::from(x) << 16 | u64::from(y >> 16);
+        [big_endian(high, low), big_endian_words([0, 0, y & 0xffff, z])]
     }
 }
 

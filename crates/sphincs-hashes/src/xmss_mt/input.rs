@@ -5,6 +5,7 @@ use zeroize::Zeroizing;
 
 use crate::engine::{Encode, EncodeChain};
 use crate::lanes::Piece;
+use crate::lanes::piece::big_endian_words;
 
 /// The numbers with which each function's input starts.
 #[derive(Clone, Copy)]
@@ -68,11 +69,6 @@ pub(super) fn fields(at: Address) -> [[u32; 4]; 2] {
     [[at.layer.into(), (at.tree >> 32) as u32, at.tree as u32, kind], back]
 }
 
-#[cfg_attr(optimized, inline(always))]
-fn big_endian([a, b, c, d]: [u32; 4]) -> Piece {
-    (u128::from(a) << 96 | u128::from(b) << 64 | u128::from(c) << 32 | u128::from(d)).to_be_bytes()
-}
-
 /// An address as bytes.
 #[derive(Clone, Copy)]
 pub(super) struct Adrs;
@@ -81,7 +77,7 @@ impl Encode for Adrs {
     #[cfg_attr(optimized, inline(always))]
     fn encode(self, at: Address) -> [Piece; 2] {
         let [front, back] = fields(at);
-        [big_endian(front), big_endian(back)]
+        [big_endian_words(front), big_endian_words(back)]
     }
 }
 

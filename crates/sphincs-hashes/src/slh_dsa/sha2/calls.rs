@@ -7,6 +7,7 @@ use crate::engine::{Encoder, Group, Sha2Call};
 use crate::kernels::sha2::Sha2;
 use crate::kernels::sha2::state::{INITIAL_256, absorb, absorb_shared, digest, start};
 use crate::lanes::Piece;
+use crate::lanes::piece::big_endian;
 use crate::slh_dsa::input::{self, COMPRESSED_LEN, Compressed};
 use crate::slh_dsa::seed::{Seed, VECTORS, Variant};
 
@@ -26,7 +27,7 @@ pub(super) struct Seeded {
 /// The end of the padding after the seed's block, the address and `len` bytes.
 #[cfg_attr(optimized, inline(always))]
 fn length<B: Sha2>(proof: B::Proof, len: usize) -> B {
-    B::splat(proof, (8 * (16 * B::PIECES + COMPRESSED_LEN + len) as u128).to_be_bytes())
+    B::splat(proof, big_endian(0, 8 * (16 * B::PIECES + COMPRESSED_LEN + len) as u64))
 }
 
 /// The block after the seed's, for an input of `len` bytes that ends within it.

@@ -240,6 +240,30 @@ fn every_slh_dsa_set_verifies_pure_and_pre_hash_signatures() {
 }
 
 #[test]
+fn the_draft_sets_verify_and_make_no_key() {
+    let cases = vectors("limited-sets", "verify");
+    for (set, part) in [
+        (SlhDsa::SHA2_128_24, "sha2-128"),
+        (SlhDsa::SHA2_192_24, "sha2-192"),
+        (SlhDsa::SHA2_256_24, "sha2-256"),
+        (SlhDsa::SHAKE_128_24, "shake-128"),
+        (SlhDsa::SHAKE_192_24, "shake-192"),
+        (SlhDsa::SHAKE_256_24, "shake-256"),
+    ] {
+        let mut cases = cases.iter().filter(|case| name(case).contains(part)).peekable();
+        assert!(cases.peek().is_some(), "{part}");
+        for case in cases {
+            let [key, context, message, signature] =
+                &["public_key", "context", "message", "signature"].map(|field| bytes(case, field));
+            let verdict =
+                every_way!(set, verify(key, context, pieces(message), trickle(signature, 11)));
+            assert_eq!(verdict.is_ok(), case["valid"] == true, "{part}: {}", case["note"]);
+        }
+        assert_eq!(set.signer(&vec![0; set.seed_len()]).err(), Some(Error::WrongLength));
+    }
+}
+
+#[test]
 fn a_digest_must_have_its_hashs_length_and_be_long_enough_for_the_set() {
     let verify = |hash, len| {
         SlhDsa::SHA2_192S.verify_digest(&[0; 48], b"", hash, &vec![0; len], trickle(&[], 1))

@@ -99,10 +99,9 @@ impl Winternitz {
                 *pair = [byte >> shift & 15, byte >> (4 - shift) & 15];
             }
         } else {
-            message
-                .iter_mut()
-                .zip(0..)
-                .for_each(|(digit, chain)| *digit = self.digit(node, 0, chain));
+            for (chain, digit) in message.iter_mut().enumerate() {
+                *digit = self.message_order.number(node, self.digit_bits, chain) as u8;
+            }
         }
         let checksum = self.checksum(message.iter().map(|&digit| digit.into()));
         for (digit, chain) in rest.iter_mut().zip(message.len()..) {
@@ -140,45 +139,51 @@ impl Winternitz {
         scratch: &mut [Node],
     ) -> Option<()> {
         let at = &Addresses::columns(keys).under(seeds);
-        let (&[key], [source]) = (keys, &mut *sources) else {
-            let ends = self.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
-            F::table(hash, at, ends);
-            nodes.copy_from_slice(&ends[..keys.len()]);
-            return Some(());
-        };
-        let shape = *self;
-        let node = nodes[0];
+        if let ([node], [source]) = (&mut *nodes, &mut *sources) {
+            return self.leaf_from_sig::<H, F>(hash, at, node, source, scratch);
+        }
+        let ends = self.ends_from_sigs(hash, keys, seeds, nodes, sources, scratch);
+        F::table(hash, at, ends);
+        nodes.copy_from_slice(&ends[..keys.len()]);
+        Some(())
+    }
+
+    /// That of one key, a window of chains at a time.
+    #[inline(always)]
+    fn leaf_from_sig<H: ShortHash<Node = Node> + ?Sized, F: Fold<H>>(
+        self,
+        hash: &H,
+        at: &Addresses,
+        node: &mut Node,
+        source: &mut impl Source,
+        scratch: &mut [Node],
+    ) -> Option<()> {
+        let key = at.first();
+        let seeds = at.seeds();
         let part = Part::Back(self.chain_len() as u8);
         if hash.width() > 1 {
-            let (digits, scratch) = self.digits_in(&node, scratch)?;
-            return F::column(
-                hash,
-                at,
-                self.chains(),
-                scratch,
-                &mut nodes[0],
-                |first, window, _| {
-                    source.read_nodes(shape.node_len, window);
-                    Chains { keys: &[key], seeds, first, digits: &digits[first..], part }
-                        .advance(hash, window);
-                },
-            );
+            let (digits, scratch) = self.digits_in(node, scratch)?;
+            return F::column(hash, at, self.chains(), scratch, node, |first, window, _| {
+                let digits = &digits[first..];
+                source.read_nodes(self.node_len, window);
+                Chains { keys: &[key], seeds, first, digits, part }.advance(hash, window);
+            });
         }
         // With one lane, each digit is worked out in its turn and none is held.
-        let node = &node;
-        let digit = |chain| shape.message_order.number(node, shape.digit_bits, chain);
+        let signed = &{ *node };
+        let digit = |chain| self.message_order.number(signed, self.digit_bits, chain);
         let checksum = self.checksum((0..self.message_digits()).map(digit));
         F::column(
             hash,
             at,
             self.chains(),
             scratch,
-            &mut nodes[0],
+            node,
             #[inline(always)]
             move |first, window, _| {
-                source.read_nodes(shape.node_len, window);
+                source.read_nodes(self.node_len, window);
                 for (i, chain) in window.iter_mut().enumerate() {
-                    let digits = &[shape.digit(node, checksum, first + i)];
+                    let digits = &[self.digit(signed, checksum, first + i)];
                     Chains { keys: &[key], seeds, first: first + i, digits, part }
                         .advance(hash, slice::from_mut(chain));
                 }

@@ -11,14 +11,12 @@ pub trait Hash: Steps {
         false
     }
 
-    /// What NIST SP 800-208 makes of it for nodes of `n` bytes.
+    /// What NIST SP 800-208 makes of it for nodes of `n` bytes, if it approves of it.
     #[inline(always)]
     fn function(n: usize) -> Option<Function> {
         match (Self::LEN, n) {
             (Some(32), 32) => Some(Function::Sha256),
             (Some(32), 24) => Some(Function::Sha256_192),
-            (None, 32) => Some(Function::Shake256),
-            (None, 24) => Some(Function::Shake256_192),
             _ => None,
         }
     }

@@ -1,4 +1,4 @@
-use sphincs_core::{MessageHash, Node};
+use sphincs_core::{Function, MessageHash, Node};
 
 use super::hash::{Hash, Steps};
 use crate::kernels::keccak::permute_lone;
@@ -57,7 +57,16 @@ impl<const RATE: usize> Drop for Keyed<RATE> {
     }
 }
 
-impl<const RATE: usize> Hash for Shake<RATE> {}
+impl<const RATE: usize> Hash for Shake<RATE> {
+    #[inline(always)]
+    fn function(n: usize) -> Option<Function> {
+        match (RATE, n) {
+            (136, 32) => Some(Function::Shake256),
+            (136, 24) => Some(Function::Shake256_192),
+            _ => None,
+        }
+    }
+}
 
 impl<const RATE: usize> Steps for Shake<RATE> {
     type State = Sponge<RATE>;

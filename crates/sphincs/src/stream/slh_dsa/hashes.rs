@@ -1,7 +1,7 @@
 //! The hash functions of each set.
 
 use sphincs_core::slh_dsa::SlhDsaHash;
-use sphincs_core::{Error, Node, Workspace};
+use sphincs_core::{Error, Node};
 use sphincs_hashes::serial::{Hash, Sha512, Shake256};
 use sphincs_hashes::slh_dsa::{Serial, Sha2, Shake};
 
@@ -78,7 +78,8 @@ macro_rules! in_lanes {
             }
 
             fn with_scratch(verify: impl FnOnce(&mut [Node]) -> Outcome) -> Outcome {
-                verify(&mut [Node::default(); Workspace::SMALL])
+                // A node and a byte for each of up to 133 chains.
+                verify(&mut [Node::default(); 133 + 5])
             }
         }
     )* };

@@ -10,7 +10,8 @@ use crate::stream::tagged;
 /// An SLH-DSA parameter set, with the SHA-256 that it verifies over.
 ///
 /// A program links only the operations that it calls, and only the hashes of a set that is a constant
-/// there.
+/// there. The sets `*_24` are a draft, NIST SP 800-230. They only verify: their keys take billions of
+/// hashes to make.
 #[derive(Clone, Copy)]
 pub struct SlhDsa<S = Sha256> {
     pub(super) params: &'static Params,
@@ -39,6 +40,12 @@ impl SlhDsa {
         SHAKE_192F: true, FAST_192, "shake-192f";
         SHAKE_256S: true, SMALL_256, "shake-256s";
         SHAKE_256F: true, FAST_256, "shake-256f";
+        SHA2_128_24: false, LIMITED_128, "sha2-128-24";
+        SHA2_192_24: false, LIMITED_192, "sha2-192-24";
+        SHA2_256_24: false, LIMITED_256, "sha2-256-24";
+        SHAKE_128_24: true, LIMITED_128, "shake-128-24";
+        SHAKE_192_24: true, LIMITED_192, "shake-192-24";
+        SHAKE_256_24: true, LIMITED_256, "shake-256-24";
     }
 
     /// Bytes in a seed: the first three quarters of a raw secret key.

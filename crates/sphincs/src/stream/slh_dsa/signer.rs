@@ -21,7 +21,8 @@ pub struct SlhDsaSigner<'k> {
 }
 
 impl SlhDsa {
-    /// Computes the public key of `seed`, which is [`seed_len`](Self::seed_len) random bytes.
+    /// Computes the public key of `seed`, which is [`seed_len`](Self::seed_len) random bytes. A set
+    /// that only verifies gives [`Error::WrongLength`].
     #[inline(always)]
     pub fn signer<'k>(&self, seed: &'k [u8]) -> Result<SlhDsaSigner<'k>, Error> {
         let public_key = for_set!(self, public_key, Sha256)(&self.sha256, self.params, seed);

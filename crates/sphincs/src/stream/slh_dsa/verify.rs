@@ -8,7 +8,7 @@ use crate::prehash::Prehash;
 use crate::stream::error::Error;
 use crate::stream::io::{self, Absorb, Incoming, Message, Outcome};
 
-/// The longest digest of FIPS 205's sets (`m`).
+/// The longest digest of any set (`m`).
 const DIGEST_LEN: usize = 49;
 
 impl<S: Hash> SlhDsa<S> {

@@ -81,6 +81,15 @@ fn stateful(images: &Path) {
     }
 }
 
+fn check_symbols(only_signs: &Path) {
+    let image = fs::read(only_signs).unwrap();
+    let names = |symbol: &str| image.windows(symbol.len()).any(|bytes| bytes == symbol.as_bytes());
+    assert!(names("sign_once") && names("compress256"), "the image has no symbols");
+    for symbol in ["verify", "pk_from_sig", "compress512", "keccak", "haraka"] {
+        assert!(!names(symbol), "a signer links {symbol}");
+    }
+}
+
 /// A signer's name, unless it stays under `ram_bytes` and within `instructions`.
 fn excess(report: &Value, ram_bytes: u64, instructions: u64) -> Option<String> {
     let figure = |name: &str| report[name].as_u64().unwrap();
@@ -97,9 +106,7 @@ pub fn check(images: &Path) -> Vec<String> {
     let slh_dsa = stateless(images, "slh-dsa-sha2-128f", |stream, signature| {
         SlhDsa::SHA2_128F.reassemble(stream, signature)
     });
-    let image = fs::read(images.join("slh-dsa-sha2-128f")).unwrap();
-    let names = |symbol: &str| image.windows(symbol.len()).any(|bytes| bytes == symbol.as_bytes());
-    assert!(names("compress256") && !names("compress512"), "the signer links another set's hash");
+    check_symbols(&images.join("only-signs"));
     stateful(images);
     let excesses = [excess(&sphincs_256, 5_000, 440_000_000), excess(&slh_dsa, 7_000, 264_000_000)];
     Vec::from_iter(excesses.into_iter().flatten())

@@ -9,7 +9,8 @@ use crate::hash::{Function, Node};
 
 impl PublicKey<'_> {
     /// Reads a signature, all of whose levels must have `function`, and checks it. `hash` may be that
-    /// of any tree. If it has one lane and [`leaf_in_turn`](LmsHash::leaf_in_turn), `scratch` may be empty.
+    /// of any tree. If it has one lane and [`leaf_in_turn`](LmsHash::leaf_in_turn), `scratch` may be
+    /// empty.
     ///
     /// With one level, the signature is read from front to back. An upper level comes before the key
     /// that it signs, and means nothing without it, so that key is read first.

@@ -1,9 +1,10 @@
 use core::fmt;
+use core::marker::PhantomData;
 
 use sphincs_core::sphincs256::{
     self as scheme, Digest, LAYOUT, MIN_SCRATCH, PublicKey, SecretKey, Sphincs256Hash,
 };
-use sphincs_core::{Digesting, Discard, Node, ShortHash, TreeCache};
+use sphincs_core::{Digesting, Discard, Node, ShortHash, TreeCache, Workspace};
 use sphincs_hashes::{
     Blake, Blake512, ChaCha, Cpu, Haraka, Keccak, Primitive, Serial, Sha256, Simpira,
 };
@@ -17,33 +18,32 @@ const SCRATCH: usize = 32 + 11;
 
 /// SPHINCS-256 over a built-in primitive, or over your own.
 #[derive(Clone, Copy)]
-pub struct Sphincs256<'h>(Hash<'h>);
+pub struct Sphincs256<'h> {
+    hash: &'h dyn Hash,
+    /// A built-in primitive's verifier that makes one call at a time. A signer does not keep it.
+    serial: Option<fn(&PublicKey, Message, &mut Incoming) -> Outcome>,
+}
 
 type AnyHash<'h> = dyn ShortHash<Node = Node> + Sync + 'h;
 
-#[derive(Clone, Copy)]
-enum Hash<'h> {
-    /// Functions, so that firmware links only the primitive that it names.
-    BuiltIn {
-        make: fn() -> Primitive,
-        verify_serially: fn(&PublicKey, Message, &mut Incoming) -> Outcome,
-    },
-    Custom(&'h AnyHash<'h>),
+/// Where `F` and `H` come from. Behind this, firmware links only the primitive that it names.
+trait Hash: Sync {
+    /// The primitive, which is kept in `slot` if it has to be made, and the functions beside it.
+    fn get<'a>(&'a self, slot: &'a mut Option<Primitive>) -> (&'a AnyHash<'a>, Blake);
 }
 
-impl<'h> Hash<'h> {
-    /// The primitive, which is kept in `slot` if it has to be made, and the functions beside it.
-    fn get<'a>(self, slot: &'a mut Option<Primitive>) -> (&'a AnyHash<'a>, Blake)
-    where
-        'h: 'a,
-    {
-        match self {
-            Self::BuiltIn { make, .. } => {
-                let primitive = slot.insert(make());
-                (primitive, Blake::beside(primitive.backend(), Cpu::detect()))
-            }
-            Self::Custom(hash) => (hash, Blake::new()),
-        }
+struct BuiltIn<P>(PhantomData<fn() -> P>);
+
+impl<P: Default + Into<Primitive>> Hash for BuiltIn<P> {
+    fn get<'a>(&'a self, slot: &'a mut Option<Primitive>) -> (&'a AnyHash<'a>, Blake) {
+        let primitive = slot.insert(P::default().into());
+        (primitive, Blake::beside(primitive.backend(), Cpu::detect()))
+    }
+}
+
+impl<H: ShortHash<Node = Node> + Sync> Hash for H {
+    fn get<'a>(&'a self, _: &'a mut Option<Primitive>) -> (&'a AnyHash<'a>, Blake) {
+        (self, Blake::new())
     }
 }
 
@@ -59,17 +59,17 @@ impl Sphincs256<'static> {
     /// `sphincs-256-simpira`.
     pub const SIMPIRA: Self = Self::built_in::<Simpira>();
 
-    const fn built_in<P: Default + Into<Primitive>>() -> Self
+    const fn built_in<P: Default + Into<Primitive> + 'static>() -> Self
     where
         Serial<P>: ShortHash<Node = Node>,
     {
-        Self(Hash::BuiltIn {
-            make: || P::default().into(),
-            verify_serially: |key, message, source| {
+        Self {
+            hash: &BuiltIn::<P>(PhantomData),
+            serial: Some(|key, message, source| {
                 let hash = &Serial::<P>::default();
                 verify(hash, hash, key, message, source)
-            },
-        })
+            }),
+        }
     }
 
     /// Bytes in a secret key, all of them random.
@@ -132,13 +132,14 @@ impl<'h> Sphincs256<'h> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn with_hash(hash: &'h (impl ShortHash<Node = [u8; 32]> + Sync)) -> Self {
-        Self(Hash::Custom(hash))
+        Self { hash, serial: None }
     }
 
     /// Computes the public key of `secret_key`, which takes a twentieth of a signature's time.
     ///
     /// A signer cannot be given a stored public key instead: under a wrong one it would reveal
     /// secrets before it could notice.
+    #[inline(always)]
     pub fn signer<'k>(
         &self,
         secret_key: &'k [u8; Sphincs256::SECRET_KEY_LEN],
@@ -148,13 +149,11 @@ impl<'h> Sphincs256<'h> {
     {
         let key = SecretKey::new(secret_key);
         let slot = &mut None;
-        let (hash, blake) = self.0.get(slot);
+        let (hash, blake) = self.hash.get(slot);
         let signer = scheme::Sphincs256::new(hash, &blake).signer(key);
-        let root = signing::in_little_memory::<SCRATCH, _>(&mut Discard, |workspace| {
-            signer.build(0, workspace)
-        });
-        let root = root.expect("that memory is enough");
-        Sphincs256Signer { scheme: *self, key, root }
+        let build = |workspace: &mut Workspace| signer.build(0, workspace);
+        let root = signing::in_little_memory::<SCRATCH, _>(&mut Discard, build);
+        Sphincs256Signer { hash: self.hash, key, root: root.expect("that memory is enough") }
     }
 
     /// Checks a signature. It reads 40 bytes from `source`, then `message`, then the rest.
@@ -171,14 +170,12 @@ impl<'h> Sphincs256<'h> {
             message,
             source,
             #[inline(always)]
-            |message, source| match self.0 {
+            |message, source| match self.serial {
                 // A program that has the vector kernels anyway uses them.
-                Hash::BuiltIn { verify_serially, .. } if !cfg!(feature = "sphincs-256") => {
-                    verify_serially(key, message, source)
-                }
+                Some(verify) if !cfg!(feature = "sphincs-256") => verify(key, message, source),
                 _ => {
                     let slot = &mut None;
-                    let (hash, blake) = self.0.get(slot);
+                    let (hash, blake) = self.hash.get(slot);
                     verify(hash, &blake, key, message, source)
                 }
             },
@@ -214,7 +211,7 @@ fn digest(
 
 /// A borrowed SPHINCS-256 secret key, with its root.
 pub struct Sphincs256Signer<'k> {
-    scheme: Sphincs256<'k>,
+    hash: &'k dyn Hash,
     key: SecretKey<'k>,
     root: Node,
 }
@@ -238,7 +235,7 @@ impl Sphincs256Signer<'_> {
         sink: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), Error<E>> {
         let slot = &mut None;
-        let (hash, blake) = self.scheme.0.get(slot);
+        let (hash, blake) = self.hash.get(slot);
         let signer = scheme::Sphincs256::new(hash, &blake).signer(self.key);
         io::signing(message, sink, |message, send| {
             signing::sign::<SCRATCH>(

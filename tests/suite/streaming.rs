@@ -3,7 +3,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use sphincs::stream::{Absorb, Error, SlhDsa, Sphincs256};
 use sphincs::{Address, Options, Prehash, ShortHash, Signer, hidden};
-use sphincs_hashes::{ChaCha, Haraka, Keccak, Sha256, Simpira};
+use sphincs_core::{Discard, Sink, TreeCache, Workspace, sphincs256};
+use sphincs_hashes::{Blake, ChaCha, Haraka, Keccak, Sha256, Simpira};
 
 use crate::support::{SLH_DSA_SETS, key, trickle};
 
@@ -47,6 +48,35 @@ fn sphincs_256_streams_carry_the_ordinary_signatures_whether_a_primitive_is_name
         let algorithm = &format!("sphincs-256-{name}");
         let stream = stream_of(named, algorithm);
         assert!(stream.len() == 41_000 + 832 && stream == stream_of(given, algorithm), "{name}");
+    }
+}
+
+/// The offset of each piece, as it comes.
+struct Order(Vec<usize>);
+
+impl Sink for Order {
+    fn put(&mut self, offset: usize, _: &[u8]) {
+        self.0.push(offset);
+    }
+}
+
+#[test]
+fn horst_nodes_come_in_one_order_with_or_without_room_for_64_leaves() {
+    let hash = &Haraka::new();
+    let blake = &Blake::new();
+    let signer =
+        sphincs256::Sphincs256::new(hash, blake).signer(sphincs256::SecretKey::new(&[1; 1088]));
+    let scratch = &mut [[0; 32]; Workspace::SMALL];
+    let root = &signer.build(0, &mut Workspace { scratch, sink: &mut Discard }).unwrap();
+    // Two in five open two leaves of one block.
+    for message in 0..8 {
+        let orders = [sphincs256::MIN_SCRATCH, 73, 74, Workspace::SMALL].map(|len| {
+            let mut sink = Order(Vec::new());
+            let workspace = &mut Workspace { scratch: &mut scratch[..len], sink: &mut sink };
+            signer.signing(TreeCache::of_root(root)).sign(&[message], workspace).unwrap();
+            sink.0[..1 + 416].to_vec()
+        });
+        assert!(orders.iter().all(|order| *order == orders[3]), "message {message}");
     }
 }
 

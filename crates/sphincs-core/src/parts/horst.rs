@@ -2,17 +2,19 @@
 //!
 //! The paths stop at level 10, and the signature starts with all 64 nodes of that level.
 
-use super::few_time::{self, Opening, Openings};
+use super::few_time::{self, HashedSecrets, Opening, Openings};
 use super::fold::Fold;
 use super::ltree::{self, LTree};
-use super::merkle::{Collect, Position, Row};
+use super::merkle::{Collect, Position, Row, Tree};
 use super::secret_trees::Secrets;
 use crate::error::Error;
-use crate::flow::{Sink, Source, Workers};
+use crate::flow::{Sink, Source, Workers, Workspace};
 use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
 
 const HEIGHT: u32 = 16;
 const CUT: u32 = 10;
+/// The height of the blocks of leaves that set the order of a streamed signature.
+const BLOCK: u32 = 6;
 const CUT_NODES: usize = 1 << (HEIGHT - CUT);
 const OPENINGS: Openings = Openings { height: CUT, node_len: 32 };
 
@@ -66,7 +68,62 @@ pub(crate) fn sign<K: Secrets>(
     workers: &mut dyn Workers<K>,
 ) -> Node {
     let root = Position { level: HEIGHT, index: 0 };
-    few_time::tree(at, root, Signature { leaves, offset }).build(key, workers)
+    let tree = few_time::tree(at, root, Signature { leaves, offset });
+    let workspace = &mut workers.workspace();
+    if workspace.scratch.len() < (1 << BLOCK) + (HEIGHT - BLOCK) as usize {
+        return build_block_by_block(key, &tree, workspace);
+    }
+    tree.build(key, workers)
+}
+
+/// Collects one node of an opening: its secret is number 0, and its path follows.
+struct OneNode {
+    opening: Opening,
+    number: u32,
+}
+
+impl Collect for OneNode {
+    fn nodes(&self, row: &Row, sink: &mut dyn Sink) {
+        if row.level + 1 == self.number {
+            self.opening.nodes(row, sink);
+        }
+    }
+
+    fn secrets(&self, row: &Row, sink: &mut dyn Sink) {
+        if self.number == 0 {
+            self.opening.secrets(row, sink);
+        }
+    }
+}
+
+/// Builds `tree` without room for a block, and yet gives its nodes in a streamed signature's order:
+/// level by level within each block. So the few that are opened there are made a second time.
+fn build_block_by_block<K: Secrets>(
+    key: &K,
+    tree: &Tree<HashedSecrets, Signature>,
+    workspace: &mut Workspace,
+) -> Node {
+    let (pending, scratch) = workspace.scratch.split_at_mut((HEIGHT - BLOCK) as usize);
+    let workspace = &mut Workspace { scratch, sink: workspace.sink };
+    let signature = &tree.collect;
+    let mut root = Node::default();
+    for index in 0..1 << (HEIGHT - BLOCK) {
+        for number in 0..=BLOCK {
+            let opened =
+                signature.leaves.iter().map(|&leaf| u32::from(leaf)).zip(signature.openings());
+            for (leaf, opening) in opened.filter(|(leaf, _)| leaf >> BLOCK == index) {
+                let level = number.max(1);
+                let parent = Position { level, index: leaf >> level };
+                few_time::tree(tree.at, parent, OneNode { opening, number })
+                    .treehash(key, parent, workspace);
+            }
+        }
+        let block = Position { level: BLOCK, index };
+        let node = few_time::tree(tree.at, block, ()).treehash(key, block, workspace);
+        signature.nodes(&Row { level: BLOCK, first: index, nodes: &[node] }, workspace.sink);
+        root = tree.merge(key, pending, block, node, workspace.sink);
+    }
+    root
 }
 
 /// Reads a signature and writes the `root` that it leads to.

@@ -205,13 +205,27 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         signature: &mut impl Source,
         scratch: &mut [Node],
     ) -> Result<(), Error> {
+        let mut node = Node::default();
+        let at = self.read_fors(key, digest, signature, scratch, &mut node)?;
+        self.hypertree().verify(at, node, key.pk_root, signature, scratch).map(drop)
+    }
+
+    /// Reads a FORS signature, puts the public key that it implies in `node`, and returns its address.
+    #[inline(always)]
+    fn read_fors(
+        &self,
+        key: &PublicKey,
+        digest: &[u8],
+        signature: &mut impl Source,
+        scratch: &mut [Node],
+        node: &mut Node,
+    ) -> Result<Address, Error> {
         Error::check_len(key.pk_root.len() == self.layout.node_len())?;
         let at = self.fors_key(digest);
-        let mut node = Node::default();
         self.fors
-            .pk_from_sig::<H, TLen>(self.hash, at, digest, signature, scratch, &mut node)
+            .pk_from_sig::<H, TLen>(self.hash, at, digest, signature, scratch, node)
             .ok_or(Error::WrongLength)?;
-        self.hypertree().verify(at, node, key.pk_root, signature, scratch).map(drop)
+        Ok(at)
     }
 
     /// The scratch nodes that verifying `count` signatures at once can make use of.
@@ -229,12 +243,8 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         mut rest: Slice<'a>,
         scratch: &mut [Node],
     ) -> Result<Claim<'a>, Error> {
-        Error::check_len(key.pk_root.len() == self.layout.node_len())?;
-        let bottom = self.fors_key(&digest.bytes);
         let mut node = Node::default();
-        self.fors
-            .pk_from_sig::<H, TLen>(self.hash, bottom, &digest.bytes, &mut rest, scratch, &mut node)
-            .ok_or(Error::WrongLength)?;
+        let bottom = self.read_fors(key, &digest.bytes, &mut rest, scratch, &mut node)?;
         Ok(Claim { seed: self.hash.seed(), bottom, node, root: key.root(), rest })
     }
 

@@ -163,7 +163,7 @@ impl Params {
     }
 
     /// The fewest scratch nodes for signing.
-    pub fn min_scratch(&self) -> usize {
+    pub(super) fn min_scratch(&self) -> usize {
         self.levels().iter().fold(0, |most, level| most.max(level.shape().min_scratch()))
     }
 

@@ -9,7 +9,4 @@ mod serial;
 
 #[cfg(feature = "lms")]
 pub use self::hash::Hash;
-pub use self::input::PrfKey;
 pub use self::serial::Serial;
-#[cfg(feature = "lms")]
-pub use crate::message::Message;

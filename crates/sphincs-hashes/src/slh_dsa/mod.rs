@@ -13,10 +13,9 @@ mod sha2;
 mod shake;
 
 #[cfg(feature = "sphincs-plus")]
-pub use self::haraka::{Haraka, HarakaKey, HarakaMessage};
+pub use self::haraka::Haraka;
 #[cfg(feature = "sphincs-plus")]
 pub use self::seed::Mode;
-pub use self::seed::Seed;
-pub use self::serial::{Serial, SerialHMsg};
-pub use self::sha2::{Sha2, Sha2HMsg, Sha2PrfMsg};
-pub use self::shake::{Shake, ShakeMessage};
+pub use self::serial::Serial;
+pub use self::sha2::Sha2;
+pub use self::shake::Shake;

@@ -11,7 +11,4 @@ mod sha256;
 
 #[cfg(feature = "xmss-mt")]
 pub use self::hash::Hash;
-pub use self::input::PrfKey;
 pub use self::serial::Serial;
-#[cfg(feature = "xmss-mt")]
-pub use crate::message::Message;

@@ -7,7 +7,7 @@ use sphincs_core::slh_dsa::{Revision, SlhDsaHash};
 use sphincs_core::{Addresses, Error, Node};
 
 use self::calls::{Chain, Compress, Seeded};
-pub use self::message::{Sha2HMsg, Sha2PrfMsg};
+use self::message::{Sha2HMsg, Sha2PrfMsg};
 use super::prf::Prf;
 #[cfg(feature = "sphincs-plus")]
 use super::seed::Mode;

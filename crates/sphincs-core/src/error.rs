@@ -6,7 +6,7 @@ use core::fmt;
 pub enum Error {
     /// The signature is not valid for this message and key.
     InvalidSignature,
-    /// The signature's form is wrong in this way, so nothing was hashed.
+    /// The signature's form is wrong in this way.
     Malformed(&'static str),
     /// The two passes over the message saw different bytes. Nothing was written.
     MessageChanged,
@@ -15,7 +15,7 @@ pub enum Error {
     /// A key, seed, context, cache, sink or scratch memory has the wrong length, or an index is out
     /// of range. Nothing was written.
     WrongLength,
-    /// The parameters break this rule.
+    /// The parameters, or an LMS public key, break this rule.
     Params(&'static str),
     /// A tree that was kept in memory does not lead to its own root. Discard what was written.
     Fault,

@@ -17,7 +17,7 @@ impl Index {
         Self { high: u128::from_be_bytes(halves[0]), low: u128::from_be_bytes(halves[1]) }
     }
 
-    /// The reverse.
+    /// The number as 32 big-endian bytes.
     pub fn to_be_bytes(self) -> [u8; 32] {
         let halves = [self.high.to_be_bytes(), self.low.to_be_bytes()];
         halves.as_flattened().as_chunks().0[0]

@@ -16,7 +16,7 @@ pub trait TwoPass: Steps {}
 
 impl<S: Steps> TwoPass for S {}
 
-/// The steps of such a signer. Nobody outside can name it, since they are safe only in this order.
+/// The steps of such a signer. It is not exported, since they are safe only in this order.
 pub trait Steps: Sized {
     /// What else goes into a signature.
     type Options<'a>: Copy;
@@ -115,6 +115,8 @@ impl<'a, S: TwoPass> SecondPass<'a, S> {
     ///
     /// Both must get the very same bytes, from one reading. Otherwise [`finish`](Self::finish)
     /// checks nothing.
+    ///
+    /// The bound asks that the signer's hash of messages and its digest be `Send`.
     pub fn hashes(&mut self) -> (impl FnMut(&[u8]), impl FnMut(&[u8]) + Send)
     where
         S: TwoPass<HMsg: Send, Digest: Send>,

@@ -19,7 +19,7 @@ pub trait Source {
         u32::from_be_bytes(bytes)
     }
 
-    /// Reads `node_len` bytes into each node; it is 16, 24 or 32.
+    /// Reads `node_len` bytes into each node. That length must be 16, 24 or 32.
     #[inline(always)]
     fn read_nodes(&mut self, node_len: usize, nodes: &mut [Node]) {
         for node in nodes {

@@ -3,11 +3,11 @@
 pub enum Function {
     /// SHA-256.
     Sha256,
-    /// Its first 24 bytes.
+    /// The first 24 bytes of SHA-256.
     Sha256_192,
     /// The first 32 bytes of SHAKE256.
     Shake256,
-    /// Its first 24.
+    /// The first 24 bytes of SHAKE256.
     Shake256_192,
 }
 

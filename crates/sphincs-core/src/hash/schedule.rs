@@ -189,7 +189,7 @@ impl Schedule {
         self.width
     }
 
-    /// The number of chains. Every task's is below it, which `unsafe` code may rely on.
+    /// The number of chains. Every [`Task::chain`] is below it, which `unsafe` code may rely on.
     #[inline(always)]
     pub fn chains(&self) -> usize {
         self.chains

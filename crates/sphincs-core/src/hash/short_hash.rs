@@ -79,7 +79,7 @@ pub trait ShortHash {
     }
 
     /// Takes the nodes of Winternitz chains through the steps that `schedule` gives each. Their
-    /// addresses are at step 0. A hash whose [`width`](Self::width) is 1 is never asked to.
+    /// addresses are at step 0. It is never called on a hash whose [`width`](Self::width) is 1.
     fn f_uneven(&self, at: &Addresses, schedule: &Schedule, nodes: &mut [Self::Node]) {
         turn_by_turn(at, schedule, &[], nodes, &|at, steps, held| self.f_chains(at, steps, held));
     }

@@ -34,8 +34,9 @@ pub trait LmsHash: ShortHash<Node = Node> + Sized {
     /// the leaf in its first row, after `tree ^ key` and `0x8282`.
     fn leaves(&self, at: &Addresses, table: &mut [Node]);
 
-    /// Puts the leaf of a column in `result`, taking its nodes as they are made, and says that it has.
+    /// Puts the leaf of a column in `result`, taking its nodes as they are made, and returns `true`.
     /// A hash that works on one call at a time offers this, and a verifier then holds no table.
+    /// One that returns `false` must not have called `make`.
     fn leaf_in_turn(&self, _at: Address, _rows: usize, _make: InTurn, _result: &mut Node) -> bool {
         false
     }

@@ -1,4 +1,7 @@
-//! LMS and HSS (RFC 8554, with the hashes of NIST SP 800-208), with BDS traversal.
+//! LMS and HSS (RFC 8554, with the hashes of NIST SP 800-208).
+//!
+//! A signer keeps a *cache* of nodes, which it moves on with each index, so that a signature computes
+//! only a few leaves (BDS traversal).
 //!
 //! Keys and signatures have HSS's form even with one level, as in the RFC and in certificates.
 //!

@@ -19,10 +19,10 @@ pub struct Level {
 impl Level {
     /// The heights (`h`), in the order of their types.
     pub const HEIGHTS: [u32; 5] = [5, 10, 15, 20, 25];
-    /// The bits in a Winternitz digit (`w`), likewise.
+    /// The bits in a Winternitz digit (`w`), in the order of their types.
     pub const WIDTHS: [u32; 4] = [1, 2, 4, 8];
 
-    /// The level of one of those heights and widths.
+    /// The level of one of the [`HEIGHTS`](Self::HEIGHTS) and one of the [`WIDTHS`](Self::WIDTHS).
     pub const fn new(function: Function, height: u32, width: u32) -> Option<Self> {
         match (height, width) {
             (5 | 10 | 15 | 20 | 25, 1 | 2 | 4 | 8) => {
@@ -90,12 +90,12 @@ impl Level {
         self.shape().winternitz.chains()
     }
 
-    /// Bytes in an LMS public key, which lacks HSS's count.
+    /// Bytes in an LMS public key, without the number of levels that HSS puts before it.
     pub const fn key_len(&self) -> usize {
         8 + 16 + self.node_len()
     }
 
-    /// Bytes in an LMS signature, likewise.
+    /// Bytes in an LMS signature, without the number of lower levels that HSS puts before it.
     #[inline(always)]
     pub const fn signature_len(&self) -> usize {
         12 + self.node_len() + self.shape().signature_len()
@@ -146,7 +146,7 @@ impl Params {
         &self.levels[..self.count.into()]
     }
 
-    /// The sum of their heights: a key makes two to this power signatures.
+    /// The sum of the levels' heights: a key makes two to this power signatures.
     pub fn height(&self) -> u32 {
         self.levels().iter().map(Level::height).sum()
     }
@@ -172,7 +172,7 @@ impl Params {
         self.layer(self.count - 1).end()
     }
 
-    /// Where that holds signatures of roots, from the bottom.
+    /// Where a signer's cache holds signatures of roots, from the bottom.
     pub fn signed_roots(self) -> impl Iterator<Item = SignedRoot> {
         (1..self.count).map(move |number| self.layer(number).signed_root())
     }

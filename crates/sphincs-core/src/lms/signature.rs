@@ -22,7 +22,8 @@ impl<'a> Signature<'a> {
     /// Scratch nodes that suffice to verify any signature.
     pub const SCRATCH: usize = 265 + 9;
 
-    /// Checks all of that, and hashes nothing. Lower levels may have any parameters.
+    /// Views `bytes` if their form fits `key`, and hashes nothing. Lower levels may have any
+    /// parameters.
     pub fn new(key: &PublicKey<'a>, bytes: &'a [u8]) -> Result<Self, Error> {
         Self::parse(key, bytes).map_err(Error::Malformed)
     }

@@ -16,10 +16,10 @@ use crate::parts::traversal::{self, Layer, Layered};
 const RANDOMIZER: u32 = 0xfffd;
 const LOWER_TREE: u32 = 0xfffe;
 
-/// A secret key. The caller keeps the index, and the cache that goes with it.
+/// The scheme with a secret key. The caller keeps the index, and the cache that goes with it.
 pub struct Signer<H: LmsHash> {
     params: Params,
-    /// One that the caller has is that of the top layer. It derives those of lower trees.
+    /// The caller's signer is that of the top layer, and derives those of lower trees.
     layer: u8,
     identifier: Identifier,
     tree: Lms<H>,

@@ -40,8 +40,9 @@ pub trait SlhDsaHash: ShortHash<Node = Node> {
     /// `T_len`: hashes each column of a table into the node in its first row.
     fn t_len(&self, at: &Addresses, table: &mut [Node]);
 
-    /// Puts `T_len` of a column in `result`, taking its nodes as they are made, and says that it has.
+    /// Puts `T_len` of a column in `result`, taking its nodes as they are made, and returns `true`.
     /// A hash that works on one call at a time offers this, and a verifier then holds no table.
+    /// One that returns `false` must not have called `make`.
     fn t_len_in_turn(&self, _at: Address, _rows: usize, _make: InTurn, _result: &mut Node) -> bool {
         false
     }

@@ -45,9 +45,9 @@ impl Params {
     pub const FAST_256: Self = Self { n: 32, h: 68, d: 17, a: 9, k: 35, w: 16 };
     /// The sets `128-24` of the draft of NIST SP 800-230, for at most 2^24 signatures.
     pub const LIMITED_128: Self = Self { n: 16, h: 22, d: 1, a: 24, k: 6, w: 4 };
-    /// Its sets `192-24`.
+    /// That draft's sets `192-24`.
     pub const LIMITED_192: Self = Self { n: 24, h: 21, d: 1, a: 25, k: 9, w: 8 };
-    /// Its sets `256-24`.
+    /// That draft's sets `256-24`.
     pub const LIMITED_256: Self = Self { n: 32, h: 21, d: 1, a: 25, k: 12, w: 4 };
 
     /// Fails with the rule that the set breaks, if it is malformed.

@@ -129,7 +129,7 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         Ok(node_from(&cache[start][..self.layout.node_len()]))
     }
 
-    /// Checks a `signature` of a `message`, both in memory (algorithm 20).
+    /// Checks a `signature` of a `message`, both in memory (FIPS 205, algorithm 20).
     pub fn verify(
         &self,
         key: &PublicKey,
@@ -166,7 +166,8 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         self.verify_rest(key, &digest.bytes, signature, scratch)
     }
 
-    /// Both steps in the least stack, which has `ROOM` bytes for the digest. 49 suit all of FIPS 205.
+    /// Checks a signature as it is read, in the least stack. `ROOM` is the bytes that are set aside
+    /// for the message's digest: 49 suit every set of FIPS 205.
     ///
     /// Over a hash of one lane that has [`t_len_in_turn`](SlhDsaHash::t_len_in_turn), `scratch` may be
     /// empty.

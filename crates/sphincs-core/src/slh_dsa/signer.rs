@@ -27,13 +27,13 @@ impl<H: SlhDsaHash + ?Sized> SlhDsa<'_, H> {
 
 impl<H: SlhDsaHash + ?Sized> Signer<'_, H> {
     /// Builds the top tree, writes its [`TreeCache`] with `levels` levels beneath the root, and
-    /// returns that root (algorithm 18).
+    /// returns that root (FIPS 205, algorithm 18).
     pub fn build(&self, levels: u32, workers: &mut dyn Workers<Self>) -> Result<Node, Error> {
         secret_trees::build_top(self, levels, self.scheme.layout.hypertree.min_scratch(), workers)
     }
 
-    /// Starts a signature (algorithm 19). It is hedged with the first `n` bytes of `randomness` if
-    /// there is any, and is otherwise deterministic.
+    /// Starts a signature (FIPS 205, algorithm 19). The first `n` bytes of `randomness` go into its
+    /// randomizer. Without any it is deterministic.
     pub fn signing<'s>(
         &'s self,
         top: TreeCache<'s>,

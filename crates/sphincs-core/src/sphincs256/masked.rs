@@ -7,7 +7,7 @@ use crate::hash::{Address, Addresses, Kind, Node, Schedule, ShortHash, of_call, 
 ///
 /// A chain takes the mask of its step, and a tree two for each level. Trees of Winternitz keys go
 /// on where the L-tree's seven levels stop. A call that needs more masks than there are gives a wrong
-/// result, and panics only in a debug build.
+/// result, or panics. A run of chains must not mix the [`seeds`](Addresses::seeds) of several keys.
 pub struct Masked<'a, H: ?Sized> {
     /// The bare `F` and `H`.
     pub hash: &'a H,

@@ -1,4 +1,7 @@
-//! XMSS and XMSS^MT (RFC 8391 and NIST SP 800-208), with BDS traversal.
+//! XMSS and XMSS^MT (RFC 8391 and NIST SP 800-208).
+//!
+//! A signer keeps a *cache* of nodes, which it moves on with each index, so that a signature computes
+//! only a few leaves (BDS traversal).
 //!
 //! **A key that signs twice at one index can be forged**, and nothing here prevents that. Make the
 //! next index and its cache durable before a signature leaves, as `sphincs::StatefulKey` does.

@@ -44,6 +44,8 @@ impl Params {
     }
 
     /// The set of a total `height` up to 60, if `layers` divide it into trees 2 to 20 high.
+    ///
+    /// Unless it is [`approved`](Self::approved), its public keys have zeros as their identifier.
     pub const fn new(function: Function, height: u32, layers: u8) -> Option<Self> {
         let divides = layers > 0 && height.is_multiple_of(layers as u32);
         if divides && height <= 60 && matches!(height / layers as u32, 2..=20) {
@@ -98,7 +100,7 @@ impl Params {
         self.layer(self.layers - 1).end()
     }
 
-    /// Where that holds signatures of roots, from the bottom.
+    /// Where a signer's cache holds signatures of roots, from the bottom.
     pub fn signed_roots(self) -> impl Iterator<Item = SignedRoot> {
         (1..self.layers).map(move |number| self.layer(number).signed_root())
     }

@@ -8,7 +8,7 @@ use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::ltree::{self, LTree};
 use crate::parts::traversal;
 
-/// The fewest scratch nodes for verifying over a hash of one lane: an L-tree's treehash.
+/// The fewest scratch nodes for verifying over a hash of one lane.
 pub const MIN_SCRATCH: usize = ltree::MIN_SCRATCH;
 
 /// What XMSS asks of a hash besides `F` and `H`, which derive their keys and masks themselves.
@@ -113,7 +113,8 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         self.leaf_of(key, digest, signature, scratch).map(drop)
     }
 
-    /// Both steps in the least stack; see [`MIN_SCRATCH`].
+    /// Checks a signature as it is read, in the least stack. Over a hash of one lane, `scratch` needs
+    /// only [`MIN_SCRATCH`] nodes.
     #[inline(always)]
     pub fn verify_arriving(
         &self,

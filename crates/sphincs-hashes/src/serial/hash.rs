@@ -11,7 +11,7 @@ pub trait Hash: Steps {
         false
     }
 
-    /// What NIST SP 800-208 makes of it for nodes of `n` bytes, if it approves of it.
+    /// The [`Function`] of LMS and XMSS that is this hash with nodes of `n` bytes, if there is one.
     #[inline(always)]
     fn function(n: usize) -> Option<Function> {
         match (Self::LEN, n) {

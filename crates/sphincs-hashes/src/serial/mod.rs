@@ -1,8 +1,8 @@
 //! Hash functions for small devices, which make one call at a time.
 //!
 //! Each scheme's `Serial` type runs over these. It has no table of back ends, so a program links only
-//! the function that it names, and a verifier over it holds no table of nodes and cannot panic.
-//! Under `opt-level = "s"` or `"z"` the rounds are loops.
+//! the function that it names, and a verifier over it needs few scratch nodes or none, and cannot
+//! panic. Under `opt-level = "s"` or `"z"` the rounds are loops.
 
 mod chip;
 mod column;

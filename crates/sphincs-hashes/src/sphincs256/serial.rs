@@ -15,6 +15,8 @@ use crate::serial::one_at_a_time;
 
 /// The primitive `P` of SPHINCS-256, [one call at a time](crate::serial), with the functions of
 /// [`Blake`].
+///
+/// `P` is [`ChaCha`], [`Haraka`], [`Keccak`], [`Sha256`] or [`Simpira`], and `default` makes a value.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Serial<P>(PhantomData<P>);
 

@@ -13,7 +13,7 @@ type Work<'a> = &'a (dyn Fn() + Sync);
 
 /// How often the lender yields before it sleeps. Borrowers are about to finish, and waking a thread
 /// takes longer than most of their jobs.
-const PATIENCE: usize = 200;
+const MAX_YIELDS: usize = 200;
 
 /// A claim on some work, which may outlive it.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ struct Recall(Loan);
 impl Drop for Recall {
     fn drop(&mut self) {
         let lock = &self.0.0;
-        for _ in 0..PATIENCE {
+        for _ in 0..MAX_YIELDS {
             match lock.try_write() {
                 Ok(mut lent) => return *lent = None,
                 Err(TryLockError::WouldBlock) => std::thread::yield_now(),

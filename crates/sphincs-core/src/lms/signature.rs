@@ -56,9 +56,9 @@ impl<'a> Signature<'a> {
 
     /// The index that it claims: its leaves as bit fields, the top one highest.
     pub fn index(&self) -> Index {
-        let append =
-            |index, part: &Part| (index << part.level().height()) + u64::from(part.leaf).into();
-        self.parts().iter().fold(Index::default(), |index: Index, part| append(index, part))
+        self.parts().iter().fold(Index::default(), |index, part| {
+            (index << part.level().height()) + u64::from(part.leaf).into()
+        })
     }
 
     fn lowest(&self) -> &Part<'a> {

@@ -9,7 +9,7 @@ use crate::flow::{Sink, Source, Workspace};
 use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
 
 /// The most paths that are climbed side by side.
-pub(super) const MAX_CLIMBERS: usize = 16;
+pub(super) const MAX_PATHS: usize = 16;
 
 /// Leaves that are `F` of a secret.
 pub(super) struct HashedSecrets;
@@ -101,8 +101,8 @@ impl Openings {
         mut take: impl FnMut(usize, &Node),
     ) {
         let opening_len = self.height as usize + 1;
-        let batch = (scratch.len() / self.room()).min(MAX_CLIMBERS);
-        let mut at = Address::blanks::<MAX_CLIMBERS>();
+        let batch = (scratch.len() / self.room()).min(MAX_PATHS);
+        let mut at = Address::blanks::<MAX_PATHS>();
         for done in (0..leaves.len()).step_by(batch) {
             let count = leaves.len().min(batch);
             let at = &mut at[..count];

@@ -37,7 +37,7 @@ impl Fors {
 
     /// The most that verifying can use.
     pub fn fast_scratch(&self) -> usize {
-        self.trees + few_time::MAX_CLIMBERS * self.openings().room()
+        self.trees + few_time::MAX_PATHS * self.openings().room()
     }
 
     /// The leaf that `digest` opens in `tree`. Positions run across all the trees.

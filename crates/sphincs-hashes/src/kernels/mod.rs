@@ -1,7 +1,7 @@
 //! The permutations and compression functions, each written once over a lane type.
 //!
-//! On a single lane, SHA-2 and Keccak come from the RustCrypto crates, which are constant time and
-//! may find faster instructions by themselves.
+//! On the portable back end, SHA-2 and Keccak come from the RustCrypto crates, which are constant
+//! time and may find faster instructions by themselves.
 
 #[cfg(feature = "gravity")]
 pub mod aes256;

@@ -138,7 +138,7 @@ impl<V: AesVector, const N: usize> Aes for Packed<V, N> {
     // those of `other`, which have a round to spare, are put in memory by hand.
     #[cfg_attr(optimized, inline(always))]
     fn feistel<const PIECES: usize>(&mut self, key: Self, other: &mut Self) {
-        // Besides the values, a step needs its key and a temporary, and a parked one a third.
+        // Besides the values, a step needs its key and a temporary; one in memory needs a third.
         const fn in_registers(n: usize, pieces: usize, registers: usize) -> usize {
             if n * pieces + 2 <= registers { n } else { (registers - 3) / (pieces / 2) - n }
         }

@@ -61,9 +61,9 @@ impl<W: Words> Sponge<W> {
         Sliced::node(&self.state)
     }
 
-    /// Permutes if the block is used up, in one copy that the less frequent calls share.
+    /// The permutation is the one copy that the less frequent calls share.
     #[cfg_attr(optimized, inline(always))]
-    fn turn(&mut self) {
+    fn permute_if_used_up(&mut self) {
         if self.used == RATE {
             keccak::permute_shared(&mut self.state);
             self.used = 0;
@@ -74,12 +74,12 @@ impl<W: Words> Sponge<W> {
     fn absorb(&mut self, word: W) {
         self.state[self.used] = self.state[self.used] ^ word;
         self.used += 1;
-        self.turn();
+        self.permute_if_used_up();
     }
 
     #[cfg_attr(optimized, inline(always))]
     fn squeeze(&mut self) -> W {
-        self.turn();
+        self.permute_if_used_up();
         self.used += 1;
         self.state[self.used - 1]
     }
@@ -183,7 +183,7 @@ impl WordsCall<2> for Compress {
                 }
             }
             sponge.pad();
-            sponge.turn();
+            sponge.permute_if_used_up();
             group.put(Sliced::node(&sponge.state));
         }
     }

@@ -1,6 +1,7 @@
 /// The hash of SLH-DSA's pre-hash mode (FIPS 205, section 10.2.2), named as in `sha2-256`.
 ///
-/// Its digest must be at least twice as long as the parameter set's nodes.
+/// Its digest must have at least 32 bytes for the sets with 128 in their names, 48 for those with
+/// 192, and 64 for those with 256.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Prehash {

@@ -16,7 +16,7 @@ use crate::runtime::Runtime;
 pub struct Speed {
     /// Key generation.
     pub keygen: Duration,
-    /// Signing with nothing kept between signatures, as other libraries do.
+    /// Signing with nothing kept between signatures but what the key's file holds.
     pub sign: Duration,
     /// Signing with a loaded key's top tree, as [`SigningKey`] does.
     pub sign_cached: Duration,
@@ -25,8 +25,8 @@ pub struct Speed {
 }
 
 impl Speed {
-    /// Measures `algorithm` under `runtime`, with keys that are thrown away. It takes two seconds,
-    /// or as long as one of each operation if that is more.
+    /// Measures `algorithm` under `runtime`, with keys that are thrown away. It takes about two
+    /// seconds for a quick algorithm. A slow one takes longer, as it does each operation at least once.
     pub fn measure(algorithm: Algorithm, runtime: &Runtime) -> Result<Self, Error> {
         #[cfg(any(feature = "lms", feature = "xmss-mt"))]
         if algorithm.is_stateful() {

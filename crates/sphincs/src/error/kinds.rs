@@ -6,7 +6,8 @@ use std::{fmt, io};
 pub enum ErrorKind {
     /// The signature is not valid for this message and key.
     InvalidSignature,
-    /// An unknown name, a refused parameter set, or an option that the algorithm lacks.
+    /// An argument is refused, such as an unknown name, a weak parameter set, a malformed manifest,
+    /// or an option that the algorithm lacks.
     InvalidInput,
     /// The bytes are not a key of the kind that was asked for.
     MalformedKey,

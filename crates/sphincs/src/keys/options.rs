@@ -63,7 +63,8 @@ impl<'a> Options<'a> {
     }
 
     /// Mixes in no fresh randomness, so that one message always gets one signature. SLH-DSA and
-    /// SPHINCS+ are hedged by default; the other schemes are always deterministic.
+    /// SPHINCS+ mix some in by default, and the other schemes never do. A stateful key's signature
+    /// still depends on its index.
     #[must_use]
     pub fn deterministic(self) -> Self {
         Self { randomness: Randomness::None, ..self }

@@ -32,8 +32,8 @@ fn decode(file: &[u8], passphrase: Option<&[u8]>) -> pkcs8::Result<SigningKey> {
     }
 }
 
-/// For SLH-DSA. It reads what [`decode`](SigningKey::decode) does, within the same limits on a
-/// passphrase's cost.
+/// For the sets of FIPS 205. It reads what [`decode`](SigningKey::decode) does, within the same
+/// limits on a passphrase's cost.
 impl DecodePrivateKey for SigningKey {
     fn from_pkcs8_der(der: &[u8]) -> pkcs8::Result<Self> {
         decode(der, None)
@@ -52,7 +52,7 @@ impl DecodePrivateKey for SigningKey {
     }
 }
 
-/// For SLH-DSA.
+/// For the sets of FIPS 205.
 impl EncodePrivateKey for SigningKey {
     fn to_pkcs8_der(&self) -> pkcs8::Result<SecretDocument> {
         secret::wiping(|| {
@@ -62,7 +62,8 @@ impl EncodePrivateKey for SigningKey {
     }
 }
 
-/// For SLH-DSA and the stateful schemes. This gives [`DecodePublicKey`](spki::DecodePublicKey).
+/// For the sets of FIPS 205 and the stateful schemes. This gives
+/// [`DecodePublicKey`](spki::DecodePublicKey).
 impl TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey {
     type Error = spki::Error;
 
@@ -78,7 +79,7 @@ impl TryFrom<SubjectPublicKeyInfoRef<'_>> for VerifyingKey {
     }
 }
 
-/// For SLH-DSA (RFC 9909) and the stateful schemes (RFC 9802).
+/// For the sets of FIPS 205 (RFC 9909) and the stateful schemes (RFC 9802).
 impl EncodePublicKey for VerifyingKey {
     fn to_public_key_der(&self) -> spki::Result<Document> {
         let document = standard::public(self.algorithm(), self.as_bytes());

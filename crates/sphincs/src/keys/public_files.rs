@@ -37,8 +37,8 @@ impl VerifyingKey {
     }
 
     /// The binary form of the key file: SubjectPublicKeyInfo (RFC 9909, RFC 9802) where there is one,
-    /// and this project's own format for the rest. The sets `xmssmt-sha2-*-256` have ours too;
-    /// [`EncodePublicKey`](crate::spki::EncodePublicKey) gives their standard form.
+    /// and this project's own format for the rest. The sets `xmssmt-sha2-*-256` get the latter
+    /// although they have both; [`EncodePublicKey`](crate::spki::EncodePublicKey) gives the former.
     pub fn to_der(&self) -> Vec<u8> {
         self.document().binary.to_vec()
     }

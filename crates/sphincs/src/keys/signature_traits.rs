@@ -41,7 +41,8 @@ impl MultipartSigner<Signature> for SigningKey {
     }
 }
 
-/// Hedges with the caller's generator instead of the operating system's.
+/// Takes a signature's randomness from the caller's generator instead of the operating system's.
+/// Only SLH-DSA and SPHINCS+ use any.
 impl RandomizedSigner<Signature> for SigningKey {
     fn try_sign_with_rng<R: TryCryptoRng + ?Sized>(
         &self,

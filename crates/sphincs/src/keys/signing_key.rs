@@ -18,8 +18,10 @@ use crate::secret;
 /// A secret key of a stateless algorithm.
 ///
 /// It signs through `&self`, on a stack of 128 KiB, so any number of threads can share it. Clones
-/// share the secret, which is wiped when the last one goes, and the key's top tree, which is built
-/// once and then spares every signature that work.
+/// share the secret, which is wiped when the last one goes.
+///
+/// A signature passes through layers of hash trees, up to the one *top tree*, whose root is in the
+/// public key. A key and its clones build that tree once, which spares every signature the work.
 ///
 /// Only a call that names a secret's form, such as `to_pem`, writes one out. There is no `Display`
 /// and no `Serialize`:

@@ -15,8 +15,8 @@ fn with_hash(digest: &[u8]) -> (Prehash, &[u8]) {
 }
 
 impl Manifest {
-    /// The hash whose collisions are as hard to find as a forgery of `algorithm`: SHA-256 for NIST's
-    /// category 1, and SHA-512 above it.
+    /// A hash whose collisions are at least as hard to find as a forgery of `algorithm`: SHA-256 for
+    /// the 128-bit sets of SLH-DSA and SPHINCS+ (NIST's category 1), and SHA-512 for all others.
     pub fn hash_for(algorithm: Algorithm) -> Prehash {
         match algorithm.slh_set() {
             Some(set) if set.params.node_len() == 16 => Prehash::Sha2_256,
@@ -24,9 +24,9 @@ impl Manifest {
         }
     }
 
-    /// Reads a list. It may also have the lines of `--binary` and `--tag`, Windows line endings, a
-    /// UTF-8 byte-order mark, empty lines and `#` comments. Any other line is an error that gives
-    /// its number, and so is a path that [`Name::new`] refuses.
+    /// Reads a list. It may also have the lines of `sha256sum --binary` and `--tag`, Windows line
+    /// endings, a UTF-8 byte-order mark, empty lines and `#` comments. Any other line is an error
+    /// that gives its number, and so is a path that [`Name::new`] refuses.
     pub fn parse(list: &[u8]) -> Result<Self, Error> {
         if list.starts_with(b"\xff\xfe") || list.starts_with(b"\xfe\xff") {
             return Err(Error::input("the list is in UTF-16; save it as UTF-8, and sign it again"));

@@ -2,7 +2,8 @@ use std::path::{Component, Path};
 
 use crate::error::Error;
 
-/// The path of a listed file, which stays beneath the folder where the list is checked.
+/// The path of a listed file. Unless a symbolic link leads out, it stays beneath the folder where the
+/// list is checked.
 ///
 /// Its parts are joined by single slashes, without any `.`. Names sort by their bytes.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -25,7 +26,8 @@ fn refusal(cause: &str) -> Error {
 }
 
 impl Name {
-    /// Refuses a `path` that is absolute or has a `..`. Except on Unix, it must be Unicode.
+    /// Refuses a `path` that is empty or absolute, or has a `..` or a zero byte. Except on Unix, it
+    /// must be Unicode.
     pub fn new(path: &Path) -> Result<Self, Error> {
         let mut parts = Vec::new();
         for component in path.components() {

@@ -17,8 +17,8 @@ use crate::secret;
 /// that finds the lock taken waits its turn. Symbolic links are followed, and a file with several
 /// hard links is refused, since restoring or syncing one of them would make it a copy.
 ///
-/// Signers of format 1 lock `PATH.lock` instead. That is taken too, unless the file holds a key of
-/// a later format, which they refuse.
+/// Releases that know only version 1 of the key file's format lock `PATH.lock` instead. That lock is
+/// taken too, unless the file holds a key of a later version, which they refuse.
 #[derive(Debug)]
 pub struct FileStore {
     path: PathBuf,
@@ -38,7 +38,8 @@ impl FileStore {
         HeldFile::new(&self.path, Access::Hold, |version| version == Some(1))
     }
 
-    /// The file that signers of format 1 lock. Nothing else may be written there.
+    /// The path of `PATH.lock`, beside the key's file, which must exist. Write nothing there:
+    /// releases that know only version 1 of the format lock it.
     pub fn lock_path(&self) -> io::Result<PathBuf> {
         format_1::lock_path(&self.path)
     }
@@ -48,7 +49,7 @@ fn refuse<T>(cause: &str) -> Result<T, Error> {
     Err(io::Error::other(cause).into())
 }
 
-/// A file that no signer, of any format, reads or changes while this value lives.
+/// A file that no signer reads or changes while this value lives; see [`FileStore::hold`].
 pub struct HeldFile {
     file: LockedFile,
     bytes: Zeroizing<Vec<u8>>,

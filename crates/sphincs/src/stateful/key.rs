@@ -27,6 +27,7 @@ const READ_AHEAD: u64 = 1 << 20;
 /// snapshot or restore it. [`split`](Self::split) is the only safe backup.
 ///
 /// ```
+/// # #[cfg(feature = "xmss-mt")] {
 /// use sphincs::{FileStore, Runtime, StatefulKey, Verifier};
 ///
 /// # let directory = tempfile::tempdir()?;
@@ -36,6 +37,7 @@ const READ_AHEAD: u64 = 1 << 20;
 /// let signature = key.sign(b"message")?;
 /// key.verifying_key().verify(b"message", &signature)?;
 /// assert_eq!(key.remaining(), (1 << 20) - 1);
+/// # }
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct StatefulKey<S> {
@@ -115,11 +117,12 @@ impl<S: Store> StatefulKey<S> {
         })
     }
 
-    /// Keeps every leaf of a key of LMS or XMSS in memory, in 36 bytes for each of its signatures.
+    /// Keeps every leaf of the tree of an LMS or XMSS key in memory. A leaf is the hash of a one-time
+    /// public key, so that is 36 bytes for each signature that a new key has.
     ///
-    /// That takes as long as making the key did. Signatures and reservations from now on compute no
-    /// leaves for later paths, which is most of their work if the tree is over 10 high. No byte of
-    /// them changes. A key of several trees is refused.
+    /// It takes as long as making the key did. Signatures and reservations then no longer compute the
+    /// leaves that later signatures need, which is most of their work if the tree is over 10 high. No
+    /// byte of them changes. A key of several trees is refused.
     pub fn keep_leaves(&mut self) -> Result<(), Error> {
         let mut state = self.seen.read(&self.store.load()?, &self.runtime)?;
         state.keep_leaves(&self.runtime)?;
@@ -143,7 +146,8 @@ impl<S: Store> StatefulKey<S> {
         state::count(&self.seen.indices).saturating_add(self.reserved.count())
     }
 
-    /// The indices that the store had left then.
+    /// The indices that the store had left when this value last used it. Reserved ones are not
+    /// among them.
     pub fn indices(&self) -> Range<Index> {
         self.seen.indices.clone()
     }

@@ -11,10 +11,11 @@ pub enum Error<E = Infallible> {
     MessageChanged,
     /// The signature is not valid, or its source ended early or late.
     InvalidSignature,
-    /// The signer's top tree did not lead to its public key, so a fault has occurred. Discard what
-    /// was sent.
+    /// The signature did not lead to the signer's own public key, so a fault has occurred. Discard
+    /// what was sent.
     Fault,
-    /// A key, seed, context or buffer has the wrong length.
+    /// A key, seed, context, digest or buffer has the wrong length, or a set that only verifies was
+    /// asked for a signer.
     WrongLength,
     /// The stream to reassemble is cut short.
     MissingPiece,

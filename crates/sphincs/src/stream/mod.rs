@@ -3,7 +3,7 @@
 //! [`SlhDsa`] and [`Sphincs256`] do both, and [`Lms`] and [`Xmss`] verify. Firmware links only the set
 //! and the operation that it names, and its verifiers do not panic.
 //!
-//! Neither the message nor the signature is ever held. Everything goes through three closures:
+//! Neither the message nor the signature is ever held whole. Everything goes through three closures:
 //!
 //! - A **message** is given a function, and hands it the whole message in pieces of any size.
 //!   Signing asks twice, and sends nothing unless both passes carry the same bytes.

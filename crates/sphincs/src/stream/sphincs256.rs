@@ -92,9 +92,10 @@ impl Sphincs256<'static> {
 }
 
 impl<'h> Sphincs256<'h> {
-    /// The scheme with `F` and `H` from `hash`. It applies the masks itself, and keeps BLAKE and
-    /// ChaCha12 for messages and secrets. The primitives of `sphincs-hashes` give the bytes of the
-    /// constants above.
+    /// The scheme over `hash`, whose `f` hashes one node and `h` two. The scheme itself applies the
+    /// key's masks to their inputs, and keeps BLAKE and ChaCha12 for messages and secrets. The
+    /// primitives of `sphincs-hashes` give the same bytes as the constants, such as
+    /// [`CHACHA`](Sphincs256::CHACHA).
     ///
     /// ```
     /// use sha2::{Digest, Sha512_256};

@@ -10,7 +10,7 @@ use crate::stream::tagged;
 /// An SLH-DSA parameter set, with the SHA-256 that it verifies over.
 ///
 /// A program links only the operations that it calls, and only the hashes of a set that is a constant
-/// there. The sets `*_24` are a draft, NIST SP 800-230. They only verify: their keys take billions of
+/// there. The sets `*_24` are a draft, NIST SP 800-230. They only verify: each key takes a billion
 /// hashes to make.
 #[derive(Clone, Copy)]
 pub struct SlhDsa<S = Sha256> {

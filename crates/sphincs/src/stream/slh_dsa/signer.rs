@@ -37,8 +37,8 @@ impl SlhDsaSigner<'_> {
         &self.public_key[..self.set.params.public_key_len()]
     }
 
-    /// Reads `message` twice, then sends the stream to `sink`. The signature is hedged with
-    /// `randomness` if there is any, and is otherwise deterministic.
+    /// Reads `message` twice, then sends the stream to `sink`. Fresh `randomness` is mixed into the
+    /// signature; with none, one message always gets the same.
     pub fn sign<E>(
         &self,
         context: &[u8],
@@ -49,8 +49,8 @@ impl SlhDsaSigner<'_> {
         self.sign_after(Context::pure(context).map_err(Error::of)?, randomness, message, sink)
     }
 
-    /// Likewise a pre-hash signature, given the message's `digest` under any `hash` that is at least
-    /// twice as long as the set's nodes.
+    /// Likewise a pre-hash signature, given the message's `digest` under any `hash` that is
+    /// [long enough](Prehash) for the set.
     pub fn sign_digest<E>(
         &self,
         context: &[u8],

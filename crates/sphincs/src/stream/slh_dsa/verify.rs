@@ -13,7 +13,7 @@ const DIGEST_LEN: usize = 49;
 
 impl<S: Hash> SlhDsa<S> {
     /// Checks a signature under a `context` of up to 255 bytes, usually none. It reads the
-    /// randomizer from `source`, then `message`, then the rest.
+    /// first 16, 24 or 32 bytes from `source`, then `message`, then the rest.
     #[inline(always)]
     pub fn verify<E>(
         &self,
@@ -48,8 +48,8 @@ impl<S: Hash> SlhDsa<S> {
         self.verify_digest(public_key, context, hash, digest, source)
     }
 
-    /// Checks a pre-hash signature, given the message's `digest` under any `hash` that is at least
-    /// twice as long as the set's nodes.
+    /// Checks a pre-hash signature, given the message's `digest` under any `hash` that is
+    /// [long enough](Prehash) for the set.
     #[inline(always)]
     pub fn verify_digest<E>(
         &self,

@@ -106,7 +106,7 @@ pub fn run(args: &Algorithms, global: &Global) -> Result {
     let backends: Vec<_> = Backend::available().map(|backend| backend.to_string()).collect();
     console::line(&format!("\nSizes are in bytes. The default is {}.", Algorithm::default()))?;
     console::line(
-        "With hash- before it, as in hash-slh-dsa-sha2-128s, an slh-dsa set is bound to a pre-hash.",
+        "With hash- before it, as in hash-slh-dsa-sha2-128s, a FIPS 205 set is bound to a pre-hash.",
     )?;
     console::line(&format!("HASH is one of {}; MODE is robust or simple.", hashes.join(", ")))?;
     console::line(PATTERNS)?;

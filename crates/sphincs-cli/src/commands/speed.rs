@@ -9,9 +9,9 @@ use crate::{console, limits};
 /// Time key generation, signing and verifying on this machine
 #[derive(Args)]
 #[command(after_help = "\
-Times are medians over varying 32-byte messages. SIGN keeps nothing between signatures, and
-CACHED reuses a loaded key's top tree. For a stateful key both are the mean of up to 1,024 signatures
-in a row, with the state in memory.
+Times are medians over varying 32-byte messages. SIGN keeps only what a key's file holds between
+signatures, and CACHED also the top tree that a loaded key builds once. For a stateful key both are
+the mean of up to 1,024 signatures in a row, with the state in memory.
 
 Example:
   sphincs speed -a slh-dsa-sha2-128s -a sphincs-256-haraka --threads 1")]

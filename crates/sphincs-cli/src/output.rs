@@ -78,7 +78,7 @@ impl Inputs {
     }
 
     /// Fails if the output `path` is one of them.
-    pub fn spare(&self, path: &Path) -> Result {
+    pub fn check_output(&self, path: &Path) -> Result {
         let file = if streams::is_standard(path) { Path::new("/dev/stdout") } else { path };
         if identity(file).is_some_and(|identity| self.0.contains(&identity)) {
             return Err(Failure::new("this is one of the inputs, and will not be replaced"))
@@ -89,7 +89,7 @@ impl Inputs {
 }
 
 /// Fails if the file at `path` is a key: one of ours, or any PEM private key.
-fn spare_key(path: &Path) -> Result {
+fn check_not_key(path: &Path) -> Result {
     if !path.is_file() {
         return Ok(());
     }
@@ -116,11 +116,11 @@ pub enum Destination {
 
 impl Destination {
     pub fn new(path: PathBuf, inputs: &Inputs) -> Result<Self> {
-        inputs.spare(&path)?;
+        inputs.check_output(&path)?;
         if streams::is_standard(&path) {
             return Ok(Self::Stdout);
         }
-        spare_key(&path)?;
+        check_not_key(&path)?;
         if is_stream(&path) {
             return Ok(Self::Stream(path));
         }
@@ -171,7 +171,7 @@ fn staged(path: &Path, contents: &[u8]) -> Result<StagedFile> {
 fn place(mut staged: StagedFile, path: &Path) -> Result {
     if staged.create().is_err() {
         // A key may have been moved there since the work began.
-        spare_key(path)?;
+        check_not_key(path)?;
         staged.replace().about(path)?;
     }
     // Not every system can sync a directory, and the file is whole either way.

@@ -83,14 +83,14 @@ impl Keygen {
         input::check_streams(inputs())?;
         let inputs = Inputs::new(inputs());
         if piped {
-            return inputs.spare(&self.output);
+            return inputs.check_output(&self.output);
         }
         for path in [&self.output, public_path] {
             output::check_name(path)?;
             if !self.force && fs::symlink_metadata(path).is_ok() {
                 return Err(Failure::new("this already exists; --force replaces it")).about(path);
             }
-            inputs.spare(path)?;
+            inputs.check_output(path)?;
             output::probe(path)?;
         }
         if output::target(&self.output) == output::target(public_path) {

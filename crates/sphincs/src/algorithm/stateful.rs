@@ -13,7 +13,7 @@ use crate::secret;
 
 /// A secret key at one index.
 #[derive(Clone)]
-pub(crate) struct Walk {
+pub(crate) struct KeyAtIndex {
     pub(crate) seed: Zeroizing<Vec<u8>>,
     pub(crate) root: Node,
     pub(crate) index: Index,
@@ -54,8 +54,8 @@ pub(crate) trait Stateful {
     /// Moves `cache` on by one index.
     fn advance(&self, cpu: Cpu, step: Step, cache: &mut [Node], scratch: &mut [Node]) -> Outcome;
 
-    /// The signature at the index of `walk`, which waits for its message.
-    fn signing(&self, cpu: Cpu, walk: Walk, redundant: bool) -> Pending<Made>;
+    /// The signature at the index of `current`, which waits for its message.
+    fn signing(&self, cpu: Cpu, current: KeyAtIndex, redundant: bool) -> Pending<Made>;
 }
 
 /// Where a cache moves on from.

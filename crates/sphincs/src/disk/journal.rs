@@ -135,7 +135,7 @@ fn finish(medium: &mut impl Medium, trailer: Trailer, new: &[u8]) -> io::Result<
 }
 
 /// Finishes or undoes an update that was cut short, and returns the length of the contents.
-fn settle(medium: &mut impl Medium, file: &[u8]) -> io::Result<usize> {
+fn recover(medium: &mut impl Medium, file: &[u8]) -> io::Result<usize> {
     let Some(trailer) = Trailer::of(file) else { return Ok(file.len()) };
     // A killed writer may have left some of what we have read in the cache only.
     medium.sync()?;
@@ -148,7 +148,7 @@ fn settle(medium: &mut impl Medium, file: &[u8]) -> io::Result<usize> {
 /// Durably gives `medium`, which now holds `file`, the contents `new`, of less than 4 GiB.
 pub(crate) fn replace(medium: &mut impl Medium, file: &[u8], new: &[u8]) -> io::Result<()> {
     let copy = inverted(new)?;
-    let old_len = settle(medium, file)?;
+    let old_len = recover(medium, file)?;
     let trailer = Trailer { old_len, new_len: new.len(), kept_len: old_len, check: check(&copy) };
     let copied = write_durably(medium, trailer.offset(), &trailer.to_bytes())
         .and_then(|()| write_durably(medium, trailer.copy_offset(), &copy));

@@ -18,12 +18,12 @@ impl SigningKey {
     fn sign_parts(&self, parts: &[&[u8]], randomness: Randomness) -> Result<Signature> {
         let mut options = Options::default();
         options.randomness = randomness;
-        let play = &mut |absorb: Absorb| {
+        let feed = &mut |absorb: Absorb| {
             parts.iter().for_each(|part| absorb(part));
             Ok(())
         };
         let message =
-            if let [whole] = parts { Message::Bytes(whole) } else { Message::Pieces(play) };
+            if let [whole] = parts { Message::Bytes(whole) } else { Message::Pieces(feed) };
         Ok(self.sign_message(self.loaded()?, message, &options)?)
     }
 }

@@ -16,7 +16,7 @@ impl Message<'_> {
     pub(crate) fn feed(&mut self, absorb: Absorb) -> Result<(), Error> {
         match self {
             Self::Bytes(bytes) => absorb(bytes),
-            Self::Pieces(play) => play(absorb)?,
+            Self::Pieces(feed) => feed(absorb)?,
         }
         Ok(())
     }
@@ -25,7 +25,7 @@ impl Message<'_> {
 /// Large enough to make system calls cheap, and small enough to stay in the L2 cache.
 const MAX_BUFFER_LEN: usize = 64 * 1024;
 
-fn play(reader: &mut dyn Read, absorb: Absorb) -> io::Result<()> {
+fn absorb_rest(reader: &mut dyn Read, absorb: Absorb) -> io::Result<()> {
     // It starts small, because clearing it would cost more than hashing a short message.
     let mut buffer = vec![0; 512];
     loop {
@@ -45,7 +45,7 @@ fn play(reader: &mut dyn Read, absorb: Absorb) -> io::Result<()> {
 
 /// The rest of `reader`, for a single pass.
 pub(crate) fn once(mut reader: impl Read) -> impl FnMut(Absorb) -> Result<(), Error> {
-    move |absorb| Ok(play(&mut reader, absorb)?)
+    move |absorb| Ok(absorb_rest(&mut reader, absorb)?)
 }
 
 /// The rest of `reader`, which goes back only for a second pass.
@@ -56,6 +56,6 @@ pub(crate) fn rewinding(mut reader: impl Read + Seek) -> impl FnMut(Absorb) -> R
             None => start = Some(reader.stream_position()),
             Some(position) => start = Some(Ok(reader.seek(SeekFrom::Start(position?))?)),
         }
-        Ok(play(&mut reader, absorb)?)
+        Ok(absorb_rest(&mut reader, absorb)?)
     }
 }

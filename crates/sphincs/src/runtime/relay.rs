@@ -12,7 +12,7 @@ const BATCH_LEN: usize = 256 * 1024;
 
 /// A helper that gets nothing for this long goes back to the pool, which the stream's own source may
 /// be waiting for.
-const PATIENCE: Duration = Duration::from_millis(10);
+const MAX_IDLE: Duration = Duration::from_millis(10);
 
 type Hash<'a> = &'a mut (dyn FnMut(&[u8]) + Send);
 
@@ -47,7 +47,7 @@ impl Shared<'_> {
         queue.helper = Helper::Present;
         loop {
             let is_short = |queue: &mut Queue| queue.bytes.len() < BATCH_LEN && !queue.has_ended;
-            let waited = self.changed.wait_timeout_while(queue, PATIENCE, is_short);
+            let waited = self.changed.wait_timeout_while(queue, MAX_IDLE, is_short);
             queue = waited.unwrap_or_else(PoisonError::into_inner).0;
             if queue.bytes.is_empty() {
                 queue.helper = Helper::Absent;

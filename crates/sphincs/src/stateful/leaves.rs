@@ -3,7 +3,7 @@ use std::io;
 use sphincs_core::{Claim, Node};
 
 use crate::algorithm::Algorithm;
-use crate::algorithm::stateful::Walk;
+use crate::algorithm::stateful::KeyAtIndex;
 use crate::error::Error;
 use crate::runtime::Runtime;
 use crate::secret;
@@ -22,7 +22,11 @@ fn sum(node: &Node) -> u32 {
 }
 
 impl Leaves {
-    pub(super) fn of(algorithm: Algorithm, walk: &Walk, runtime: &Runtime) -> Result<Self, Error> {
+    pub(super) fn of(
+        algorithm: Algorithm,
+        current: &KeyAtIndex,
+        runtime: &Runtime,
+    ) -> Result<Self, Error> {
         let set = algorithm.stateful()?;
         let sizes = set.sizes();
         if !sizes.signed_roots.is_empty() {
@@ -39,9 +43,9 @@ impl Leaves {
         let root = secret::wiping(|| {
             let scratch_len = sizes.scratch_len(Claim::SIDE_BY_SIDE);
             let threads = runtime.workers_with(scratch_len, leaves.nodes.as_flattened_mut());
-            set.leaves(runtime.cpu, &walk.seed, &mut threads.counting(sizes.leaves))
+            set.leaves(runtime.cpu, &current.seed, &mut threads.counting(sizes.leaves))
         });
-        if root.map_err(Error::of)? != walk.root {
+        if root.map_err(Error::of)? != current.root {
             return Err(Error::of(sphincs_core::Error::DamagedKey));
         }
         secret::declassify(leaves.nodes.as_flattened_mut());

@@ -31,7 +31,7 @@ impl Seen {
             algorithm: state.algorithm,
             public: state.verifying_key(runtime),
             indices: state.indices(),
-            seed: state.sealed.as_ref().map(|_| state.walk.seed.clone()),
+            seed: state.sealed.as_ref().map(|_| state.current.seed.clone()),
             leaves: state.leaves.clone(),
         }
     }
@@ -46,7 +46,7 @@ impl Seen {
                 "the key has been replaced by another since it was opened",
             ));
         }
-        if state.walk.index < self.indices.start || state.end > self.indices.end {
+        if state.current.index < self.indices.start || state.end > self.indices.end {
             return Err(Error::damaged(
                 "its state has gone backwards, as if restored from a backup",
             ));

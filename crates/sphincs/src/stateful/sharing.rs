@@ -35,7 +35,7 @@ impl<S: Store> StatefulKey<S> {
         let more @ 1.. = count.saturating_sub(reserved.count()) else { return Ok(()) };
         reserved.add(seen.update(store, runtime, |state| {
             state.check_left(more)?;
-            let tail = state.tail(state.walk.index + more.into(), runtime)?;
+            let tail = state.tail(state.current.index + more.into(), runtime)?;
             state.end_before(&tail)?;
             Ok(std::mem::replace(state, tail))
         })?);

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use sphincs_core::{Claim, Index, Node};
 
 use super::leaves::Leaves;
-use crate::algorithm::stateful::{Made, Sizes, Stateful, Step, Walk};
+use crate::algorithm::stateful::{KeyAtIndex, Made, Sizes, Stateful, Step};
 use crate::algorithm::{Algorithm, confirmed};
 use crate::error::{Error, ErrorKind};
 use crate::keys::{Options, Signature, VerifyingKey, seed};
@@ -23,7 +23,7 @@ const LEAVES_PER_STEP: u64 = 4;
 pub struct State {
     pub(super) algorithm: Algorithm,
     /// Its index is the next to use. At `end` the key is spent, and its cache means nothing.
-    pub(super) walk: Walk,
+    pub(super) current: KeyAtIndex,
     pub(super) end: Index,
     /// A digest of each signed root of the state that goes on from `end`, if there is one.
     ///
@@ -47,14 +47,19 @@ pub(super) fn end_of(algorithm: Algorithm) -> Index {
 }
 
 /// The key of `seed` at `index`, from scratch.
-fn build(set: &dyn Stateful, seed: &[u8], index: Index, runtime: &Runtime) -> Result<Walk, Error> {
+fn build(
+    set: &dyn Stateful,
+    seed: &[u8],
+    index: Index,
+    runtime: &Runtime,
+) -> Result<KeyAtIndex, Error> {
     let sizes = set.sizes();
     let mut cache = vec![0; size_of::<Node>() * sizes.cache_len];
     let root = secret::wiping(|| {
         let threads = runtime.workers_with(sizes.scratch_len(Claim::SIDE_BY_SIDE), &mut cache);
         set.build(runtime.cpu, seed, index, &mut threads.counting(sizes.leaves))
     });
-    Ok(Walk { seed: seed.to_vec().into(), root: root.map_err(Error::of)?, index, cache })
+    Ok(KeyAtIndex { seed: seed.to_vec().into(), root: root.map_err(Error::of)?, index, cache })
 }
 
 impl State {
@@ -67,11 +72,11 @@ impl State {
     ) -> Result<Self, Error> {
         let set = algorithm.stateful()?;
         seed::check(algorithm, seed)?;
-        let walk = build(set, seed, index.into(), runtime)?;
+        let current = build(set, seed, index.into(), runtime)?;
         let shared_roots = vec![Node::default(); set.sizes().signed_roots.len()];
         Ok(Self {
             algorithm,
-            walk,
+            current,
             end: end_of(algorithm),
             shared_roots,
             sealed: None,
@@ -85,18 +90,18 @@ impl State {
 
     /// The public key.
     pub fn verifying_key(&self, runtime: &Runtime) -> VerifyingKey {
-        let bytes = self.algorithm.family().public_key(&self.walk.seed, &self.walk.root);
+        let bytes = self.algorithm.family().public_key(&self.current.seed, &self.current.root);
         VerifyingKey::new(self.algorithm, bytes, runtime)
     }
 
     /// Builds all the leaves of its one tree, and keeps them.
     pub fn keep_leaves(&mut self, runtime: &Runtime) -> Result<(), Error> {
-        self.leaves = Some(Leaves::of(self.algorithm, &self.walk, runtime)?.into());
+        self.leaves = Some(Leaves::of(self.algorithm, &self.current, runtime)?.into());
         Ok(())
     }
 
     pub(super) fn indices(&self) -> Range<Index> {
-        self.walk.index..self.end
+        self.current.index..self.end
     }
 
     /// Signatures left, up to `u64::MAX`.
@@ -123,9 +128,9 @@ impl State {
 
     /// A digest of each signed root in the cache whose tree also holds `index`, and otherwise `None`.
     fn roots_shared_with(&self, index: Index) -> Vec<Option<Node>> {
-        let nodes: &[Node] = self.walk.cache.as_chunks().0;
+        let nodes: &[Node] = self.current.cache.as_chunks().0;
         Vec::from_iter(self.set().sizes().signed_roots.into_iter().map(|signed| {
-            let is_shared = self.walk.index >> signed.bits == index >> signed.bits;
+            let is_shared = self.current.index >> signed.bits == index >> signed.bits;
             is_shared.then(|| Sha256::digest(nodes[signed.nodes].as_flattened()).into())
         }))
     }
@@ -149,10 +154,10 @@ impl State {
         redundant: bool,
         runtime: &Runtime,
     ) -> Result<(), Error> {
-        let next = self.walk.index + 1.into();
+        let next = self.current.index + 1.into();
         if next < self.end {
             let set = self.algorithm.stateful()?;
-            let Walk { seed, index, cache, .. } = &mut self.walk;
+            let KeyAtIndex { seed, index, cache, .. } = &mut self.current;
             let sizes = set.sizes();
             let position = *index - (*index >> sizes.lowest_height << sizes.lowest_height);
             let known = &|wanted: u32| {
@@ -176,24 +181,24 @@ impl State {
                 Ok(())
             })?;
         }
-        self.walk.index = next;
+        self.current.index = next;
         Ok(())
     }
 
     /// The state of its indices from `start` on, which is among them or their end.
     pub(super) fn tail(&self, start: Index, runtime: &Runtime) -> Result<Self, Error> {
         let mut tail = self.clone();
-        let steps = count(&(self.walk.index..start));
+        let steps = count(&(self.current.index..start));
         let Sizes { leaves, cache_len, .. } = self.set().sizes();
         let step_cost =
             if cache_len as u64 >= leaves || self.leaves.is_some() { 1 } else { LEAVES_PER_STEP };
         if start == self.end {
-            tail.walk.index = start;
+            tail.current.index = start;
         } else if steps <= leaves / step_cost {
             (0..steps).try_for_each(|_| tail.step(None, false, runtime))?;
         } else {
-            tail.walk = build(self.set(), &self.walk.seed, start, runtime)?;
-            if tail.walk.root != self.walk.root {
+            tail.current = build(self.set(), &self.current.seed, start, runtime)?;
+            if tail.current.root != self.current.root {
                 return Err(Error::of(sphincs_core::Error::DamagedKey));
             }
         }
@@ -202,8 +207,8 @@ impl State {
 
     /// Gives up the indices of a [`tail`](Self::tail). It must not be spent yet.
     pub(super) fn end_before(&mut self, tail: &Self) -> Result<(), Error> {
-        if tail.walk.index < self.end {
-            self.end = tail.walk.index;
+        if tail.current.index < self.end {
+            self.end = tail.current.index;
             self.shared_roots =
                 Vec::from_iter(tail.roots_shared_with(self.end).into_iter().flatten());
         }
@@ -213,7 +218,7 @@ impl State {
     fn signing(&self, options: &Options, runtime: &Runtime) -> Result<Pending<Made>, Error> {
         self.check_left(1)?;
         self.check_shared_roots()?;
-        Ok(self.set().signing(runtime.cpu, self.walk.clone(), options.redundant))
+        Ok(self.set().signing(runtime.cpu, self.current.clone(), options.redundant))
     }
 
     /// Moves to the next index, and returns the signature of this one, which waits for its message.

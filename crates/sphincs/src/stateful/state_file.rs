@@ -5,7 +5,7 @@ use zeroize::Zeroizing;
 
 use super::state::{State, end_of};
 use crate::algorithm::Algorithm;
-use crate::algorithm::stateful::Walk;
+use crate::algorithm::stateful::KeyAtIndex;
 use crate::error::Error;
 use crate::keyfile::own::{self, Header};
 use crate::keyfile::{Document, KeyKind, Wanted, encryption};
@@ -92,17 +92,22 @@ impl State {
         if !after.is_empty() || !is_in_range || seed.len() != seed_len {
             return Err(Error::damaged("its length or its index is out of range"));
         }
-        let walk = Walk { seed, root: *root, index, cache: cache.to_vec() };
+        let current = KeyAtIndex { seed, root: *root, index, cache: cache.to_vec() };
         let sealed = sealed.map(<[u8]>::to_vec);
-        Ok(Self { algorithm, walk, end, shared_roots, sealed, leaves: None })
+        Ok(Self { algorithm, current, end, shared_roots, sealed, leaves: None })
     }
 
     /// Its file in format 1 or 2, if those can hold it.
     pub(super) fn early_document(&self, version: u8) -> Option<Document> {
-        let Self { algorithm, walk, .. } = self;
+        let Self { algorithm, current, .. } = self;
         let fits = algorithm.has_early_files() && self.end == end_of(*algorithm);
         (fits && self.sealed.is_none()).then(|| {
-            let parts = [&walk.seed[..], &walk.root, &walk.index.to_be_bytes()[24..], &walk.cache];
+            let parts = [
+                &current.seed[..],
+                &current.root,
+                &current.index.to_be_bytes()[24..],
+                &current.cache,
+            ];
             Header { version, kind: KeyKind::Stateful, algorithm: *algorithm }.write(
                 &[],
                 &parts,
@@ -113,7 +118,7 @@ impl State {
 
     fn document(&self) -> Document {
         self.early_document(2).unwrap_or_else(|| {
-            let Walk { seed, root, index, cache } = &self.walk;
+            let KeyAtIndex { seed, root, index, cache } = &self.current;
             let sealed_len = self.sealed.as_ref().map_or(0, |sealed| sealed.len() as u16);
             let sealed_len = &sealed_len.to_be_bytes()[..];
             let (kind, front, absent_seed) = match &self.sealed {
@@ -140,6 +145,6 @@ impl State {
 
     /// Its seed under `passphrase`.
     pub(super) fn seal(&self, passphrase: &[u8]) -> Result<Vec<u8>, Error> {
-        secret::wiping(|| encryption::seal(&self.walk.seed, passphrase))
+        secret::wiping(|| encryption::seal(&self.current.seed, passphrase))
     }
 }

@@ -8,7 +8,7 @@ use sphincs_hashes::{Backend, Cpu};
 
 use super::set::Set;
 use crate::algorithm::family::{Facts, Family, Kept, Outcome, Signed};
-use crate::algorithm::stateful::{Made, Sizes, Stateful, Step, Walk, checked};
+use crate::algorithm::stateful::{KeyAtIndex, Made, Sizes, Stateful, Step, checked};
 use crate::error::Error;
 use crate::message::Pending;
 use crate::runtime::{Nodes, Threads};
@@ -142,22 +142,22 @@ impl Stateful for Params {
         signer(self, step.seed, cpu).advance(step.index, step.known, cache, scratch)
     }
 
-    fn signing(&self, cpu: Cpu, walk: Walk, redundant: bool) -> Pending<Made> {
+    fn signing(&self, cpu: Cpu, current: KeyAtIndex, redundant: bool) -> Pending<Made> {
         let set = *self;
         // A hash's unfilled buffer keeps what the stack held, so it starts only once that is wiped.
         let (tree, leaf, randomizer) =
-            secret::wiping(|| signer(&set, &walk.seed, cpu).lowest(walk.index));
+            secret::wiping(|| signer(&set, &current.seed, cpu).lowest(current.index));
         Pending::after(tree.h_msg(leaf, randomizer), move |digest| {
             secret::wiping(|| {
-                let signer = signer(&set, &walk.seed, cpu);
-                let key = SecretKey::new(&set, &walk.seed).expect(CHECKED);
-                let public = &key.public_key(&walk.root);
-                let cache = walk.cache.as_chunks().0;
+                let signer = signer(&set, &current.seed, cpu);
+                let key = SecretKey::new(&set, &current.seed).expect(CHECKED);
+                let public = &key.public_key(&current.root);
+                let cache = current.cache.as_chunks().0;
                 checked(
                     set.signature_len(),
                     chains(&set),
                     redundant,
-                    &|workspace| signer.sign(walk.index, &digest, cache, workspace),
+                    &|workspace| signer.sign(current.index, &digest, cache, workspace),
                     &|made, scratch| {
                         Signature::check_made(public, &hash(cpu), &digest, made, scratch)
                     },

@@ -6,7 +6,7 @@ use sphincs_hashes::{Backend, Cpu};
 
 use super::names;
 use crate::algorithm::family::{Facts, Family, Kept, Outcome, Signed, settled};
-use crate::algorithm::stateful::{Made, Sizes, Stateful, Step, Walk, checked};
+use crate::algorithm::stateful::{KeyAtIndex, Made, Sizes, Stateful, Step, checked};
 use crate::error::Error;
 use crate::message::Pending;
 use crate::runtime::{Nodes, Threads};
@@ -130,24 +130,24 @@ impl Stateful for Params {
         )
     }
 
-    fn signing(&self, cpu: Cpu, walk: Walk, redundant: bool) -> Pending<Made> {
+    fn signing(&self, cpu: Cpu, current: KeyAtIndex, redundant: bool) -> Pending<Made> {
         let set = *self;
-        let index = narrow(walk.index);
-        let (key, hash) = open(&set, &walk.seed, cpu);
+        let index = narrow(current.index);
+        let (key, hash) = open(&set, &current.seed, cpu);
         let scheme = XmssMt::new(set, &hash);
         // A hash's unfilled buffer keeps what the stack held, so it starts only once that is wiped.
         let randomizer = secret::wiping(|| scheme.signer(key).randomizer(index));
-        Pending::after(scheme.h_msg(randomizer, &walk.root, index), move |digest| {
+        Pending::after(scheme.h_msg(randomizer, &current.root, index), move |digest| {
             secret::wiping(|| {
-                let (key, hash) = open(&set, &walk.seed, cpu);
+                let (key, hash) = open(&set, &current.seed, cpu);
                 let scheme = XmssMt::new(set, &hash);
                 let signer = scheme.signer(key);
-                let public = &key.public_key(&walk.root);
+                let public = &key.public_key(&current.root);
                 checked(
                     set.signature_len(),
                     chains(&set),
                     redundant,
-                    &|workspace| signer.sign(&digest, walk.cache.as_chunks().0, workspace),
+                    &|workspace| signer.sign(&digest, current.cache.as_chunks().0, workspace),
                     &|signature, scratch| scheme.check_made(public, &digest, signature, scratch),
                 )
             })

@@ -25,7 +25,8 @@ pub(crate) fn seal(plain: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, Error> {
     let mut random = [[0; 16]; 2];
     secret::random(random.as_flattened_mut())?;
     let [salt, iv] = random;
-    // The highest cost that OpenSSL reads by default.
+    // OpenSSL's own default. It refuses a key whose 128·r·(N + p + 2) bytes exceed 32 MiB
+    // (`SCRYPT_MAX_MEM`), so at r = 8 it reads no higher N.
     let cost = scrypt::Params::new(14, 8, 1).expect("the cost is valid");
     pbes2::check_memory(&cost)?;
     // `Parameters::encrypt` would compile every cipher that it knows.

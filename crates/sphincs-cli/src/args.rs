@@ -66,7 +66,7 @@ impl Global {
             .num_threads(threads)
             .stack_size(STACK_SIZE)
             .use_current_thread();
-        // They inherit that for good, so only this thread gets signals, and can put them off.
+        // The new threads keep signals blocked for good, so only this one gets any, and can defer them.
         match signals::deferred(|| pool.build_global()) {
             Ok(()) => Ok((runtime.threads(threads), threads)),
             Err(_) if self.threads.is_none() => Ok((runtime, 1)),

@@ -125,7 +125,8 @@ impl KeyPair<'_> {
                 let _ = fs::remove_file(self.path);
                 return Err(error).about(self.public_path);
             }
-            let _ = (secret.sync_name(), public.sync_name());
+            let _ = secret.sync_name();
+            let _ = public.sync_name();
             Ok(())
         })
     }
@@ -181,7 +182,8 @@ impl KeyPair<'_> {
             return Err(error).about(self.path);
         }
         public.replace().about(self.public_path)?;
-        let _ = (secret.sync_name(), public.sync_name());
+        let _ = secret.sync_name();
+        let _ = public.sync_name();
         Ok(true)
     }
 }

@@ -172,7 +172,8 @@ fn a_flipped_bit_in_the_top_tree_is_a_fault_or_is_not_used() {
             let is_fault = |&node: &usize| {
                 let mut top = top.to_vec();
                 top[node][node % 16] ^= 4;
-                let (algorithm, root) = (key.algorithm(), *key.root());
+                let algorithm = key.algorithm();
+                let root = *key.root();
                 let key =
                     SigningKey::from_parts(algorithm, key.seed(), root, Some(top), &key.runtime);
                 let key = key.with_cache(budget);

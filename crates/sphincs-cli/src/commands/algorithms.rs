@@ -67,7 +67,8 @@ fn row(algorithm: Algorithm, runtime: &Runtime) -> Option<Vec<String>> {
     let mut backend = algorithm.backend(runtime).to_string();
     if let Some(rest) = name.strip_prefix("sphincs-plus-") {
         let set = rest.strip_prefix("shake256-")?.strip_suffix("-robust")?;
-        (name, backend) = (format!("sphincs-plus-HASH-{set}-MODE"), "by HASH".into());
+        name = format!("sphincs-plus-HASH-{set}-MODE");
+        backend = "by HASH".into();
     }
     let (fewest, most) = algorithm.signature_len().into_inner();
     Some(vec![

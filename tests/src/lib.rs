@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use sha2::{Digest, Sha256};
 use sphincs::manifest::Manifest;
-use sphincs::params::ParameterSet;
+use sphincs::params::{ParameterSet, ResearchSet};
 use sphincs::stream::{Absorb, Lms, SlhDsa, Sphincs256, Xmss};
 use sphincs::{
     Algorithm, Error, ErrorKind, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey,
@@ -201,6 +201,11 @@ pub fn algorithm_name(bytes: &[u8]) {
             assert!(*algorithm.signature_len().start() > 0);
         }
         Err(refusal) => assert!(!refusal.to_string().contains(char::is_control)),
+    }
+    if let Ok(set) = name.parse::<ResearchSet>() {
+        assert_eq!(set.to_string().parse::<ResearchSet>().unwrap(), set);
+        assert_eq!(set.algorithm().ok(), name.parse().ok());
+        assert!(set.counts().sign.f() >= 1 << 16 && set.forgery_bits().is_none_or(f64::is_finite));
     }
     if let Ok(set) = name.parse::<ParameterSet>() {
         assert_eq!(set.to_string().parse::<ParameterSet>().unwrap(), set);

@@ -7,6 +7,7 @@ mod cache;
 mod cases;
 mod certificates;
 mod core_schemes;
+mod custom_gravity;
 mod custom_sets;
 mod ecosystem;
 mod file_store;

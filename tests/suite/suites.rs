@@ -123,7 +123,7 @@ fn secrets_leave_avx_512_only_beside_narrow_aes() {
 fn gravitys_hash_conforms_and_agrees() {
     agree("gravity", |cpu| {
         let hash = gravity::Haraka::with_cpu(cpu);
-        exercise(cpu, &hash, |at, table| hash.prf(&hash.prf_key(&[1; 32], 7), at, table))
+        exercise(cpu, &hash, |at, table| hash.prf(&hash.prf_key(&[1; 32], 7, 5), at, table))
     });
 }
 

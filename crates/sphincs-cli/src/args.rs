@@ -22,7 +22,7 @@ pub struct Global {
     #[arg(short, long, global = true)]
     pub quiet: bool,
 
-    /// CPU instructions to use, such as portable or avx2 [default: the fastest]
+    /// CPU instructions to use, such as portable or avx2 [default: the widest that suit each hash]
     #[arg(
         long,
         global = true,

@@ -11,13 +11,13 @@ use sphincs::{Signature, Zeroizing};
 use crate::failure::{About, Failure, Result};
 use crate::streams;
 
-const MAX_LEN: usize = 16 << 20;
+pub const MAX_LEN: usize = 16 << 20;
 
 /// Over a million files.
 pub const MAX_MANIFEST_LEN: usize = 256 << 20;
 
-/// Far more characters than any signature has in hex.
-const MAX_ENCODED_LEN: usize = 4 << 20;
+/// More characters than a signature has in hex, unless it is padded and opens over 4,000 secrets.
+const MAX_ENCODED_LEN: usize = 5 << 20;
 
 /// `path` with `suffix` added to its name.
 pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {

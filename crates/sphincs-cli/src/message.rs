@@ -57,13 +57,13 @@ pub fn watch_stdin() {
 
 /// A message as it was when it was opened.
 #[derive(Clone, Copy)]
-pub struct Seal<'a> {
+pub struct Opened<'a> {
     path: &'a Path,
     /// A pipe has none.
     stamp: Option<Stamp>,
 }
 
-impl Seal<'_> {
+impl Opened<'_> {
     /// Fails if the file has visibly been written to, replaced or removed. This catches accidents,
     /// also where there is only one pass; against an attacker the library compares its two passes.
     pub fn check(&self) -> Result {
@@ -85,7 +85,7 @@ pub enum Reading {
 
 pub struct Message<'a> {
     file: File,
-    pub seal: Seal<'a>,
+    pub opened: Opened<'a>,
     pub reading: Reading,
     progress: Progress,
     done: u64,
@@ -103,7 +103,7 @@ impl<'a> Message<'a> {
         let stamp = if streams::is_stdin(path) { *STDIN } else { Stamp::of(&file) };
         let new = |file, len: Option<u64>| Self {
             file,
-            seal: Seal { path, stamp },
+            opened: Opened { path, stamp },
             reading: Reading::NotBegun,
             progress: Progress::new(notes::name(path), quiet),
             done: 0,

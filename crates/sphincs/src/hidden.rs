@@ -40,7 +40,7 @@ pub fn sign_uncached(
 
 /// Gravity-SPHINCS with a cache that takes no time to build.
 pub fn small_gravity() -> Algorithm {
-    Algorithm(Scheme::Gravity(sphincs_core::gravity::Params::TINY))
+    "custom-gravity-k24-h5-d2-c1-q0".parse().expect("one signature is within its strength")
 }
 
 /// XMSS^MT with any `layers` that divide `height` into trees at least 2 high.

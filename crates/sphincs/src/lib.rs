@@ -17,11 +17,11 @@
 //! | `slh-dsa` | `slh-dsa-*`, `hash-slh-dsa-*` | The standard FIPS 205. Use this unless you have a reason not to. The sets `*-24` are a draft, NIST SP 800-230. |
 //! | `lms` | `lms-*`, `hss-*` | RFC 8554 and NIST SP 800-208. Stateful: see `StatefulKey`. |
 //! | `xmss-mt` | `xmss-*`, `xmssmt-*` | RFC 8391 and NIST SP 800-208. Stateful too. |
-//! | `sphincs-plus` | `sphincs-plus-*`, `custom-*` | Superseded by FIPS 205, or found with `params`. |
+//! | `sphincs-plus` | `sphincs-plus-*`, and `custom-*` with a hash's name | Superseded by FIPS 205, or found with `params`. |
 //! | `sphincs-256` | `sphincs-256-*` | Research. |
-//! | `gravity` | `gravity-*` | Research. |
+//! | `gravity` | `gravity-*`, `custom-gravity-*` | Research. |
 //!
-//! All six are on by default. `rayon` adds threads, `serde` its traits for all that is public,
+//! All six are on by default. `rayon` adds threads, `serde` its traits for public keys, signatures and names,
 //! `manifest` signed lists of files, and `plot` charts. With no features the crate needs neither
 //! `std` nor an allocator, and offers the [`stream`] module. A family that is off compiles no vector
 //! code, so `stream` then runs it in plain Rust.

@@ -55,6 +55,26 @@ fn params_shows_lists_and_names_even_if_they_are_refused() {
 }
 
 #[test]
+fn params_counts_the_calls_of_f_and_h_for_every_stateless_family() {
+    let shell = Shell::new();
+    for (name, expected) in [
+        ("sphincs-256-chacha", [32_160, 2_143, 451_456, 91_251, 11_912, 1_235]),
+        ("gravity-s", [32_931_840, 2_195_455, 97_696, 67_680, 1_014, 377]),
+        ("gravity-m", [1_053_818_880, 70_254_591, 290_656, 80_538, 6_962, 896]),
+        ("gravity-l", [526_909_440, 35_127_295, 387_136, 86_967, 9_928, 1_064]),
+        ("slh-dsa-sha2-128s", [268_800, 511, 1_938_944, 60_907, 3_689, 231]),
+    ] {
+        let set = &shell.json(&format!("sphincs params show {name} --json"))[0];
+        let fields = ["keygen_f", "keygen_h", "sign_f", "sign_h", "verify_f", "verify_h"];
+        assert_eq!(fields.map(|field| &set[format!("{field}_calls")]), expected, "{name}");
+        assert!(set["usable"] == true && set["predicted_sign_us"].as_f64().unwrap() > 0.0);
+    }
+    let weak = shell.ok("sphincs params show custom-gravity-k8-h5-d1-c10-q10").stdout;
+    assert!(weak.contains("refused: ") && weak.contains("3,328 to 6,240 bytes"), "{weak}");
+    shell.fails(2, "sphincs params show custom-gravity-k24", "written like custom-gravity-");
+}
+
+#[test]
 fn what_the_search_finds_signs() {
     let shell = Shell::new();
     let front = shell.json("sphincs params search --signatures-log2 16 --max-size 6000 --hash shake --svg front.svg --json");

@@ -1,4 +1,4 @@
-use crate::support::{FAST, Shell};
+use crate::support::{FAST, STATEFUL, Shell};
 
 #[test]
 fn every_family_signs_and_verifies_files_empty_ones_and_pipes() {
@@ -149,6 +149,27 @@ fn the_padded_form_is_read_only_when_asked_for() {
     shell.ok("sphincs verify -p k.pub m -s padded --padded");
     shell.fails(1, "sphincs verify -p k.pub m -s padded", "needs --padded");
     shell.fails(1, "sphincs verify -p k.pub m --padded", "wrong length");
+}
+
+#[test]
+fn the_padded_form_is_written_as_the_authors_have_it() {
+    let shell = Shell::with_key("custom-gravity-k33-h2-d2-c1-q4");
+    shell.ok(r#"sphincs sign -k "$FROZEN/gravity.key" --padded "$FROZEN/message" -o - | cmp - "$FROZEN/gravity.padded.sig""#);
+    shell.ok("mkdir d; for i in 1 2 3 4 5 6; do echo $i > d/$i; done; sphincs sign -k k --padded --threads 2 d/*");
+    shell.ok("sphincs verify -p k.pub --padded d/*");
+    shell.ok("for again in 1 2; do sphincs sign -k k --padded --manifest SUMS d -o d/all; done");
+    shell.ok("sphincs verify -p k.pub --padded --manifest SUMS -s d/all");
+    shell.fails(2, "sphincs sign -k k --padded --batch m", "cannot be used with");
+    let huge = "sphincs keygen -qo huge -a custom-gravity-k40000-h1-d1-c0-q0";
+    shell.fails(2, &format!("{huge}; sphincs sign -k huge --padded m"), "over 16 MiB");
+    shell.ok("sphincs sign -k huge m; sphincs verify -p huge.pub m");
+}
+
+#[test]
+fn a_stateful_key_spends_no_index_on_a_form_that_it_lacks() {
+    let shell = Shell::with_key(STATEFUL);
+    shell.fails(2, "cp k before; sphincs sign -k k --padded m", "has no padded form");
+    shell.ok("cmp k before; test ! -e m.sig");
 }
 
 #[test]

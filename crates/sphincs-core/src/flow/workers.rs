@@ -17,7 +17,7 @@ impl Workspace<'_> {
     pub const FAST: usize = 16 * 67 + 32;
 
     /// Scratch nodes that suffice for SPHINCS-256, the sets of FIPS 205, and XMSS^MT with trees up
-    /// to 10 high. They also verify any signature of Gravity-SPHINCS or XMSS^MT.
+    /// to 10 high. They also verify any signature of XMSS^MT, or of Gravity-SPHINCS's named sets.
     pub const SMALL: usize = 77;
 
     /// Fails unless it has `scratch_len` nodes, and takes `output_len` bytes.

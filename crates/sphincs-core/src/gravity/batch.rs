@@ -2,7 +2,7 @@ use super::scheme::{Digest, Gravity, GravityHash, PublicKey};
 use crate::error::Error;
 use crate::flow::{Sink, Workers, Workspace};
 use crate::hash::{Address, Kind, Node, node_from};
-use crate::parts::auth_path::{self, AuthPath};
+use crate::parts::auth_path::AuthPath;
 use crate::parts::merkle::{Batch, Collect, Leaves, Position, Tree};
 use crate::parts::tree_cache::{CachedLevels, TreeCache};
 
@@ -108,16 +108,7 @@ impl<H: GravityHash + ?Sized> Gravity<'_, H> {
         let split = signature.split_at_checked(BatchTree::prefix_len(count));
         let (prefix, shared) = split.filter(|_| index < count).ok_or(Error::InvalidSignature)?;
         let siblings = prefix[HEADER_LEN..].as_chunks().0;
-        let at = &mut [Address { index, ..Address::default() }];
-        let mut pair = [digest.0; 2];
-        auth_path::climb(
-            self.hash,
-            at,
-            &[],
-            &mut pair,
-            BatchTree::height(count),
-            |_, level, node| *node = siblings[level as usize],
-        );
-        self.verify(key, &self.bind(count, &pair[0]), shared, scratch)
+        let root = self.climb(digest.0, index, BatchTree::height(count), |i| siblings[i as usize]);
+        self.verify(key, &self.bind(count, &root), shared, scratch)
     }
 }

@@ -1,11 +1,10 @@
 use core::ops::RangeInclusive;
 
+use crate::error::Error;
 use crate::parts::BitOrder;
 use crate::parts::hypertree::Shape;
-use crate::parts::octopus::HEIGHT;
+use crate::parts::octopus::{self, HEIGHT};
 use crate::parts::winternitz::Winternitz;
-
-const SUBTREE_HEIGHT: u32 = 5;
 
 /// One of the scheme's parameter sets.
 ///
@@ -14,6 +13,7 @@ const SUBTREE_HEIGHT: u32 = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Params {
     revealed: usize,
+    height: u32,
     layers: u8,
     cache_levels: u32,
     signatures_log2: u32,
@@ -21,16 +21,53 @@ pub struct Params {
 
 impl Params {
     /// The set S.
-    pub const S: Self = Self { revealed: 24, layers: 1, cache_levels: 10, signatures_log2: 10 };
+    pub const S: Self = Self::of([24, 5, 1, 10, 10]);
     /// The set M.
-    pub const M: Self = Self { revealed: 32, layers: 7, cache_levels: 15, signatures_log2: 50 };
+    pub const M: Self = Self::of([32, 5, 7, 15, 50]);
     /// The set L.
-    pub const L: Self = Self { revealed: 28, layers: 10, cache_levels: 14, signatures_log2: 64 };
+    pub const L: Self = Self::of([28, 5, 10, 14, 64]);
 
-    /// A set whose cache takes no time to build.
-    #[cfg(feature = "test-hooks")]
-    #[doc(hidden)]
-    pub const TINY: Self = Self { revealed: 24, layers: 2, cache_levels: 1, signatures_log2: 0 };
+    /// The set with these values of `k`, `h`, `d`, `c` and `q`, for `2^q` signatures. It is well
+    /// formed, but may be far too weak: the `sphincs` crate checks that.
+    ///
+    /// With `d` = 0 the specification's keys would verify nothing, since it builds the cached tree
+    /// over one-time keys that no signature holds. Here that tree's leaves are then the few-time
+    /// keys, which is what its verifier expects, and `h` has no effect.
+    pub fn new(values: [u32; 5]) -> Result<Self, Error> {
+        let [k, h, d, c, q] = values.map(u64::from);
+        Error::check_rule((1..=1 << HEIGHT).contains(&k), "k must be from 1 to 65536")?;
+        Error::check_rule(h >= 1, "h must be at least 1")?;
+        Error::check_rule(c + d * h <= 64, "c + dh must be at most 64")?;
+        Error::check_rule(q <= 64, "q must be at most 64")?;
+        let set = Self::of(values);
+        let rule = "the top tree is too large, as c + h is over 30";
+        Error::check_rule(set.shape().top_height <= 30, rule).map(|()| set)
+    }
+
+    const fn of([k, height, d, cache_levels, signatures_log2]: [u32; 5]) -> Self {
+        Self { revealed: k as usize, height, layers: d as u8, cache_levels, signatures_log2 }
+    }
+
+    /// The height of the trees of one-time keys (`h`).
+    pub const fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The layers of those trees (`d`).
+    pub const fn layers(&self) -> u32 {
+        self.layers as u32
+    }
+
+    /// The height of the top tree: the cached one, with the highest layer beneath it.
+    pub const fn top_height(&self) -> u32 {
+        self.shape().top_height
+    }
+
+    /// The fewest scratch nodes for [`prepare`](super::Signer::prepare) and for verifying. For S, M
+    /// and L, [`Workspace::SMALL`](crate::Workspace::SMALL) is enough.
+    pub fn min_scratch(&self) -> usize {
+        octopus::min_scratch(self.revealed).max(self.shape().winternitz.min_scratch())
+    }
 
     /// Secrets that a signature reveals (`k`).
     pub const fn revealed(&self) -> usize {
@@ -65,9 +102,9 @@ impl Params {
         fewest..=count(|leaves, level| leaves.min(1 << (HEIGHT - level)))
     }
 
-    /// Bits in the number of a few-time key.
-    pub(super) const fn total_height(&self) -> u32 {
-        SUBTREE_HEIGHT * self.layers as u32 + self.cache_levels
+    /// Bits in the number of a few-time key: `c + dh`.
+    pub const fn total_height(&self) -> u32 {
+        self.height * self.layers() + self.cache_levels
     }
 
     #[inline]
@@ -79,14 +116,9 @@ impl Params {
             checksum_order: BitOrder::LowFirst,
             is_masked: false,
         };
-        let top_height = SUBTREE_HEIGHT + self.cache_levels;
-        Shape {
-            winternitz,
-            layers: self.layers,
-            height: SUBTREE_HEIGHT,
-            top_height,
-            type_code: None,
-        }
+        let height = if self.layers == 0 { 0 } else { self.height };
+        let top_height = height + self.cache_levels;
+        Shape { winternitz, layers: self.layers, height, top_height, type_code: None }
     }
 }
 

@@ -1,11 +1,14 @@
+use core::mem;
+
 use super::params::Params;
 use crate::error::Error;
 use crate::flow::{Digesting, Slice};
 use crate::hash::{Address, Addresses, MessageHash, Node, ShortHash};
+use crate::parts::auth_path;
 use crate::parts::claim::{self, Claim};
 use crate::parts::hypertree::{Hypertree, Shape};
 use crate::parts::ltree::LTree;
-use crate::parts::octopus::{self, MAX_LEAVES};
+use crate::parts::octopus::{self, HEIGHT, Position};
 use crate::parts::porst;
 
 /// What Gravity-SPHINCS asks of a hash besides `F` and `H`, which must ignore their addresses.
@@ -15,8 +18,8 @@ pub trait GravityHash: ShortHash<Node = Node> {
     /// The state of the hash of messages, which gives a node.
     type HMsg: MessageHash;
 
-    /// Prepares the `seed` of a key whose hypertree has `layers` layers.
-    fn prf_key(&self, seed: &Node, layers: u8) -> Self::PrfKey;
+    /// Prepares the `seed` of a key whose hypertree has `layers` layers of trees of `height`.
+    fn prf_key(&self, seed: &Node, layers: u8, height: u32) -> Self::PrfKey;
 
     /// Fills a table with the secrets of a grid of addresses.
     fn prf(&self, key: &Self::PrfKey, at: &Addresses, table: &mut [Node]);
@@ -46,24 +49,15 @@ impl Digest {
     }
 }
 
-/// The PORST key and leaves that sign a digest.
+/// The PORST key that signs a digest, and the length of that signature.
 pub(super) struct Selection {
-    pub randomizer: Node,
     pub key: Address,
-    leaves: [u16; MAX_LEAVES],
-    count: usize,
     pub signature_len: usize,
-}
-
-impl Selection {
-    pub fn leaves(&self) -> &[u16] {
-        &self.leaves[..self.count]
-    }
 }
 
 /// The scheme.
 pub struct Gravity<'a, H: ?Sized> {
-    params: Params,
+    pub(super) params: Params,
     pub(super) shape: Shape,
     pub(super) hash: &'a H,
 }
@@ -82,14 +76,22 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
         self.hash.h(Address::default(), &[*left, *right])
     }
 
-    pub(super) fn select(&self, randomizer: Node, digest: &Digest) -> Selection {
-        let stream_key = self.join(&randomizer, &digest.0);
+    /// Chooses the key, and fills `leaves` with the distinct ones that it opens, in increasing order.
+    // Out of line, so that its set of bits is gone before anything is signed.
+    #[inline(never)]
+    pub(super) fn select(
+        &self,
+        randomizer: &Node,
+        digest: &Digest,
+        leaves: &mut [Position],
+    ) -> Selection {
+        let stream_key = self.join(randomizer, &digest.0);
         let mut stream = [Node::default(); 6];
         self.hash.keystream(&stream_key, 0, &mut stream);
-        let index_mask = u64::MAX >> (64 - self.params.total_height());
+        let index_mask = u64::MAX.unbounded_shr(64 - self.params.total_height());
         let key = self.shape.key(0, u64::from_be_bytes(stream[0].as_chunks().0[3]) & index_mask);
 
-        let mut leaves = [0; MAX_LEAVES];
+        let mut taken = [0u8; (1 << HEIGHT) / 8];
         let mut count = 0;
         for node in 1.. {
             if node % stream.len() == 0 {
@@ -97,18 +99,35 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
             }
             for &[_, _, high, low] in stream[node % stream.len()].as_chunks().0 {
                 let leaf = u16::from_be_bytes([high, low]);
-                if count < self.params.revealed() && !leaves[..count].contains(&leaf) {
-                    leaves[count] = leaf;
+                let bits = &mut taken[usize::from(leaf / 8)];
+                if count < leaves.len() && *bits >> (leaf % 8) & 1 == 0 {
+                    *bits |= 1 << (leaf % 8);
+                    leaves[count] = leaf.to_ne_bytes();
                     count += 1;
                 }
             }
-            if count == self.params.revealed() {
+            if count == leaves.len() {
                 break;
             }
         }
-        leaves[..count].sort_unstable();
-        let signature_len = self.params.signature_len(octopus::node_count(&leaves[..count]));
-        Selection { randomizer, key, leaves, count, signature_len }
+        leaves.sort_unstable_by_key(|&leaf| octopus::number(leaf));
+        Selection { key, signature_len: self.params.signature_len(octopus::node_count(leaves)) }
+    }
+
+    /// The node that `leaf` leads to from position `index`, through `height` levels.
+    pub(super) fn climb(
+        &self,
+        leaf: Node,
+        index: u32,
+        height: u32,
+        mut sibling: impl FnMut(u32) -> Node,
+    ) -> Node {
+        let at = &mut [Address { index, ..Address::default() }];
+        let mut pair = [leaf; 2];
+        auth_path::climb(self.hash, at, &[], &mut pair, height, |_, level, node| {
+            *node = sibling(level)
+        });
+        pair[0]
     }
 
     /// Starts on a message, to sign or to verify.
@@ -137,27 +156,19 @@ impl<'a, H: GravityHash + ?Sized> Gravity<'a, H> {
         signature: &'s [u8],
         scratch: &mut [Node],
     ) -> Result<Claim<'s>, Error> {
-        Error::check_len(scratch.len() >= self.shape.winternitz.min_scratch())?;
+        Error::check_len(scratch.len() >= self.params.min_scratch())?;
         let (randomizer, rest) = signature.split_first_chunk().ok_or(Error::InvalidSignature)?;
-        let selection = self.select(*randomizer, digest);
-        if signature.len() != selection.signature_len {
-            return Err(Error::InvalidSignature);
+        let (leaves, scratch) = octopus::positions(scratch, self.params.revealed());
+        let Selection { key: bottom, signature_len } = self.select(randomizer, digest, leaves);
+        Error::check_signature(signature.len() == signature_len)?;
+        let (porst, mut rest) = rest.split_at(rest.len() - self.shape.signature_len());
+        let mut node = porst::pk_from_sig(self.hash, bottom, leaves, porst.as_chunks().0, scratch);
+        if self.shape.layers == 0 {
+            // All that is left is the path of the PORST key itself.
+            let path = mem::take(&mut rest).as_chunks().0;
+            node = self.climb(node, bottom.tree as u32, path.len() as u32, |i| path[i as usize]);
         }
-        let (porst, layers) = rest.split_at(rest.len() - self.shape.signature_len());
-        let node = porst::pk_from_sig(
-            self.hash,
-            selection.key,
-            selection.leaves(),
-            porst.as_chunks().0,
-            scratch,
-        );
-        Ok(Claim {
-            seed: None,
-            bottom: selection.key,
-            node,
-            root: *key.0,
-            rest: Slice::new(layers),
-        })
+        Ok(Claim { seed: None, bottom, node, root: *key.0, rest: Slice::new(rest) })
     }
 
     /// Finishes `claims` of any keys side by side. `verdict` learns in order which of them hold.

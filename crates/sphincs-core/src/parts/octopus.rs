@@ -8,41 +8,60 @@ use crate::hash::{Address, Node, ShortHash};
 /// The height of the tree.
 pub(crate) const HEIGHT: u32 = 16;
 
-/// The most leaves that an octopus covers.
-pub(crate) const MAX_LEAVES: usize = 32;
+/// A node's position in its level. It is held as bytes, so that a list of any length fits in scratch
+/// nodes.
+pub(crate) type Position = [u8; 2];
+
+#[inline(always)]
+pub(crate) fn number(position: Position) -> u16 {
+    u16::from_ne_bytes(position)
+}
+
+/// Cuts a list of `len` positions off the front of `scratch`.
+pub(crate) fn positions(scratch: &mut [Node], len: usize) -> (&mut [Position], &mut [Node]) {
+    let (list, rest) = scratch.split_at_mut(nodes_for(len));
+    (&mut list.as_flattened_mut().as_chunks_mut().0[..len], rest)
+}
+
+const fn nodes_for(positions: usize) -> usize {
+    (positions * size_of::<Position>()).div_ceil(size_of::<Node>())
+}
+
+/// Scratch nodes for a list of so many `leaves`, and for their [`Plan`] or their [`climb`].
+pub(crate) const fn min_scratch(leaves: usize) -> usize {
+    nodes_for(leaves) + 2 * leaves
+}
 
 /// Nodes in the octopus of `leaves`, which are increasing.
 ///
 /// The first leaf needs a whole path. Each further one needs the nodes below the level at which
 /// it meets its left neighbour, and makes one of that neighbour's needless.
-pub(crate) fn node_count(leaves: &[u16]) -> usize {
-    let meetings = leaves.windows(2).map(|pair| (pair[0] ^ pair[1]).ilog2() as usize);
-    HEIGHT as usize + meetings.sum::<usize>() + 1 - leaves.len()
+pub(crate) fn node_count(leaves: &[Position]) -> usize {
+    let meetings = leaves.windows(2).map(|pair| (number(pair[0]) ^ number(pair[1])).ilog2());
+    HEIGHT as usize + meetings.sum::<u32>() as usize + 1 - leaves.len()
 }
 
 /// The increasing positions of the nodes that the verifier knows on one level.
-struct Known {
-    positions: [u16; MAX_LEAVES],
+struct Known<'a> {
+    positions: &'a mut [Position],
     len: usize,
 }
 
-impl Known {
-    fn new(leaves: &[u16]) -> Self {
-        let mut positions = [0; MAX_LEAVES];
-        positions[..leaves.len()].copy_from_slice(leaves);
-        Self { positions, len: leaves.len() }
+impl<'a> Known<'a> {
+    fn new(leaves: &'a mut [Position]) -> Self {
+        Self { len: leaves.len(), positions: leaves }
     }
 
     /// Moves a level up. For each parent, `visit` gets the rank and position of its first known
     /// child, and whether the other one is known too.
     fn rise(&mut self, mut visit: impl FnMut(usize, u16, bool)) {
+        let positions = &mut self.positions[..self.len];
         let mut child = 0;
         let mut parents = 0;
-        while child < self.len {
-            let position = self.positions[child];
-            let paired = child + 1 < self.len && self.positions[child + 1] == position ^ 1;
+        while let Some(position) = positions.get(child).copied().map(number) {
+            let paired = positions.get(child + 1).copied().map(number) == Some(position ^ 1);
             visit(child, position, paired);
-            self.positions[parents] = position / 2;
+            positions[parents] = (position / 2).to_ne_bytes();
             child += 1 + usize::from(paired);
             parents += 1;
         }
@@ -51,28 +70,31 @@ impl Known {
 }
 
 /// Which nodes an octopus holds, in its order.
-pub(crate) struct Plan {
-    positions: [u16; MAX_LEAVES * HEIGHT as usize],
+pub(crate) struct Plan<'a> {
+    positions: &'a [Position],
     /// Where each level begins in `positions`; the root's is empty.
     starts: [usize; HEIGHT as usize + 2],
 }
 
-impl Plan {
-    /// The octopus of `leaves`, which are increasing.
-    pub fn new(leaves: &[u16]) -> Self {
-        let mut plan = Self { positions: [0; _], starts: [0; _] };
-        let mut known = Known::new(leaves);
+impl<'a> Plan<'a> {
+    /// The octopus of `leaves`, which are increasing. It is kept in `scratch`.
+    pub fn new(leaves: &[Position], scratch: &'a mut [Node]) -> Self {
+        let (copy, scratch) = positions(scratch, leaves.len());
+        copy.copy_from_slice(leaves);
+        let mut known = Known::new(copy);
+        let (positions, _) = positions(scratch, node_count(leaves));
+        let mut starts = [0; _];
         let mut count = 0;
         for level in 1..=HEIGHT as usize {
             known.rise(|_, position, paired| {
                 if !paired {
-                    plan.positions[count] = position ^ 1;
+                    positions[count] = (position ^ 1).to_ne_bytes();
                     count += 1;
                 }
             });
-            plan.starts[level..].fill(count);
+            starts[level..].fill(count);
         }
-        plan
+        Self { positions, starts }
     }
 
     /// Writes the nodes of `row` that belong to the octopus, which starts at `offset`.
@@ -84,41 +106,48 @@ impl Plan {
 }
 
 /// Writes the nodes of `row` at the increasing `positions`, whose list starts at `offset`.
-pub(super) fn collect_sorted(positions: &[u16], row: &Row, offset: usize, sink: &mut dyn Sink) {
-    let skipped = positions.partition_point(|&position| u32::from(position) < row.first);
-    let nodes = positions[skipped..].iter().map_while(|&position| row.get(position.into()));
+pub(super) fn collect_sorted(
+    positions: &[Position],
+    row: &Row,
+    offset: usize,
+    sink: &mut dyn Sink,
+) {
+    let skipped = positions.partition_point(|&position| u32::from(number(position)) < row.first);
+    let nodes = positions[skipped..].iter().map_while(|&position| row.get(number(position).into()));
     for (slot, node) in (skipped..).zip(nodes) {
         sink.put(offset + 32 * slot, node);
     }
 }
 
-/// The root that the `nodes` at `leaves` and their `octopus` lead to. The tree's hash must not
-/// depend on positions, and the octopus must have [`node_count`] nodes.
+/// The root that the nodes at `leaves` and their `octopus` lead to. `table` has two nodes for each
+/// leaf, and starts with the leaves' own. Both lists are used up.
+///
+/// The tree's hash must not depend on positions, and the octopus must have [`node_count`] nodes.
 pub(crate) fn climb<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
     tree: Address,
-    leaves: &[u16],
-    nodes: &[Node],
+    leaves: &mut [Position],
+    table: &mut [Node],
     octopus: &[Node],
 ) -> Node {
     let mut known = Known::new(leaves);
-    let mut rows = [[Node::default(); 2 * MAX_LEAVES]; 2];
-    let [mut row, mut above] = rows.each_mut();
-    row[..nodes.len()].copy_from_slice(nodes);
     let mut used = 0;
     for level in 0..HEIGHT {
+        // Behind the pairs that it is spread into, the row is read before they reach it.
+        let row = known.len;
+        table.copy_within(..row, row);
         let mut filled = 0;
         known.rise(|child, position, paired| {
             let side = usize::from(position % 2);
-            above[filled + side] = row[child];
-            above[filled + 1 - side] = if paired { row[child + 1] } else { octopus[used] };
+            let sibling = if paired { table[row + child + 1] } else { octopus[used] };
+            table[filled + side] = table[row + child];
+            table[filled + 1 - side] = sibling;
             filled += 2;
             used += usize::from(!paired);
         });
-        merkle::join(hash, tree, level, 0, &mut above[..filled]);
-        core::mem::swap(&mut row, &mut above);
+        merkle::join(hash, tree, level, 0, &mut table[..filled]);
     }
-    row[0]
+    table[0]
 }
 
 #[cfg(test)]
@@ -157,9 +186,9 @@ mod tests {
     fn an_octopus_is_the_separate_paths_merged_and_leads_to_the_root() {
         let levels = levels();
         let mut random = 1u32;
-        for case in 0..MAX_LEAVES * 14 {
-            let crowding = case % 14;
-            let picked = (0..=case / 14).map(|_| {
+        let counts = (1..=33).chain([100, 1000]);
+        for (count, crowding) in counts.flat_map(|count| (0..14).map(move |shift| (count, shift))) {
+            let picked = (0..count).map(|_| {
                 random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
                 (random >> 16) as u16 >> crowding
             });
@@ -172,15 +201,17 @@ mod tests {
                 along(1).difference(&along(0)).map(|&(level, position)| levels[level][position]),
             );
 
-            let plan = Plan::new(&leaves);
-            let mut collected = std::vec![Node::default(); node_count(&leaves)];
+            let list = &mut Vec::from_iter(leaves.iter().map(|leaf| leaf.to_ne_bytes()));
+            let scratch = &mut std::vec![Node::default(); 2 * leaves.len()];
+            let plan = Plan::new(list, scratch);
+            let mut collected = std::vec![Node::default(); node_count(list)];
             for (level, nodes) in (0..).zip(&levels) {
                 plan.collect(&Row { level, first: 0, nodes }, 0, &mut collected.as_flattened_mut());
             }
             assert_eq!(collected, merged, "{leaves:?}");
 
             let nodes = Vec::from_iter(leaves.iter().map(|&leaf| levels[0][usize::from(leaf)]));
-            let root = climb(&Unaddressed, Address::default(), &leaves, &nodes, &merged);
+            let root = climb(&Unaddressed, Address::default(), list, &mut nodes.repeat(2), &merged);
             assert_eq!(root, levels[16][0], "{leaves:?}");
         }
     }

@@ -2,19 +2,22 @@
 //! octopus.
 
 use super::few_time;
-use super::merkle::{Collect, Position, Row};
-use super::octopus::{self, HEIGHT, Plan};
+use super::merkle::{self, Batch, Collect, Leaves, Row, Tree};
+use super::octopus::{self, HEIGHT, Plan, Position};
 use super::secret_trees::Secrets;
-use crate::flow::{Sink, Workers};
+use crate::flow::{Discard, Sink, Workers, Workspace};
 use crate::hash::{Address, Addresses, Kind, Node, ShortHash};
 
-struct Signature<'a> {
-    leaves: &'a [u16],
-    octopus: Plan,
-    offset: usize,
+const ROOT: merkle::Position = merkle::Position { level: HEIGHT, index: 0 };
+
+/// Collects the signature that opens the increasing `leaves`, from `offset` on.
+pub(crate) struct Opening<'a> {
+    pub leaves: &'a [Position],
+    pub octopus: Plan<'a>,
+    pub offset: usize,
 }
 
-impl Collect for Signature<'_> {
+impl Collect for &Opening<'_> {
     fn nodes(&self, row: &Row, sink: &mut dyn Sink) {
         self.octopus.collect(row, self.offset + 32 * self.leaves.len(), sink);
     }
@@ -24,23 +27,21 @@ impl Collect for Signature<'_> {
     }
 }
 
-/// Opens the increasing `leaves` of the key at `at`, writing from `offset` on. Returns its root.
+/// Writes an `opening` of the key at `at`. Returns its root.
 pub(crate) fn sign<K: Secrets>(
     key: &K,
     at: Address,
-    leaves: &[u16],
-    offset: usize,
+    opening: &Opening,
     workers: &mut dyn Workers<K>,
 ) -> Node {
-    let signature = Signature { leaves, octopus: Plan::new(leaves), offset };
-    few_time::tree(at, Position { level: HEIGHT, index: 0 }, signature).build(key, workers)
+    few_time::tree(at, ROOT, opening).build(key, workers)
 }
 
-/// The root that a `signature` of the right length leads to.
+/// The root that a `signature` of the right length leads to. `leaves` is used up.
 pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
     hash: &H,
     at: Address,
-    leaves: &[u16],
+    leaves: &mut [Position],
     signature: &[Node],
     scratch: &mut [Node],
 ) -> Node {
@@ -48,5 +49,31 @@ pub(crate) fn pk_from_sig<H: ShortHash<Node = Node> + ?Sized>(
     let nodes = &mut scratch[..leaves.len()];
     nodes.copy_from_slice(secrets);
     hash.f_chains(&Addresses::grid(at.to(Kind::FewTimeLeaf, 0, 0), 0), 0..1, nodes);
-    octopus::climb(hash, at.to(Kind::FewTimeTree, 0, 0), leaves, nodes, octopus)
+    octopus::climb(hash, at.to(Kind::FewTimeTree, 0, 0), leaves, scratch, octopus)
+}
+
+/// Leaves that are PORST public keys.
+pub(crate) struct PublicKeys;
+
+/// The tree of `height` whose leaves are the public keys of all PORST keys.
+pub(crate) fn tree_of_keys<C>(height: u32, collect: C) -> Tree<PublicKeys, C> {
+    let at = Address { kind: Kind::Tree, ..Address::default() };
+    Tree { at, root: merkle::Position { level: height, index: 0 }, leaves: PublicKeys, collect }
+}
+
+impl<K: Secrets> Leaves<K> for PublicKeys {
+    type Hash = K::Hash;
+    const GRAIN: u32 = 0;
+    const MAX_BITS: u32 = 0;
+
+    fn hash(key: &K) -> &K::Hash {
+        key.hypertree().hash
+    }
+
+    fn fill(&self, key: &K, batch: Batch, _: &dyn Collect, workspace: &mut Workspace) {
+        let at = key.hypertree().shape.key(0, batch.first.into());
+        // Its own leaves are not the tree's, and so count as no progress.
+        let inner = &mut Workspace { scratch: workspace.scratch, sink: &mut Discard };
+        workspace.scratch[0] = few_time::tree(at, ROOT, ()).treehash(key, ROOT, inner);
+    }
 }

@@ -168,7 +168,8 @@ impl Key for GravityKey {
     fn sign(&mut self, message: &[u8], scratch: &mut [Node]) -> Result<Vec<u8>, Error> {
         let scheme = Gravity::new(Self::PARAMS, &self.hash);
         let signer = scheme.signer(gravity::SecretKey::new(&self.secret));
-        let prepared = signer.prepare(&scheme.digesting().finish_with(message));
+        let lists = &mut [Node::default(); Workspace::SMALL];
+        let prepared = signer.prepare(&scheme.digesting().finish_with(message), lists)?;
         let top = top(&self.cache)?;
         written(prepared.signature_len(), scratch, |workspace| prepared.sign(top, workspace))
     }

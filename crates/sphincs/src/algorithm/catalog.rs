@@ -15,9 +15,9 @@ use crate::runtime::{Backend, Runtime};
 ///
 /// Parsing ignores letter case and `_` or `/` against `-`, so the standards' own spellings work.
 /// Besides the names of [`all`](Self::all) it takes those of custom sets, such as
-/// `custom-sha2-n16-h21-d3-a9-k18-w16-q20`, and of any levels of HSS, such as
-/// `hss-sha256-n32-h10-w8-h5-w4`. The public key of that knows only its top level and their number,
-/// and so is of `hss-sha256-n32-h10-w8-l2`.
+/// `custom-sha2-n16-h21-d3-a9-k18-w16-q20` and `custom-gravity-k32-h4-d3-c8-q20`, and of any levels
+/// of HSS, such as `hss-sha256-n32-h10-w8-h5-w4`. The public key of that knows only its top level and
+/// their number, and so is of `hss-sha256-n32-h10-w8-l2`.
 ///
 /// ```
 /// # #[cfg(feature = "slh-dsa")] {
@@ -60,7 +60,7 @@ impl Algorithm {
         #[cfg(feature = "sphincs-256")]
         schemes.extend(super::sphincs256::Choice::ALL.map(Scheme::Sphincs256));
         #[cfg(feature = "gravity")]
-        schemes.extend(super::gravity::SETS.map(|(_, params)| Scheme::Gravity(params)));
+        schemes.extend(super::gravity::set::NAMED.map(|(_, params)| Scheme::Gravity(params)));
         schemes.extend(named(Revision::Round2).map(Scheme::SlhDsa));
         schemes.into_iter().map(Self)
     }
@@ -70,6 +70,12 @@ impl Algorithm {
     pub(crate) fn of_set(set: SlhSet) -> Result<Self, Error> {
         set.check_custom()?;
         set.check_enabled().map(|()| Self(Scheme::SlhDsa(set)))
+    }
+
+    /// The algorithm of `set`, unless that is too large or too weak.
+    #[cfg(feature = "gravity")]
+    pub(crate) fn of_gravity(set: sphincs_core::gravity::Params) -> Result<Self, Error> {
+        super::gravity::set::check(&set).map(|()| Self(Scheme::Gravity(set)))
     }
 
     pub(crate) fn stateless(&self) -> Result<&dyn Stateless, Error> {
@@ -160,10 +166,14 @@ impl Algorithm {
 
     /// How established it is.
     pub fn standing(&self) -> Standing {
-        match self.slh_set() {
-            Some(set) => set.standing(),
-            None if self.is_stateful() => Standing::Standard,
-            None => Standing::Research,
+        match &self.0 {
+            Scheme::SlhDsa(set) | Scheme::HashSlhDsa(set) => set.standing(),
+            #[cfg(feature = "sphincs-256")]
+            Scheme::Sphincs256(_) => Standing::Research,
+            #[cfg(feature = "gravity")]
+            Scheme::Gravity(set) => super::gravity::set::standing(set),
+            #[allow(unreachable_patterns, reason = "the features decide")]
+            _ => Standing::Standard,
         }
     }
 
@@ -244,8 +254,12 @@ impl FromStr for Algorithm {
             let unknown = || Error::input(format!("unknown algorithm{shown}; {}", Set::PATTERN));
             return Set::parse(name).map(|set| Self(Scheme::Lms(set))).ok_or_else(unknown);
         }
+        #[cfg(feature = "gravity")]
+        if let Some(set) = super::gravity::set::parse_custom(name) {
+            return Self::of_gravity(set?);
+        }
         #[cfg(feature = "sphincs-plus")]
-        if let Some(rest) = name.strip_prefix("custom-") {
+        if let Some(rest) = SlhSet::custom_part(name) {
             return Self::of_set(SlhSet::parse_custom(rest)?);
         }
         #[cfg(feature = "xmss-mt")]

@@ -83,7 +83,7 @@ impl<H: GravityHash> GravityHash for Glitching<H> {
     type HMsg = H::HMsg;
 
     unchanged! {
-        fn prf_key(seed: &Node, layers: u8) -> H::PrfKey;
+        fn prf_key(seed: &Node, layers: u8, height: u32) -> H::PrfKey;
         fn h_msg() -> H::HMsg;
         fn keystream(key: &Node, first: u32, nodes: &mut [Node]);
     }

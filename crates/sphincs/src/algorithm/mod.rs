@@ -2,6 +2,8 @@
 //! `sphincs-hashes`, behind the traits of `family` and `stateful`.
 
 mod cache;
+#[cfg(any(feature = "sphincs-plus", feature = "gravity"))]
+pub(crate) mod calls;
 mod catalog;
 mod family;
 #[cfg(test)]
@@ -12,9 +14,11 @@ pub(crate) mod gravity;
 pub(crate) mod lms;
 mod passes;
 mod redundant;
+#[cfg(any(feature = "sphincs-plus", feature = "gravity"))]
+pub(crate) mod security;
 pub(crate) mod slh_dsa;
 #[cfg(feature = "sphincs-256")]
-mod sphincs256;
+pub(crate) mod sphincs256;
 mod standing;
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]
 pub(crate) mod stateful;

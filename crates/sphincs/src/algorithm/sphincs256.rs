@@ -28,7 +28,7 @@ impl Choice {
     pub(super) const ALL: [Self; 5] =
         [Self::ChaCha, Self::Haraka, Self::Keccak, Self::Sha256, Self::Simpira];
 
-    fn primitive(self, cpu: Cpu) -> Primitive {
+    pub(crate) fn primitive(self, cpu: Cpu) -> Primitive {
         match self {
             Self::ChaCha => ChaCha::with_cpu(cpu).into(),
             Self::Haraka => Haraka::with_cpu(cpu).into(),

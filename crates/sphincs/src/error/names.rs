@@ -11,6 +11,19 @@ pub(crate) fn normalized(name: &str) -> String {
     name.trim().to_ascii_lowercase().replace('_', "-")
 }
 
+/// The numbers in the next `parts` of a name, each after its letter, as in `k24`.
+#[cfg(any(feature = "sphincs-plus", feature = "gravity"))]
+pub(crate) fn lettered<'a, const N: usize>(
+    parts: &mut impl Iterator<Item = &'a str>,
+    letters: [u8; N],
+) -> Option<[u32; N]> {
+    let mut values = [0; N];
+    for (value, letter) in values.iter_mut().zip(letters) {
+        *value = parts.next()?.strip_prefix(char::from(letter))?.parse().ok()?;
+    }
+    Some(values)
+}
+
 /// Longer than any name.
 const MAX_LEN: usize = 80;
 

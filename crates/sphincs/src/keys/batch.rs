@@ -1,8 +1,8 @@
 use std::fmt;
 use std::io::Read;
 
+use sphincs_core::Node;
 use sphincs_core::gravity::{BatchTree, Digest, Gravity, Params, PublicKey};
-use sphincs_core::{Node, Workspace};
 use sphincs_hashes::Cpu;
 use sphincs_hashes::gravity::Haraka;
 
@@ -14,6 +14,7 @@ use super::wrong_length;
 use crate::algorithm::{Algorithm, Scheme, gravity};
 use crate::error::Error;
 use crate::message::{self, Message};
+use crate::runtime::Nodes;
 use crate::secret;
 
 /// Messages to be covered by one Gravity-SPHINCS signing operation, which counts once against the
@@ -130,7 +131,7 @@ impl VerifyingKey {
         check_len(self.algorithm(), signature.as_bytes())?;
         let digest = digest(params, self.cpu, message)?;
         let key = &PublicKey(&self.as_bytes().as_chunks().0[0]);
-        let scratch = &mut [Node::default(); Workspace::SMALL];
+        let scratch = &mut *Nodes::new(params.min_scratch());
         Gravity::new(params, &Haraka::with_cpu(self.cpu))
             .verify_batched(key, &digest, signature.as_bytes(), scratch)
             .map_err(Error::of)

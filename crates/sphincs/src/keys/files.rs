@@ -36,8 +36,8 @@ impl SigningKey {
         secret::wiping(|| Self::read(file, passphrase, runtime))
     }
 
-    /// The binary form of the key file: PKCS#8 (RFC 9909) for SLH-DSA, and this project's own
-    /// format for the algorithms that have no standard one.
+    /// The binary form of the key file: PKCS#8 (RFC 9909) for the sets of FIPS 205, and this
+    /// project's own format for the algorithms that have no standard one.
     pub fn to_der(&self) -> Zeroizing<Vec<u8>> {
         secret::wiping(|| self.document().binary)
     }

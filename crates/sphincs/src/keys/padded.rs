@@ -1,5 +1,6 @@
-//! The fixed-length form that the authors' programs write. After the octopus come zeros up to 16
-//! nodes per revealed secret, the octopus's node count as 16 little-endian bytes, and the rest.
+//! The fixed-length form that the programs of Gravity-SPHINCS's authors write. After the octopus (the
+//! secrets' merged authentication paths) come zeros up to 16 nodes per revealed secret, the octopus's
+//! node count as 16 little-endian bytes, and the rest.
 
 use sphincs_core::gravity::Params;
 
@@ -14,6 +15,17 @@ const COUNT_LEN: usize = 16;
 fn offsets(params: Params) -> (usize, usize) {
     let octopus = 32 * (1 + params.revealed());
     (octopus, octopus + 32 * 16 * params.revealed())
+}
+
+fn padded_len(params: Params) -> usize {
+    COUNT_LEN + params.signature_len(16 * params.revealed())
+}
+
+impl Algorithm {
+    /// Bytes in a [padded](Signature::to_padded) signature. Only Gravity-SPHINCS has that form.
+    pub fn padded_len(&self) -> Result<usize, Error> {
+        gravity_params(*self, "padded form").map(padded_len)
+    }
 }
 
 impl Signature {
@@ -39,7 +51,7 @@ impl Signature {
     pub fn from_padded(algorithm: Algorithm, padded: &[u8]) -> Result<Self, Error> {
         let params = gravity_params(algorithm, "padded form")?;
         let (octopus, count_offset) = offsets(params);
-        let len = COUNT_LEN + params.signature_len(16 * params.revealed());
+        let len = padded_len(params);
         if padded.len() != len {
             let found = padded.len();
             return Err(Error::invalid(format!(

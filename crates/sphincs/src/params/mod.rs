@@ -1,6 +1,6 @@
-//! SPHINCS+ parameter sets: what one costs, and a search for better ones.
+//! What a parameter set costs, and a search for better ones of SPHINCS+.
 //!
-//! The method is that of Lee, Kang, Cho and Yum, "New Parameter Sets for SPHINCS+".
+//! The search is that of Lee, Kang, Cho and Yum, "New Parameter Sets for SPHINCS+".
 //!
 //! ```
 //! use sphincs::params::Search;
@@ -17,9 +17,14 @@
 #[cfg(feature = "plot")]
 mod plot;
 mod predict;
+#[cfg(all(feature = "gravity", feature = "sphincs-256"))]
+mod research;
 mod search;
 mod set;
 
 pub use self::predict::Times;
+#[cfg(all(feature = "gravity", feature = "sphincs-256"))]
+pub use self::research::ResearchSet;
 pub use self::search::{CostModel, Outcome, Search};
 pub use self::set::{HashSuite, ParameterSet};
+pub use crate::algorithm::calls::{Calls, Counts};

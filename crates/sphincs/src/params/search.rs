@@ -2,9 +2,9 @@ use sphincs_core::slh_dsa::Params;
 
 use super::set::{HashSuite, ParameterSet};
 use crate::algorithm::Algorithm;
+use crate::algorithm::calls::MAX_CALLS;
+use crate::algorithm::security::fors_bits;
 use crate::algorithm::slh_dsa::SlhSet;
-use crate::algorithm::slh_dsa::cost::MAX_SIGNING_CALLS;
-use crate::algorithm::slh_dsa::security::fors_bits;
 use crate::error::Error;
 
 /// How the cost of signing is counted.
@@ -217,7 +217,7 @@ impl Search {
         let (matches, mut sets) = self.survey();
         let mut cheapest = u64::MAX;
         let mut front = Vec::new();
-        sets.retain(|set| set.sign_calls() <= MAX_SIGNING_CALLS);
+        sets.retain(|set| set.sign_calls() <= MAX_CALLS);
         sets.sort_by_cached_key(|set| (set.signature_len(), self.model.cost(set)));
         for set in sets {
             if self.model.cost(&set) < cheapest {

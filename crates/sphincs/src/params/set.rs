@@ -4,8 +4,8 @@ use std::str::FromStr;
 use sphincs_core::slh_dsa::Params;
 
 use crate::algorithm::Algorithm;
-use crate::algorithm::slh_dsa::cost::{self, Calls};
-use crate::algorithm::slh_dsa::{SlhSet, Suite};
+use crate::algorithm::calls::Counts;
+use crate::algorithm::slh_dsa::{SlhSet, Suite, cost};
 use crate::error::{Error, names};
 
 /// The hash functions of a set, parsed from `sha2` or `shake` (those of FIPS 205), or from
@@ -62,19 +62,24 @@ impl ParameterSet {
         self.0.fors_bits()
     }
 
+    /// The calls of each operation, by their kind.
+    pub fn counts(&self) -> Counts {
+        cost::counts(&self.0.params)
+    }
+
     /// Calls of `PRF`, `F`, `H` and `T` in key generation.
     pub fn keygen_calls(&self) -> u64 {
-        Calls::of_keygen(&self.0.params).total()
+        self.counts().keygen.total()
     }
 
     /// Those calls in signing.
     pub fn sign_calls(&self) -> u64 {
-        Calls::of_signing(&self.0.params).total()
+        self.counts().sign.total()
     }
 
     /// Those calls in verifying, at most; the average is about half.
     pub fn verify_calls(&self) -> u64 {
-        Calls::of_verifying(&self.0.params).total()
+        self.counts().verify.total()
     }
 
     /// The cost of signing as the paper counts it (equation 3): SHAKE256 calls in robust mode.
@@ -136,7 +141,7 @@ impl FromStr for ParameterSet {
         if name.contains('=') {
             return Self::parse_list(&name);
         }
-        if let Some(rest) = name.strip_prefix("custom-") {
+        if let Some(rest) = SlhSet::custom_part(&name) {
             return SlhSet::parse_custom(rest).map(Self);
         }
         let algorithm: Algorithm = text.parse()?;

@@ -9,7 +9,7 @@ pub(crate) type Progress = dyn Fn(u64, u64) + Send + Sync;
 
 /// How a key does its work. No setting changes a byte of the results.
 ///
-/// The default is the fastest back ends of this CPU, on the caller's thread.
+/// The default is the back ends that detection chooses for this CPU, on the caller's thread.
 #[derive(Clone)]
 pub struct Runtime {
     pub(crate) cpu: Cpu,

@@ -46,6 +46,10 @@ pub struct Sign {
     #[arg(long)]
     pub batch: bool,
 
+    /// Write the fixed-length form of Gravity-SPHINCS's authors
+    #[arg(long, conflicts_with_all = ["batch", "digest"])]
+    pub padded: bool,
+
     /// Print a JSON object per line, for each signature
     #[arg(long)]
     pub json: bool,

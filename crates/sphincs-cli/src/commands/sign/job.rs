@@ -9,7 +9,7 @@ use sphincs::{Algorithm, ErrorKind, Options, Signature, SigningKey};
 use super::args::Sign;
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::keys::Key;
-use crate::message::{Message, Reading, Seal};
+use crate::message::{Message, Opened, Reading};
 use crate::output::{self, Destination, Inputs};
 use crate::report::{Identity, Report, Subject};
 use crate::{in_order, input, streams};
@@ -21,7 +21,7 @@ type Attempt = std::result::Result<Signature, sphincs::Error>;
 
 /// What came of signing a file that could be opened.
 pub struct Signed<'a> {
-    seal: Seal<'a>,
+    opened: Opened<'a>,
     signature: Result<Signature>,
 }
 
@@ -71,6 +71,11 @@ impl Job<'_> {
         Destination::new(path, &self.inputs)
     }
 
+    /// The bytes of `signature`, in the form that was asked for.
+    pub fn encode(&self, signature: Signature) -> Result<Vec<u8>> {
+        Ok(if self.args.padded { signature.to_padded(self.algorithm)? } else { signature.into() })
+    }
+
     /// Prints the line for a signature that has been `written`, or has not.
     pub fn report(&self, subject: Subject, written: Result<Destination>) -> Result {
         let path = match written {
@@ -97,7 +102,7 @@ impl Job<'_> {
             Err(ErrorKind::Io) if message.reading == Reading::Failed => file,
             _ => &self.args.key,
         };
-        Ok(Signed { seal: message.seal, signature: attempt.about(at_fault) })
+        Ok(Signed { opened: message.opened, signature: attempt.about(at_fault) })
     }
 
     /// Gives `file` its signature, which may have been made `ahead` of its turn.
@@ -109,7 +114,7 @@ impl Job<'_> {
         let destination = self.destination(file)?;
         // A file may change until its turn, and is then signed anew.
         let signed = match ahead {
-            Some(signed) if signed.seal.check().is_ok() => signed,
+            Some(signed) if signed.opened.check().is_ok() => signed,
             _ => self.read(file, self.report.quiet, |message, options| match key {
                 Key::Stateless(key) => Ok(key.sign_reader(message, options)),
                 Key::Stateful(key) => {
@@ -119,8 +124,8 @@ impl Job<'_> {
                 Key::Public(_) => unreachable!("a public key was refused"),
             })?,
         };
-        signed.seal.check()?;
-        destination.write(signed.signature?.as_bytes()).map(|()| destination)
+        signed.opened.check()?;
+        destination.write(&self.encode(signed.signature?)?).map(|()| destination)
     }
 
     pub fn sign_digest(&self, key: &SigningKey, digest: &[u8]) -> Result {
@@ -155,7 +160,7 @@ impl Job<'_> {
             let destination = self.destination(file)?;
             let mut message = Message::open(file, 1, self.report.quiet)?;
             let position = batch.push(&mut message).about(file)?;
-            members.push((file, message.seal, destination, position));
+            members.push((file, message.opened, destination, position));
             Ok(())
         };
         let added = keep_going(self.files.iter().map(|file| {
@@ -165,9 +170,9 @@ impl Job<'_> {
             return added;
         }
         let signed = batch.sign_with(&self.args.options()).about(&self.args.key)?;
-        let delivered = members.into_iter().map(|(file, seal, destination, position)| {
+        let delivered = members.into_iter().map(|(file, opened, destination, position)| {
             let signature = signed.signature(position).expect("the position is the batch's own");
-            let written = seal.check().and_then(|()| destination.write(signature.as_bytes()));
+            let written = opened.check().and_then(|()| destination.write(signature.as_bytes()));
             self.report(Subject::File(file), written.map(|()| destination))
         });
         keep_going(delivered.chain([added]))

@@ -65,7 +65,9 @@ impl Job<'_> {
     fn check_not_input(&self, output: &Path, list: &Path) -> Result {
         let len = fs::metadata(output).about(output)?.len() as usize;
         let is_free = self.args.output.is_none() || output::target(output) == output::target(list);
-        if is_free || len == 0 || self.algorithm.signature_len().contains(&len) {
+        let is_signature = self.algorithm.signature_len().contains(&len)
+            || self.algorithm.padded_len().is_ok_and(|padded| padded == len);
+        if is_free || len == 0 || is_signature {
             return Ok(());
         }
         Err(Failure::new("this is one of the inputs, and will not be replaced")).about(output)
@@ -115,8 +117,8 @@ impl Job<'_> {
             Key::Stateful(key) => key.sign_with(&bytes, &self.args.options()),
             Key::Public(_) => unreachable!("a public key was refused"),
         };
-        let signature = signature.about(&self.args.key)?;
-        let written = list_destination.write_with(&bytes, &destination, signature.as_bytes());
+        let signature = &self.encode(signature.about(&self.args.key)?)?;
+        let written = list_destination.write_with(&bytes, &destination, signature);
         if !matches!(list_destination, Destination::File(_)) && !self.args.json {
             return written;
         }

@@ -42,6 +42,11 @@ pub fn run(args: &Sign, global: &Global) -> Result {
     drop(file);
     let algorithm = key.algorithm();
     args.options.check(algorithm)?;
+    if args.padded && algorithm.padded_len()? > input::MAX_LEN {
+        return Err(Failure::new(format!(
+            "a padded signature of {algorithm} would be over 16 MiB, too large to verify"
+        )));
+    }
     limits::note_draft(algorithm);
 
     let job = Job {

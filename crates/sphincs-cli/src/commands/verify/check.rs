@@ -194,7 +194,7 @@ impl Checker<'_> {
     fn hint(&self, algorithm: Algorithm, len: usize) -> Option<String> {
         let Verify { batch, padded, options, .. } = self.args;
         let lens = algorithm.signature_len();
-        let is_gravity = lens.start() != lens.end() && !algorithm.is_stateful();
+        let is_gravity = algorithm.padded_len().is_ok();
         let has_contexts = Options::default().context(b"?").check(algorithm).is_ok();
         Some(match len % 32 {
             8 if is_gravity && !batch => "; a batch signature needs --batch".into(),

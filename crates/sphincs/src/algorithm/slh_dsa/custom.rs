@@ -3,10 +3,11 @@
 use sphincs_core::slh_dsa::{Params, Revision};
 use sphincs_hashes::slh_dsa::Mode;
 
-use super::cost::{Calls, MAX_SIGNING_CALLS};
-use super::security::fors_bits;
+use super::cost;
 use super::set::{HASHES, STANDARD_SIGNATURES_LOG2, SlhSet, Suite};
-use crate::error::Error;
+use crate::algorithm::calls::MAX_CALLS;
+use crate::algorithm::security::fors_bits;
+use crate::error::{Error, names};
 
 impl Suite {
     /// That of the SHA2 sets of FIPS 205.
@@ -44,7 +45,12 @@ impl SlhSet {
         Ok(Self { suite, params, signatures_log2: q, is_draft: false })
     }
 
-    /// Parses what follows `custom-`.
+    /// What follows `custom-` in a normalized `name`, unless that is another family's.
+    pub(crate) fn custom_part(name: &str) -> Option<&str> {
+        name.strip_prefix("custom-").filter(|rest| !rest.starts_with("gravity"))
+    }
+
+    /// Parses that.
     pub(crate) fn parse_custom(name: &str) -> Result<Self, Error> {
         let malformed = || {
             Error::input(
@@ -53,13 +59,7 @@ impl SlhSet {
         };
         let mut parts = name.split('-');
         let hash = parts.next().unwrap_or_default();
-        let mut values = [0; 7];
-        for (value, letter) in values.iter_mut().zip("nhdakwq".chars()) {
-            *value = parts
-                .next()
-                .and_then(|part| part.strip_prefix(letter)?.parse().ok())
-                .ok_or_else(malformed)?;
-        }
+        let values = names::lettered(&mut parts, *b"nhdakwq").ok_or_else(malformed)?;
         let suite = Suite::parse(hash, parts.next())?;
         if parts.next().is_some() { Err(malformed()) } else { Self::new(suite, values) }
     }
@@ -77,8 +77,8 @@ impl SlhSet {
             return Ok(());
         }
         let name = self.name();
-        let calls = Calls::of_signing(&self.params).total();
-        if calls > MAX_SIGNING_CALLS {
+        let calls = cost::counts(&self.params).sign.total();
+        if calls > MAX_CALLS {
             return Err(Error::input(format!(
                 "{name} is too large: a signature takes {calls} hash calls, and the limit is 2^32"
             )));

@@ -6,8 +6,6 @@ pub(crate) mod cost;
 mod custom;
 #[cfg(any(feature = "slh-dsa", feature = "sphincs-plus"))]
 pub(crate) mod operations;
-#[cfg(feature = "sphincs-plus")]
-pub(crate) mod security;
 mod set;
 
 pub(crate) use self::set::SlhSet;

@@ -1,18 +1,17 @@
 use sphincs_core::gravity::{Digest, Gravity, Params, PublicKey, SecretKey};
 use sphincs_core::slh_dsa::Context;
-use sphincs_core::{Claim, Node, Workspace};
+use sphincs_core::{Claim, Node};
 use sphincs_hashes::gravity::Haraka;
 use sphincs_hashes::{Backend, Cpu};
 
-use super::family::{
+use super::set;
+use crate::algorithm::family::{
     Facts, Family, Kept, Outcome, Request, Secret, Signed, Stateless, TopTree, settled, sized,
     written,
 };
 use crate::error::Error;
 use crate::message::{Message, Pending};
 use crate::runtime::{Nodes, Runtime, Threads};
-
-pub(super) const SETS: [(&str, Params); 3] = [("s", Params::S), ("m", Params::M), ("l", Params::L)];
 
 pub(crate) fn digesting(params: Params, cpu: Cpu) -> Pending<Digest> {
     Pending::after(Gravity::new(params, &Haraka::with_cpu(cpu)).digesting(), Ok)
@@ -34,11 +33,12 @@ pub(crate) fn sign_digest(
 ) -> Result<Vec<u8>, Error> {
     let hash = Haraka::with_cpu(key.runtime.cpu);
     #[cfg(test)]
-    let hash = super::glitch::Glitching(hash);
+    let hash = crate::algorithm::glitch::Glitching(hash);
     let scheme = Gravity::new(params, &hash);
     key.sign(redundant, &mut |store| {
         let signer = scheme.signer(SecretKey::new(sized(key.seed)));
-        let prepared = signer.prepare(digest);
+        let lists = &mut *Nodes::new(params.min_scratch());
+        let prepared = signer.prepare(digest, lists).map_err(Error::of)?;
         written(key.runtime, prepared.signature_len(), |threads| {
             prepared.sign_with(key.top, store, threads)
         })
@@ -47,7 +47,7 @@ pub(crate) fn sign_digest(
 
 impl Family for Params {
     fn name(&self) -> String {
-        format!("gravity-{}", SETS.iter().find(|row| row.1 == *self).map_or("", |row| row.0))
+        set::name(self)
     }
 
     fn facts(&self) -> Facts {
@@ -73,7 +73,7 @@ impl Family for Params {
         let hash = Haraka::with_cpu(cpu);
         Ok(Pending::after(Gravity::new(params, &hash).digesting(), move |digest| {
             let key = &PublicKey(sized(&kept.public));
-            let scratch = &mut *Nodes::new(Workspace::SMALL);
+            let scratch = &mut *Nodes::new(params.min_scratch());
             let scheme = Gravity::new(params, &hash);
             scheme.verify(key, &digest, &kept.signature, scratch).map_err(Error::of)
         }))
@@ -82,7 +82,7 @@ impl Family for Params {
     fn verify_all(&self, cpu: Cpu, _: Context, batch: &[Signed]) -> Vec<Result<(), Error>> {
         let hash = Haraka::with_cpu(cpu);
         let scheme = Gravity::new(*self, &hash);
-        let scratch = &mut *Nodes::new(Claim::SCRATCH);
+        let scratch = &mut *Nodes::new(Claim::SCRATCH.max(self.min_scratch()));
         let claims = Vec::from_iter(batch.iter().map(|signed| {
             let digest = scheme.digesting().finish_with(signed.message);
             scheme.claim(&PublicKey(sized(signed.public)), &digest, signed.signature, scratch)
@@ -93,8 +93,7 @@ impl Family for Params {
 
 impl Stateless for Params {
     fn top_tree(&self) -> TopTree {
-        let cached_levels = self.cache_levels();
-        TopTree { height: 5 + cached_levels, cached_levels, is_stored: true }
+        TopTree { height: self.top_height(), cached_levels: self.cache_levels(), is_stored: true }
     }
 
     fn build(&self, cpu: Cpu, seed: &[u8], threads: &mut Threads) -> Result<Node, Error> {

@@ -1,5 +1,3 @@
-//! The hash of Gravity-SPHINCS.
-
 use aes::Aes256Enc;
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use sphincs_core::gravity::GravityHash;
@@ -10,7 +8,7 @@ use crate::engine::{AesCall, Chains, Encode, Encoder, Engine, Engines, Group, Ru
 use crate::kernels::{aes256, haraka};
 use crate::lanes::piece::big_endian;
 use crate::lanes::{Aes, Piece};
-pub use crate::message::Message;
+use crate::message::Message;
 
 const ROUNDS: usize = 6;
 
@@ -51,8 +49,8 @@ impl GravityHash for Haraka {
     type PrfKey = PrfKey;
     type HMsg = Message;
 
-    fn prf_key(&self, seed: &Node, layers: u8) -> PrfKey {
-        let mut key = PrfKey { schedule: Default::default(), counter: Counter { layers } };
+    fn prf_key(&self, seed: &Node, layers: u8, height: u32) -> PrfKey {
+        let mut key = PrfKey { schedule: Default::default(), counter: Counter { layers, height } };
         aes256::expand(seed, &mut key.schedule);
         key
     }
@@ -128,16 +126,17 @@ impl Drop for PrfKey {
 #[derive(Clone, Copy)]
 struct Counter {
     layers: u8,
+    height: u32,
 }
 
 impl Encode for Counter {
     #[cfg_attr(optimized, inline(always))]
     fn encode(self, at: Address) -> [Piece; 2] {
         // Gravity counts layers from the top, with PORST below the last, and numbers keys across a
-        // layer's trees of 32.
+        // layer's trees.
         let above = if at.kind == Kind::FewTimeSecret { 0 } else { at.layer.wrapping_add(1) };
         let layer = self.layers.wrapping_sub(above);
-        let key = at.tree << 5 ^ u64::from(at.key);
+        let key = at.tree << self.height ^ u64::from(at.key);
         [big_endian(key, u64::from(layer) << 32 | u64::from(at.index << 1)), [0; 16]]
     }
 }

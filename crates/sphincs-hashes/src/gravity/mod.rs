@@ -1,0 +1,5 @@
+//! The hash of Gravity-SPHINCS.
+
+mod hash;
+
+pub use self::hash::Haraka;

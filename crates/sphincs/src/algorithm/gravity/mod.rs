@@ -1,0 +1,6 @@
+//! Gravity-SPHINCS.
+
+mod operations;
+pub(crate) mod set;
+
+pub(crate) use self::operations::{digesting, sign_digest, tree_over};

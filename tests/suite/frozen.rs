@@ -13,7 +13,8 @@ fn public(stem: &str) -> VerifyingKey {
 
 #[test]
 fn public_keys_verify_their_signatures() {
-    for stem in FROZEN_KEYS {
+    let others = ["custom-gravity", "gravity-no-layers", "draft", "xmss-mt-shake"];
+    for stem in FROZEN_KEYS.into_iter().chain(others) {
         assert!(is_valid(&public(stem), MESSAGE, &frozen(&format!("{stem}.sig"))), "{stem}");
     }
     let gravity = public("gravity");
@@ -30,6 +31,8 @@ fn secret_keys_make_the_same_signatures() {
         ("slh-dsa", "encrypted.key"),
         ("slh-dsa", "encrypted.der"),
         ("sphincs-256", "encrypted.key"),
+        ("custom-gravity", "encrypted.key"),
+        ("gravity-no-layers", "key"),
     ]) {
         let key = SigningKey::decode(
             &frozen(&format!("{stem}.{form}")),
@@ -48,6 +51,7 @@ fn states_go_on_across_a_tree_boundary() {
         ("xmss-mt", "key", 30, 40),
         ("xmss-mt", "v2.key", 31, 40),
         ("xmss-mt-tall", "key", 1000, 60),
+        ("xmss-mt-shake", "key", 1, 32),
     ] {
         let mut store = Memory(frozen(&format!("{stem}.{form}")));
         let mut key = StatefulKey::open(&mut store, &Runtime::default()).unwrap();
@@ -68,6 +72,8 @@ fn states_of_format_3_go_on_to_their_ends() {
         ("lms", "key", 1..24),
         ("lms", "encrypted.key", 24..32),
         ("hss", "key", 30..70),
+        ("hss", "encrypted.key", 30..70),
+        ("lms", "spent.key", 24..24),
     ] {
         let mut store = Memory(frozen(&format!("{stem}.{form}")));
         let mut key =
@@ -85,6 +91,16 @@ fn a_key_that_holds_its_tree_makes_the_same_signature() {
     let signature = key.sign_with(MESSAGE, &Options::default().deterministic()).unwrap();
     assert_eq!(signature.as_bytes(), frozen("custom-tall.sig"));
     assert_eq!(key.to_pem().as_bytes(), frozen("custom-tall.key"));
+}
+
+#[test]
+fn keys_are_written_again_as_they_are() {
+    for stem in ["draft", "custom-gravity", "gravity-no-layers"] {
+        let file = frozen(&format!("{stem}.key"));
+        let key = SigningKey::from_pem(&file).unwrap();
+        assert_eq!(key.to_pem().as_bytes(), file, "{stem}");
+        assert_eq!(key.verifying_key().to_pem().as_bytes(), frozen(&format!("{stem}.key.pub")));
+    }
 }
 
 /// Its signer was killed with the journal whole, and the key itself half written.

@@ -78,3 +78,14 @@ fn the_frozen_list_is_valid_and_is_written_again_as_it_is() {
     let digest = Prehash::Sha2_256.digest(MESSAGE).unwrap();
     assert_eq!(manifest.get(&names[1]), Some((Prehash::Sha2_256, &digest[..])));
 }
+
+#[test]
+fn the_frozen_list_of_sha_512_is_valid_too() {
+    let list = frozen("manifest-sha512");
+    let key = sphincs::VerifyingKey::from_pem(frozen("gravity.key.pub")).unwrap();
+    assert!(is_valid(&key, &list, &frozen("manifest-sha512.sig")));
+    let manifest = Manifest::parse(&list).unwrap();
+    assert_eq!(manifest.to_bytes(), list);
+    let digest = Prehash::Sha2_512.digest(MESSAGE).unwrap();
+    assert_eq!(manifest.get(&name("message")), Some((Prehash::Sha2_512, &digest[..])));
+}

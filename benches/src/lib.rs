@@ -1,5 +1,6 @@
 //! What the benchmarks and their reports share.
 
+pub mod counting;
 pub mod limit;
 pub mod rounds;
 pub mod xmss_chacha;
@@ -21,7 +22,8 @@ pub fn limit_name(name: &Name) -> Name {
 }
 
 /// Schemes of other kinds that are timed for scale, with the bytes in their signatures.
-pub const FOR_SCALE: [(&str, usize); 2] = [("ed25519", 64), ("ml-dsa-65", 3309)];
+pub const FOR_SCALE: [(&str, usize); 3] =
+    [("ed25519", 64), ("ml-dsa-65", 3309), ("falcon-1024", 1280)];
 
 /// Makes one of SPHINCS-256's primitives.
 pub type Make = fn(Cpu) -> Primitive;

@@ -7,6 +7,8 @@
 #[path = "../../crates/sphincs/examples/own_hash/blake3_hash.rs"]
 mod blake3_hash;
 mod by_criterion;
+#[cfg(feature = "peers")]
+mod for_scale;
 mod in_rounds;
 mod outside;
 #[cfg(feature = "peers")]
@@ -27,6 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     outside::add(suite, "blake3", blake3_hash::Blake3([0; 32]));
     #[cfg(feature = "peers")]
     peers::add(suite);
+    #[cfg(feature = "peers")]
+    for_scale::add(suite);
     let benchmarks = suite.with_limits();
 
     // Cargo adds `--bench`.

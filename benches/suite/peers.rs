@@ -1,5 +1,4 @@
-//! Other crates' SLH-DSA, LMS and XMSS, with the crate's name in the place of a back end, and two
-//! schemes of other kinds for scale.
+//! Other crates' SLH-DSA, LMS and XMSS, with the crate's name in the place of a back end.
 //!
 //! The peers that follow FIPS 205 verify the signatures that we verify. `pqcrypto-sphincsplus` is
 //! pre-standard, the same work with other bytes, so it verifies its own.
@@ -9,15 +8,15 @@ use purecrypto::rng::OsRng;
 use purecrypto::slhdsa as pure;
 use purecrypto::xmss::{XmssMtParamSet, XmssMtPrivateKey, XmssParamSet, XmssPrivateKey};
 use sphincs::Runtime;
-use sphincs::signature::{Keypair, Signer, Verifier};
-use sphincs_benches::{FOR_SCALE, MANY};
+use sphincs::signature::{Signer, Verifier};
+use sphincs_benches::MANY;
 
 use crate::schemes::{WALK, fixed_key, lead, signed_by};
 use crate::signed::{MESSAGES, Signed};
 use crate::suite::{Lazy, Suite, lazy};
 
 /// Key generation, and signing the first `messages` messages. Returns the key that signs.
-fn signer<K, S>(
+pub fn signer<K, S>(
     suite: &mut Suite,
     [algorithm, name]: [&str; 2],
     messages: usize,
@@ -35,7 +34,7 @@ where
     key
 }
 
-fn verifier<K: 'static, S: 'static>(
+pub fn verifier<K: 'static, S: 'static>(
     suite: &mut Suite,
     [algorithm, name]: [&str; 2],
     signed: impl FnOnce() -> (K, Signed<S>) + 'static,
@@ -141,17 +140,6 @@ fn purecrypto_stateful(suite: &mut Suite) {
     }
 }
 
-/// A crate with the traits of `signature`. ML-DSA's signing time varies with the message too.
-fn for_scale<K, S>(suite: &mut Suite, names: [&str; 2], generate: fn() -> K)
-where
-    K: Keypair<VerifyingKey: Verifier<S>> + Signer<S> + 'static,
-    S: 'static,
-{
-    let key = signer(suite, names, MANY, generate, |key, message| key.sign(message));
-    let signed = move || (key.verifying_key(), Signed::by(|message| key.sign(message)));
-    verifier(suite, names, signed, |key, message, sig| key.verify(message, sig).is_ok());
-}
-
 pub fn add(suite: &mut Suite) {
     sets! { suite;
         "slh-dsa-sha2-128s", 16, Sha2_128s, Sha2_128s, slh_dsa_sha2_128s, sphincssha2128ssimple;
@@ -168,10 +156,4 @@ pub fn add(suite: &mut Suite) {
         "slh-dsa-shake-256f", 32, Shake256f, Shake_256f, slh_dsa_shake_256f, sphincsshake256fsimple;
     }
     purecrypto_stateful(suite);
-    for_scale::<_, ed25519_dalek::Signature>(suite, [FOR_SCALE[0].0, "ed25519-dalek"], || {
-        ed25519_dalek::SigningKey::from_bytes(std::hint::black_box(&[1; 32]))
-    });
-    for_scale::<_, ml_dsa::Signature<ml_dsa::MlDsa65>>(suite, [FOR_SCALE[1].0, "ml-dsa"], || {
-        ml_dsa::SigningKey::<ml_dsa::MlDsa65>::from_seed(&[1; 32].into())
-    });
 }

@@ -5,8 +5,10 @@ use sphincs::hidden::{self, State};
 use sphincs::{
     Algorithm, Backend, Options, Runtime, Signature, SigningKey, Standing, VerifyingKey,
 };
-use sphincs_benches::{MANY, xmss_chacha};
+use sphincs_benches::MANY;
+use sphincs_benches::xmss_chacha::{self, Stored};
 use sphincs_core::{Node, Workspace};
+use sphincs_hashes::ChaCha;
 
 use crate::signed::Signed;
 use crate::suite::{Lazy, Suite, keep, lazy};
@@ -138,10 +140,11 @@ fn xmss_over_chacha(suite: &mut Suite) {
     let name = "xmssmt-chacha-20-2";
     let chacha: Algorithm = "sphincs-256-chacha".parse().unwrap();
     let backend = &chacha.backend(&Runtime::default()).to_string();
+    let hash = keep(xmss_chacha::Hash::<Stored<ChaCha>>::default());
     let scratch = || vec![Node::default(); Workspace::FAST];
     let generate = move || {
         let mut cache = vec![Node::default(); xmss_chacha::SET.cache_len()];
-        (xmss_chacha::generate(&mut cache, &mut scratch()).unwrap(), cache)
+        (xmss_chacha::generate(hash, &mut cache, &mut scratch()).unwrap(), cache)
     };
     // The root, and a function that signs at each index in turn.
     let signer = move || {
@@ -152,7 +155,7 @@ fn xmss_over_chacha(suite: &mut Suite) {
             let mut signature = vec![0; xmss_chacha::SET.signature_len()];
             let index = indices.next().unwrap();
             let sink = &mut &mut signature[..];
-            xmss_chacha::sign(&mut cache, index, message, &mut scratch, sink).unwrap();
+            xmss_chacha::sign(hash, &mut cache, index, message, &mut scratch, sink).unwrap();
             signature
         })
     };
@@ -168,6 +171,7 @@ fn xmss_over_chacha(suite: &mut Suite) {
     suite.add_using(["verify", name, backend], MANY, signed, move |(root, signed)| {
         signed.verify_each(|message, signature| {
             xmss_chacha::verify(
+                hash,
                 root,
                 message,
                 &mut sphincs_core::Slice::new(signature),

@@ -231,7 +231,7 @@ fn a_keyring_gives_every_key_or_says_which_is_wrong() {
         assert_eq!(VerifyingKey::all_from_pem(&saved).unwrap(), keys);
         assert_eq!(KeyKind::all_of(&saved).unwrap().len(), 4);
     }
-    let read = |text: String| VerifyingKey::all_from_pem(text.as_bytes());
+    let read = |text: String| VerifyingKey::all_from_pem(text);
     assert_says!(
         read(ring.replace("-----BEGIN CERTIFICATE-----", "")),
         "key 2 of the file: its BEGIN"

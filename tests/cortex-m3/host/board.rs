@@ -17,7 +17,7 @@ impl Board {
         let folder = TempDir::new().unwrap();
         let mut qemu = Command::new("timeout");
         qemu.args(
-            "60 qemu-system-arm -machine lm3s6965evb -cpu cortex-m3 -display none -serial none"
+            "300 qemu-system-arm -machine lm3s6965evb -cpu cortex-m3 -display none -serial none"
                 .split(' '),
         );
         qemu.args(

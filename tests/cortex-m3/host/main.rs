@@ -1,18 +1,23 @@
 //! Runs the firmware images of a folder under QEMU, checks their work against this machine's, and
 //! prints their figures. `tests/cortex-m3/run` builds them and calls this.
+//!
+//! With `papers` after the folder, it runs the signers that "ARMed SPHINCS" compares.
 
 mod board;
 mod boot_loader;
 mod engine;
 mod signers;
 mod verifiers;
-#[path = "../../../benches/src/xmss_chacha.rs"]
+#[path = "../../../benches/src/xmss_chacha/mod.rs"]
 #[expect(dead_code, reason = "the device generates and signs")]
 mod xmss_chacha;
 
 fn main() {
     let images = std::env::args_os().nth(1).expect("name the images' folder");
     let images = &std::fs::canonicalize(images).unwrap();
+    if std::env::args().nth(2).as_deref() == Some("papers") {
+        return signers::compare(images);
+    }
     let excesses = [verifiers::check(&images.join("verifiers")), signers::check(images)].concat();
     assert!(excesses.is_empty(), "these are over their bounds: {excesses:?}");
     boot_loader::check(&images.join("boot-loader"));

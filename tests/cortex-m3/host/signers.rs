@@ -7,9 +7,11 @@ use serde_json::{Value, json};
 use sphincs::stream::{Error, SlhDsa, Sphincs256};
 use sphincs::{Algorithm, Options, Runtime, SigningKey};
 use sphincs_core::Slice;
+use sphincs_core::xmss_mt::XmssHash;
+use sphincs_hashes::ChaCha;
 
 use crate::board::{Board, flipped, pattern};
-use crate::xmss_chacha;
+use crate::xmss_chacha::{self, Derived, Hash, Stored};
 
 const RAM_BYTES: u64 = 16 * 1024;
 
@@ -69,15 +71,23 @@ fn stateless(
     report
 }
 
-fn stateful(images: &Path) {
-    let (board, _) = run(images, "xmssmt-chacha-20-2", &[]);
+fn sphincs_256(images: &Path) -> Value {
+    stateless(images, "sphincs-256-chacha", |stream, signature| {
+        Sphincs256::reassemble(stream, signature.try_into().unwrap())
+    })
+}
+
+fn stateful<H: XmssHash + Default>(images: &Path, name: &str) {
+    let (board, _) = run(images, name, &[]);
     let [root, stream] = ["public-key", "stream"].map(|name| board.read(name));
-    let (root, signatures) =
-        (root.try_into().unwrap(), stream.chunks(xmss_chacha::SET.signature_len()));
+    let hash = &H::default();
+    let root = root.try_into().unwrap();
+    let signatures = stream.chunks(xmss_chacha::SET.signature_len());
     assert_eq!(signatures.len(), 1024);
     for (index, signature) in (0u64..).zip(signatures) {
         let signature = &mut Slice::new(signature);
-        xmss_chacha::verify(&root, &index.to_le_bytes(), signature, &mut [[0; 32]; 100]).unwrap();
+        xmss_chacha::verify(hash, &root, &index.to_le_bytes(), signature, &mut [[0; 32]; 100])
+            .unwrap();
     }
 }
 
@@ -100,14 +110,19 @@ fn excess(report: &Value, ram_bytes: u64, instructions: u64) -> Option<String> {
 
 /// Returns those that are over their bounds.
 pub fn check(images: &Path) -> Vec<String> {
-    let sphincs_256 = stateless(images, "sphincs-256-chacha", |stream, signature| {
-        Sphincs256::reassemble(stream, signature.try_into().unwrap())
-    });
+    let sphincs_256 = sphincs_256(images);
     let slh_dsa = stateless(images, "slh-dsa-sha2-128f", |stream, signature| {
         SlhDsa::SHA2_128F.reassemble(stream, signature)
     });
     check_symbols(&images.join("only-signs"));
-    stateful(images);
+    stateful::<Hash<Stored<ChaCha>>>(images, "xmssmt-chacha-20-2");
     let excesses = [excess(&sphincs_256, 5_000, 440_000_000), excess(&slh_dsa, 7_000, 264_000_000)];
     Vec::from_iter(excesses.into_iter().flatten())
+}
+
+/// Runs SPHINCS-256, and XMSS^MT with both kinds of mask.
+pub fn compare(images: &Path) {
+    sphincs_256(images);
+    stateful::<Hash<Stored<ChaCha>>>(images, "xmssmt-chacha-20-2");
+    stateful::<Hash<Derived<ChaCha>>>(images, "xmssmt-chacha-20-2-derived");
 }

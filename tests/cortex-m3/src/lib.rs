@@ -4,6 +4,9 @@
 
 mod line;
 mod meter;
+pub mod stateful;
+#[path = "../../../benches/src/xmss_chacha/mod.rs"]
+pub mod xmss_chacha;
 
 use cortex_m_semihosting::debug;
 use sphincs::stream::{Absorb, Error};
@@ -36,13 +39,13 @@ pub fn exercise(
     meter.report("keygen_instructions", 1);
     let sign = |passes: [&'static core::ffi::CStr; 2], output| {
         let (mut passes, output) = (passes.into_iter(), File::create(output));
-        sign(&mut |absorb| File::open(passes.next().ok_or(LineDown)?).play(absorb), &mut |bytes| {
+        sign(&mut |absorb| File::open(passes.next().ok_or(LineDown)?).feed(absorb), &mut |bytes| {
             output.write(bytes)
         })
     };
     let verify = |signature| {
         let signature = File::open(signature);
-        verify(&mut |absorb| File::open(c"message").play(absorb), &mut |buffer| {
+        verify(&mut |absorb| File::open(c"message").feed(absorb), &mut |buffer| {
             signature.read(buffer)
         })
     };

@@ -38,7 +38,7 @@ impl File {
     }
 
     /// Hands the whole file to `absorb`.
-    pub fn play(&self, absorb: Absorb) -> Result<(), LineDown> {
+    pub fn feed(&self, absorb: Absorb) -> Result<(), LineDown> {
         let mut buffer = [0; 32];
         loop {
             match self.read(&mut buffer)? {

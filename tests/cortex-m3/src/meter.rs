@@ -88,7 +88,7 @@ impl Meter {
     pub fn finish(self) -> ! {
         let (ram_start, ram_end) = (&raw const __sdata as usize, &raw const _stack_start as usize);
         let free = (&raw const __sheap as usize..ram_end).step_by(4);
-        // SAFETY: these are aligned words of RAM, which start-up painted.
+        // SAFETY: these are aligned words of RAM, which start-up filled.
         let untouched = free
             .take_while(|&at| unsafe { (at as *const u32).read_volatile() } == STACK_PAINT_VALUE);
         self.write("peak_ram_bytes", (ram_end - ram_start - 4 * untouched.count()) as u64);

@@ -54,7 +54,7 @@ pub fn bars(path: &Path, title: &str, panels: &[(&str, Vec<Bar>)]) -> Result {
                 &format!(
                     "{}{}",
                     if *value > full { "» " } else { "" },
-                    crate::tables::figure(*value)
+                    crate::markdown::figure(*value)
                 ),
                 14,
                 HPos::Left,

@@ -83,6 +83,13 @@ impl Results {
             .map(|entry| entry.seconds)
     }
 
+    /// The back end on which `algorithm` signs quickest.
+    pub fn best_backend(&self, algorithm: &str) -> Option<&str> {
+        let timed = self.of("sign").filter(|entry| entry.algorithm == algorithm);
+        let ours = timed.filter(|entry| !entry.is_limit() && !entry.is_peer());
+        ours.min_by(|a, b| a.seconds.total_cmp(&b.seconds)).map(|entry| &entry.backend[..])
+    }
+
     pub fn limit(&self, operation: &str, algorithm: &str) -> Option<f64> {
         let name = limit_name(&Name::new([operation, algorithm, LIMIT]));
         self.get(&name.operation, &name.algorithm, &name.backend)

@@ -1,14 +1,9 @@
-//! The Markdown tables.
+//! The tables of the page on performance.
 
 use std::collections::BTreeSet;
 
+use crate::markdown::{figure, table};
 use crate::results::{Entry, Results};
-
-/// A value to three significant digits, or whole.
-pub fn figure(value: f64) -> String {
-    let decimals = (2.0 - value.log10().floor()).max(0.0) as usize;
-    format!("{value:.decimals$}")
-}
 
 /// The time of `operation` in the row of `entry`, and in brackets its multiple of the limit.
 fn cell(results: &Results, entry: &Entry, operation: &str, scale: f64) -> String {
@@ -18,13 +13,6 @@ fn cell(results: &Results, entry: &Entry, operation: &str, scale: f64) -> String
     let limit = results.limit(operation, &entry.algorithm);
     let multiple = limit.map(|limit| format!(" ({:.2})", seconds / limit));
     figure(seconds * scale) + &multiple.unwrap_or_default()
-}
-
-/// The first two columns are text, and the rest figures.
-fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rule = format!("|---|---{}|\n", "|--:".repeat(header.len() - 2));
-    format!("| {} |\n{rule}", header.join(" | "))
-        + &rows.map(|row| format!("| {} |\n", row.join(" | "))).collect::<String>()
 }
 
 fn row(entry: &Entry, figures: impl IntoIterator<Item = String>) -> Vec<String> {
@@ -52,7 +40,7 @@ pub fn primitives(results: &Results, clock: f64) -> String {
         };
         row(entry, header[2..].iter().map(cycles))
     });
-    table(&header, rows)
+    table(2, &header, rows)
 }
 
 /// The times of the algorithms that are `wanted`, but not of their peers.
@@ -79,7 +67,7 @@ pub fn schemes(results: &Results, wanted: impl Fn(&str) -> bool) -> String {
             columns.iter().map(|(operation, _, scale)| cell(results, entry, operation, *scale));
         row(entry, [entry.signature_len().to_string()].into_iter().chain(times))
     });
-    table(&header, rows)
+    table(2, &header, rows)
 }
 
 /// Each peer's time as a multiple of ours, for the algorithms that are `wanted`.
@@ -99,5 +87,9 @@ pub fn peers(results: &Results, wanted: impl Fn(&str) -> bool) -> String {
         };
         row(ours, peers.iter().map(ratios))
     });
-    table(&Vec::from_iter(["Algorithm", "Back end"].into_iter().chain(peers.iter().copied())), rows)
+    table(
+        2,
+        &Vec::from_iter(["Algorithm", "Back end"].into_iter().chain(peers.iter().copied())),
+        rows,
+    )
 }

@@ -1,16 +1,17 @@
 //! The report, from made-up runs.
 
 use std::fs;
+use std::path::Path;
 
+use serde_json::json;
+use sphincs_benches::PRIMITIVES;
 use sphincs_benches::rounds::{Name, Timing, record};
 use tempfile::TempDir;
 
-use crate::{Result, report};
+use crate::run::Run;
+use crate::{Result, write_papers, write_performance};
 
-const PAGES: [(&str, &[&str]); 2] = [
-    ("performance.md", &["cpu", "peers", "schemes", "stateful", "primitives"]),
-    ("parameter-search.md", &["round-2"]),
-];
+const MARKS: [&str; 6] = ["cpu", "peers", "schemes", "stateful", "primitives", "arm-model"];
 const SET: &str = "slh-dsa-sha2-128s";
 
 fn stale(marks: &[&str]) -> String {
@@ -30,16 +31,51 @@ fn scheme(algorithm: &str, backend: &str, millis: f64) -> Vec<Timing> {
 
 struct Docs(TempDir);
 
+/// Every call takes 100 cycles.
+fn arm_model() -> String {
+    let calls = PRIMITIVES.iter().flat_map(|(name, _)| ["F", "H"].map(|call| (name, call)));
+    calls
+        .map(|(name, call)| format!("| sphincs-256-{name} {call} | neon | 100 | 900 |\n"))
+        .collect()
+}
+
+fn firmware() -> String {
+    let signer = |(algorithm, millions): (&str, [u64; 3])| {
+        let [keygen, sign, verify] = millions.map(|count| count * 1_000_000);
+        let object = json!({
+            "algorithm": algorithm,
+            "keygen_instructions": keygen, "sign_instructions": sign, "verify_instructions": verify,
+        });
+        format!("{object}\n")
+    };
+    let signers = [
+        ("sphincs-256-chacha", [20, 400, 6]),
+        ("xmssmt-chacha-20-2", [1000, 2, 1]),
+        ("xmssmt-chacha-20-2-derived", [6000, 16, 3]),
+    ];
+    signers.map(signer).concat()
+}
+
 impl Docs {
-    fn after(timings: &[Timing]) -> (Self, Result) {
+    /// Writes a page, which is stale or the real one, from a run with these `timings`.
+    fn written(timings: &[Timing], write: fn(&Run, &Path) -> Result) -> (Self, Result) {
         let folder = TempDir::new().unwrap();
-        for (page, marks) in PAGES {
-            fs::write(folder.path().join(page), stale(marks)).unwrap();
+        for (file, text) in [
+            ("performance.md", &stale(&MARKS)[..]),
+            ("papers.md", include_str!("../../../../docs/papers.md")),
+            ("arm-model.md", &arm_model()),
+            ("firmware.json", &firmware()),
+        ] {
+            fs::write(folder.path().join(file), text).unwrap();
         }
-        let run = folder.path().join("rounds.json");
-        record::write(&run, timings).unwrap();
-        let outcome = report(&run, folder.path(), "Toy", 3.2e9);
+        record::write(&folder.path().join("rounds.json"), timings).unwrap();
+        let run = Run::read(folder.path(), "Toy".into(), 3.2e9);
+        let outcome = run.and_then(|run| write(&run, folder.path()));
         (Self(folder), outcome)
+    }
+
+    fn after(timings: &[Timing]) -> (Self, Result) {
+        Self::written(timings, write_performance)
     }
 
     fn of(timings: &[Timing]) -> Self {
@@ -70,9 +106,7 @@ fn a_run_that_did_not_settle_is_refused_with_its_rows_and_nothing_is_written() {
         "nothing is written, as these did not settle to within 3%:\n  \
          sign/slh-dsa-sha2-128s/avx2, in 4 rounds\n  verify/slh-dsa-sha2-128s/limit, in 1 rounds"
     );
-    for (page, marks) in PAGES {
-        assert_eq!(docs.read(page), stale(marks));
-    }
+    assert_eq!(docs.read("performance.md"), stale(&MARKS));
     assert!(!docs.0.path().join("charts").exists());
 }
 
@@ -115,4 +149,51 @@ fn an_outside_primitive_is_in_the_tables_and_charts_without_a_limit() {
     for chart in ["primitives", "sphincs-256", "size-and-time"] {
         docs.has(&format!("charts/{chart}.svg"), "blake3");
     }
+}
+
+#[test]
+fn the_papers_get_our_times_beside_theirs_and_the_manual_has_todays_counts() {
+    let mut timings = scheme("sphincs-256-haraka", "aes-ni", 2.0);
+    for algorithm in sphincs::Algorithm::all().map(|algorithm| algorithm.to_string()) {
+        let millis = if algorithm.contains("-a1-") { 0.8 } else { 1.0 };
+        timings.extend(scheme(&algorithm, "portable", millis));
+    }
+    for algorithm in ["xmssmt-chacha-20-2", "ml-dsa-65", "falcon-1024"] {
+        timings.extend(scheme(algorithm, "other", 0.5));
+    }
+    let (docs, outcome) = Docs::written(&timings, write_papers);
+    outcome.unwrap();
+    for wanted in [
+        "| Ours, AVX2 and AES-NI | – | 6.40 / 64.0 / 0.640 | – | – | – |",
+        "| Ours, at best | 3.20 / 32.0 / 0.320 | 3.20 / 32.0 / 0.320 |",
+        "| Ours, Cortex-A57, **modelled** | 3.54 / 59.5 / 0.73",
+        "| Here: `falcon-1024` | 1,280 | 1.60 / 16.0 / 0.160 |",
+        "| The paper, cycles | 1/314 | 30.3 | 3.31 |",
+        "| Derived masks, instructions | 1/300 | 25.0 | 2.00 |",
+        "| … ours, portable | 0.00100 | 10.0 | 100 |",
+        "| 128f-A1 | 95.1 | 95.1 | 94.8 | 94.8 | 94.9 | 80.0 |",
+        "| 192s-A2 | 94.0 | 94.0 | 71.8 | 71.8 | 73.5 | 100.0 |",
+    ] {
+        docs.has("papers.md", wanted);
+    }
+
+    // These tables are the same on every machine.
+    let manual = include_str!("../../../../docs/papers.md");
+    for name in [
+        "wings-calls",
+        "armed-permutations",
+        "gravity-calls",
+        "gravity-sizes",
+        "sets-equations",
+        "sets-search",
+    ] {
+        let mark = &format!("<!-- {name} -->");
+        assert_eq!(docs.read("papers.md").split(mark).nth(1), manual.split(mark).nth(1));
+    }
+}
+
+#[test]
+fn a_run_that_lacks_a_papers_scheme_is_refused() {
+    let (_, outcome) = Docs::written(&scheme(SET, "avx2", 3.0), write_papers);
+    assert_eq!(outcome.unwrap_err().to_string(), "the run has no times of sphincs-256-chacha");
 }

@@ -9,6 +9,8 @@ mod scheme;
 mod signer;
 
 pub use self::keys::{PublicKey, SecretKey};
+#[cfg(feature = "test-hooks")]
+#[doc(hidden)]
 pub use self::masked::Masked;
 pub use self::scheme::{Digest, LAYOUT, MIN_SCRATCH, Sphincs256, Sphincs256Hash};
 pub use self::signer::Signer;

@@ -131,7 +131,7 @@ async fn main() -> Result<(), Box<dyn Error>> {
     };
     let key = SigningKey::from_pem(Zeroizing::new(fs::read(key)?))?;
     upload_options().check(key.algorithm())?;
-    let trusted = VerifyingKey::all_from_pem(&fs::read(keyring)?)?;
+    let trusted = VerifyingKey::all_from_pem(fs::read(keyring)?)?;
 
     let listener = TcpListener::bind("127.0.0.1:0").await?;
     println!("http://{}", listener.local_addr()?);

@@ -29,10 +29,10 @@ impl VerifyingKey {
 
     /// Reads a keyring: every public key and certificate of a file, in order, and at least one.
     /// Text between them is ignored. Any other PEM is an error, which says which key it is.
-    pub fn all_from_pem(file: &[u8]) -> Result<Vec<Self>, Error> {
+    pub fn all_from_pem(file: impl AsRef<[u8]>) -> Result<Vec<Self>, Error> {
         let mut keys = Vec::new();
         let take = &mut |document| Self::read(&document).map(|key| keys.push(key));
-        secret::wiping(|| Document::parse_each(file, take))?;
+        secret::wiping(|| Document::parse_each(file.as_ref(), take))?;
         Ok(keys)
     }
 

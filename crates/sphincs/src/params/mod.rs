@@ -1,6 +1,7 @@
 //! What a parameter set costs, and a search for better ones of SPHINCS+.
 //!
-//! The search is that of Lee, Kang, Cho and Yum, "New Parameter Sets for SPHINCS+".
+//! The search is that of Lee, Kang, Cho and Yum, "New Parameter Sets for SPHINCS+": *the paper*
+//! below. *FORS* is the few-time key that signs the message, and weakens with each use.
 //!
 //! ```
 //! use sphincs::params::Search;

@@ -11,7 +11,7 @@ fn main() -> ! {
     let mut key = [0; Sphincs256::SECRET_KEY_LEN];
     assert!(File::open(c"seed").read(&mut key) == Ok(key.len()));
     let line = File::create(c"stream");
-    let message = |absorb: Absorb| File::open(c"message").play(absorb);
+    let message = |absorb: Absorb| File::open(c"message").feed(absorb);
     let sink = |bytes: &[u8]| line.write(bytes);
 
     assert!(Sphincs256::CHACHA.signer(&key).sign(message, sink).is_ok());

@@ -19,7 +19,7 @@ Examples:
   sphincs params search --signatures-log2 20 --max-verify-calls 2000 --svg front.svg
   sphincs params search --security 196 -n 24 --cost paper --hash shake256-robust")]
 pub struct SearchArgs {
-    /// Bits of security that FORS must keep; a usable set has at least 8N, so less is raised
+    /// Bits of security that the few-time keys (FORS) must keep; a usable set has at least 8N, so less is raised
     #[arg(long, value_name = "BITS", default_value_t = 128)]
     security: u32,
 
@@ -51,7 +51,7 @@ pub struct SearchArgs {
     #[arg(long, default_value = "sha2")]
     hash: HashSuite,
 
-    /// Go beyond the paper's range, as any Q below 64 does: d from 1, a to 26, w of 4 and 8 too
+    /// Also try d from 1, a to 26, and w of 4 and 8, as any Q below 64 does
     #[arg(long)]
     wide: bool,
 
@@ -66,7 +66,7 @@ pub struct SearchArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Cost {
-    /// Every call of PRF, F, H and T
+    /// Every hash call
     Exact,
     /// Equation 3 of "New Parameter Sets for SPHINCS+"
     Paper,

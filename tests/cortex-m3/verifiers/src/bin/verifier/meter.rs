@@ -32,7 +32,7 @@ pub fn report(is_valid: impl FnOnce() -> bool) -> ! {
     let ticks = start - SYST::get_current() as usize;
 
     let mut deepest = &raw const __sheap;
-    // SAFETY: these are aligned words of RAM, which start-up painted, up to the stack's used part.
+    // SAFETY: these are aligned words of RAM, which start-up filled, up to the stack's used part.
     while unsafe { deepest.read_volatile() } == STACK_PAINT_VALUE {
         deepest = deepest.wrapping_add(1);
     }

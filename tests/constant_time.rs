@@ -26,14 +26,15 @@ const MESSAGE: &[u8] = b"message";
 
 /// A seed in which everything is secret but the part that the public key repeats.
 fn seed(algorithm: Algorithm) -> Vec<u8> {
-    let (name, len) = (algorithm.to_string(), algorithm.seed_len());
+    let name = algorithm.to_string();
+    let len = algorithm.seed_len();
     let mut seed: Vec<_> = (0..len).map(|i| (i * 7) as u8).collect();
     classify(&mut seed);
     if name.starts_with("sphincs-256") {
         declassify(&mut seed[32..len - 32]);
     } else if name.starts_with("hss") {
         declassify(&mut seed[..16]);
-    } else if !name.starts_with("gravity") {
+    } else if !name.contains("gravity") {
         declassify(&mut seed[len / 3 * 2..]);
     }
     seed

@@ -107,7 +107,7 @@ impl<'k, H: GravityHash + ?Sized> Prepared<'_, Signer<'k, H>> {
 
     /// Writes the signature to the workers' sink. Fails afterwards, with [`Error::DamagedKey`], if
     /// the secrets do not lead to `top`, or with [`Error::Fault`] if that is damaged. A set
-    /// with no layers needs all the levels of `top`.
+    /// with no layers needs all the levels of `top`, and gives the first error for both.
     pub fn sign(
         &self,
         top: TreeCache,

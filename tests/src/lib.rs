@@ -148,7 +148,8 @@ pub fn signature(bytes: &[u8]) {
         })
     });
     static BATCHED: LazyLock<Vec<u8>> = LazyLock::new(|| frozen("gravity.batch.sig"));
-    let (signature, options) = (Signature::from(bytes), &Options::default());
+    let signature = Signature::from(bytes);
+    let options = &Options::default();
     for (key, valid) in &*KEYS {
         assert_eq!(key.verify_with(MESSAGE, &signature, options).is_ok(), bytes == valid);
         assert!(key.inspect(&signature).is_ok() || bytes != valid);

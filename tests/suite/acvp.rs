@@ -39,7 +39,8 @@ fn key_generation() {
 fn signing() {
     for (algorithm, case) in cases("sigGen") {
         let key = SigningKey::from_bytes(algorithm, &bytes(&case, "sk"), &all_cores()).unwrap();
-        let (context, opt_rand) = (bytes(&case, "context"), bytes(&case, "additionalRandomness"));
+        let context = bytes(&case, "context");
+        let opt_rand = bytes(&case, "additionalRandomness");
         let options = options(&case, &context);
         let options =
             if opt_rand.is_empty() { options } else { hidden::randomness(options, &opt_rand) };
@@ -52,10 +53,8 @@ fn signing() {
 #[ignore = "needs NIST's vectors"]
 fn verifying() {
     for (algorithm, case) in cases("sigVer") {
-        let (key, context) = (
-            VerifyingKey::from_bytes(algorithm, &bytes(&case, "pk")).unwrap(),
-            bytes(&case, "context"),
-        );
+        let key = VerifyingKey::from_bytes(algorithm, &bytes(&case, "pk")).unwrap();
+        let context = bytes(&case, "context");
         let verdict = key.verify_with(
             &bytes(&case, "message"),
             &bytes(&case, "signature").into(),

@@ -48,10 +48,8 @@ fn a_message_that_changes_between_the_passes_gets_no_signature() {
 
 #[test]
 fn a_reader_signs_like_the_slice_that_is_left_in_it() {
-    let (message, options) = (
-        Vec::from_iter((0..200_000u32).map(|i| (i % 251) as u8)),
-        &Options::default().deterministic(),
-    );
+    let message = Vec::from_iter((0..200_000u32).map(|i| (i % 251) as u8));
+    let options = &Options::default().deterministic();
     for key in TWO_PASS.into_iter().chain(["gravity-s"]).map(key) {
         let mut reader = Cursor::new(&message);
         reader.set_position(7);
@@ -65,15 +63,14 @@ fn a_reader_signs_like_the_slice_that_is_left_in_it() {
 
 #[test]
 fn a_failing_reader_is_not_an_invalid_signature() {
-    let (key, directory) = (key("slh-dsa-sha2-128f"), std::fs::File::open(".").unwrap());
+    let key = key("slh-dsa-sha2-128f");
+    let directory = std::fs::File::open(".").unwrap();
     let error = key
         .verifying_key()
         .verify_reader(directory, &key.sign(b""), &Options::default())
         .unwrap_err();
-    assert_eq!(
-        (error.kind(), error.as_io().unwrap().kind()),
-        (ErrorKind::Io, io::ErrorKind::IsADirectory)
-    );
+    assert_eq!(error.kind(), ErrorKind::Io);
+    assert_eq!(error.as_io().unwrap().kind(), io::ErrorKind::IsADirectory);
 }
 
 #[test]
@@ -133,7 +130,8 @@ fn keys_can_be_shared_and_show_no_secret() {
     fn shareable<T: Send + Sync + Clone>() {}
     shareable::<(SigningKey, VerifyingKey)>();
     let key = key("slh-dsa-sha2-128f");
-    let (shown, secret) = (format!("{key:?}"), &key.to_bytes()[..4]);
+    let shown = format!("{key:?}");
+    let secret = &key.to_bytes()[..4];
     assert!(
         !shown.contains(&hex::encode(secret))
             && !shown.contains(format!("{secret:?}").trim_end_matches(']')),

@@ -31,7 +31,8 @@ proptest! {
     #[test]
     fn every_back_end_and_thread_count_equals_the_portable_one(variety: u8, message: Vec<u8>, threads in 2..5usize) {
         for name in QUICK {
-            let (algorithm, options) = (name.parse().unwrap(), &Options::default().deterministic());
+            let algorithm = name.parse().unwrap();
+            let options = &Options::default().deterministic();
             let key = SigningKey::from_seed(algorithm, &seed(algorithm, variety), &Runtime::default().threads(threads)).unwrap();
             let runtimes = runtimes(algorithm);
             let expected = key.clone().with_runtime(&runtimes[0]).sign_with(&message, options).unwrap();

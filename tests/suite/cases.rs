@@ -39,7 +39,8 @@ pub fn assert_matches(
 pub fn check_vector(case: &Value, runtime: &Runtime) {
     let key =
         SigningKey::from_seed(name(case).parse().unwrap(), &bytes(case, "seed"), runtime).unwrap();
-    let (context, opt_rand) = (bytes(case, "context"), bytes(case, "opt_rand"));
+    let context = bytes(case, "context");
+    let opt_rand = bytes(case, "opt_rand");
     let mut options = hidden::any_prehash(Options::default().context(&context).deterministic());
     if !opt_rand.is_empty() {
         options = hidden::randomness(options, &opt_rand);

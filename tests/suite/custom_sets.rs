@@ -28,7 +28,8 @@ fn assert_equals_model(
     runtimes: impl Fn(Algorithm) -> Vec<Runtime>,
 ) {
     let (algorithm, values) = smallest(suite, values);
-    let (seed, mut expected) = (seed(algorithm, 1), None);
+    let seed = seed(algorithm, 1);
+    let mut expected = None;
     for runtime in runtimes(algorithm) {
         let key = SigningKey::from_seed(algorithm, &seed, &runtime).unwrap();
         let root = &key.to_bytes()[seed.len()..];
@@ -83,10 +84,8 @@ fn the_limited_signature_sets_are_accepted() {
         LIMITED.into_iter().flat_map(|set| [(set, "sha2"), (set, "shake")])
     {
         let set: ParameterSet = format!("custom-{hash}-{set}").parse().unwrap();
-        assert_eq!(
-            (set.algorithm().unwrap().signature_len(), (set.fors_bits() * 1e3).round() as u32),
-            (len..=len, millibits)
-        );
+        assert_eq!(set.algorithm().unwrap().signature_len(), len..=len);
+        assert_eq!((set.fors_bits() * 1e3).round() as u32, millibits);
     }
 }
 
@@ -94,10 +93,8 @@ fn the_limited_signature_sets_are_accepted() {
 fn a_key_file_keeps_its_set() {
     let key = SigningKey::from_pem(key("CUSTOM_sha2_n16_h8_d2_a8_k30_w4_q8").to_pem()).unwrap();
     assert_eq!(key.algorithm().to_string(), "custom-sha2-n16-h8-d2-a8-k30-w4-q8");
-    assert_eq!(
-        (key.algorithm().standing(), key.algorithm().signatures_log2()),
-        (Standing::NonStandard, 8)
-    );
+    assert_eq!(key.algorithm().standing(), Standing::NonStandard);
+    assert_eq!(key.algorithm().signatures_log2(), 8);
     assert_eq!(
         "custom-sha2-n16-h63-d7-a12-k14-w16-q64".parse::<Algorithm>().unwrap(),
         Algorithm::default()

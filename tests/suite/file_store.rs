@@ -67,8 +67,10 @@ fn eight_threads_never_share_an_index() {
 
 #[test]
 fn a_restored_replaced_or_damaged_state_is_refused() {
-    let ((_directory, path), (_other_directory, other)) = (new_key(), new_key());
-    let (mut key, backup) = (open(&path), fs::read_to_string(&path).unwrap());
+    let (_directory, path) = new_key();
+    let (_other_directory, other) = new_key();
+    let mut key = open(&path);
+    let backup = fs::read_to_string(&path).unwrap();
     key.sign(b"m").unwrap();
     fs::write(&path, &backup).unwrap();
     assert_says!(key.sign(b"m"), "gone backwards");
@@ -137,7 +139,8 @@ fn a_key_that_is_moved_advances_where_it_is_and_its_successor_is_untouched() {
         fs::write(&path, &other).unwrap();
     };
     sign_while(&path, swap).unwrap();
-    assert_eq!((used(&moved), fs::read(&path).unwrap()), (1, other));
+    assert_eq!(used(&moved), 1);
+    assert_eq!(fs::read(&path).unwrap(), other);
     assert_eq!(listing(&directory), "key moved");
 }
 
@@ -208,7 +211,8 @@ fn a_signer_of_format_1_that_has_the_lock_is_waited_for_and_followed() {
     fs::write(&next, next_in_format_1()).unwrap();
     fs::rename(&next, &path).unwrap();
     drop(lock);
-    assert_eq!((signer.join().unwrap().as_bytes()[2], used(&path)), (31, 32));
+    assert_eq!(signer.join().unwrap().as_bytes()[2], 31);
+    assert_eq!(used(&path), 32);
 }
 
 #[test]
@@ -272,6 +276,7 @@ fn no_signer_waits_for_another_ones_reader() {
         let mut key = open(&path);
         let signature = key.sign_reader(message.chain(SignsMeanwhile(path.clone()))).unwrap();
         assert!(is_valid(&key.verifying_key(), &message, signature.as_bytes()));
-        assert_eq!((signature.as_bytes()[2], used(&path)), (index, 2));
+        assert_eq!(signature.as_bytes()[2], index);
+        assert_eq!(used(&path), 2);
     }
 }

@@ -93,7 +93,8 @@ proptest! {
     fn truncated_extended_reordered_and_crossed_signatures_are_refused(position in 0..4usize, a: Index, b: Index) {
         let (key, [ours, theirs]) = &*BATCHES;
         let accepts = |signature: &[u8]| key.verify_batched(&[position as u8][..], &signature.into()).is_ok();
-        let (signature, prefix_len) = (&ours[position], 8 + 3 * 32);
+        let signature = &ours[position];
+        let prefix_len = 8 + 3 * 32;
         prop_assert!(accepts(signature));
         prop_assert!(!accepts(&signature[..a.index(signature.len())]));
         prop_assert!(!accepts(&[signature, &signature[..=a.index(64)]].concat()));

@@ -27,7 +27,8 @@ fn slh_dsa_files_are_those_that_openssl_writes() {
 #[test]
 fn every_form_of_a_key_reads_back_and_signs() {
     for key in FORMATS.map(key) {
-        let (public, runtime) = (key.verifying_key(), &Runtime::default());
+        let public = key.verifying_key();
+        let runtime = &Runtime::default();
         let encrypted = key.to_encrypted_pem(b"secret").unwrap();
         for read in [
             SigningKey::from_pem(key.to_pem()),
@@ -51,7 +52,8 @@ fn every_form_of_a_key_reads_back_and_signs() {
 #[test]
 fn a_kind_is_told_from_the_label_alone() {
     let key = key(FORMATS[0]);
-    let (cut_short, public) = (&key.to_pem()[..60], key.verifying_key().to_pem());
+    let cut_short = &key.to_pem()[..60];
+    let public = key.verifying_key().to_pem();
     for file in [cut_short.to_owned(), format!("{cut_short}{public}")] {
         assert_eq!(KeyKind::of(file.as_bytes()).unwrap(), KeyKind::Secret);
         assert_eq!(SigningKey::from_pem(&file).unwrap_err().kind(), ErrorKind::MalformedKey);
@@ -62,7 +64,8 @@ fn a_kind_is_told_from_the_label_alone() {
 #[test]
 fn keys_are_read_as_people_save_them() {
     for key in [FORMATS[0], FORMATS[2]].map(key) {
-        let (pem, public) = (key.to_pem().to_string(), key.verifying_key().to_pem());
+        let pem = key.to_pem().to_string();
+        let public = key.verifying_key().to_pem();
         for saved in as_people_save(&pem).into_iter().chain([format!("{public}{pem}").into_bytes()])
         {
             assert_eq!(SigningKey::from_pem(&saved).unwrap().to_bytes(), key.to_bytes());

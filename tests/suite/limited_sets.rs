@@ -26,12 +26,11 @@ fn the_six_sets_are_drafts_and_their_custom_spellings_stay_custom() {
             let spelling = format!("custom-{hash}-{numbers}-q24");
             let custom: Algorithm = spelling.parse().unwrap();
             assert!(drafts.contains(&named));
-            assert_eq!((custom.to_string(), custom.standing()), (spelling, Standing::NonStandard));
+            assert_eq!(custom.to_string(), spelling);
+            assert_eq!(custom.standing(), Standing::NonStandard);
             for algorithm in [named, custom] {
-                assert_eq!(
-                    (algorithm.signature_len(), algorithm.signatures_log2()),
-                    (len..=len, 24)
-                );
+                assert_eq!(algorithm.signature_len(), len..=len);
+                assert_eq!(algorithm.signatures_log2(), 24);
                 let key =
                     VerifyingKey::from_bytes(algorithm, &vec![7; named.public_key_len()]).unwrap();
                 let name = algorithm.to_string();
@@ -88,10 +87,8 @@ fn a_tall_tree_is_built_once_and_a_file_of_format_1_gains_it() {
         let expected = key.sign_with(b"m", options).unwrap();
         let der = key.to_der();
         let early = without_tree(&der, name);
-        assert_eq!(
-            (der[8], der.len()),
-            (2, early.len() + 4096 * key.verifying_key().as_bytes().len() / 2)
-        );
+        assert_eq!(der[8], 2);
+        assert_eq!(der.len(), early.len() + 4096 * key.verifying_key().as_bytes().len() / 2);
         for (file, is_rebuilt) in [(&der[..], false), (&early, true)] {
             let (runtime, reports) = watched();
             let loaded = SigningKey::decode(file, None, &runtime).unwrap();

@@ -60,7 +60,9 @@ impl Model<'_> {
     }
 
     fn hash(&self, place: Place, words: [u32; 4], input: &[u8]) -> Vec<u8> {
-        let (n, seed, address) = (self.n(), self.part(2), Self::address(place, words));
+        let n = self.n();
+        let seed = self.part(2);
+        let address = Self::address(place, words);
         match self.suite {
             Suite::Shake => shake(&[seed, &address, input], n),
             Suite::Round2Robust => {
@@ -131,7 +133,9 @@ impl Model<'_> {
     }
 
     fn randomizer_and_digest(&self, root: &[u8], message: &[u8], len: usize) -> (Vec<u8>, Vec<u8>) {
-        let (n, prf_key, seed) = (self.n(), self.part(1), self.part(2));
+        let n = self.n();
+        let prf_key = self.part(1);
+        let seed = self.part(2);
         let (opt_rand, message) = if self.suite == Suite::Round2Robust {
             (&[0; 32][..n], message.to_vec())
         } else {
@@ -165,7 +169,8 @@ impl Model<'_> {
 
     /// The path of `leaf`, and the root that it leads to.
     fn open(&self, place: Place, fors: Option<u32>, height: u32, leaf: u32) -> (Vec<u8>, Vec<u8>) {
-        let (mut path, mut node) = (Vec::new(), self.node(place, fors, 0, leaf));
+        let mut path = Vec::new();
+        let mut node = self.node(place, fors, 0, leaf);
         for level in 0..height {
             let sibling = self.node(place, fors, level, leaf >> level ^ 1);
             let pair =

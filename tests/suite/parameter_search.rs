@@ -34,7 +34,8 @@ fn sizes_security_and_costs_are_the_papers() {
         assert_eq!(found, (len, millibits, paper_cost, calls), "{set}");
     }
     let standard: ParameterSet = "slh-dsa-shake-256f".parse().unwrap();
-    assert_eq!((standard.keygen_calls(), standard.verify_calls()), (17_183, 17_521));
+    assert_eq!(standard.keygen_calls(), 17_183);
+    assert_eq!(standard.verify_calls(), 17_521);
 }
 
 #[test]
@@ -68,7 +69,8 @@ fn the_sets_that_beat_each_original_are_found() {
         ("256s", 255, [0, 0], &[]),
         ("256f", 254, [1, 1], &[[64, 16, 10, 36, 16]]),
     ] {
-        let (original, n) = (round_2(name), round_2(name).values()[0]);
+        let original = round_2(name);
+        let n = original.values()[0];
         let outcomes = [8 * n, bits].map(|bits| {
             let search = Search::new(bits).node_len(n).cost_model(CostModel::Paper);
             search
@@ -147,11 +149,13 @@ fn bad_requests_are_refused() {
 #[test]
 fn a_search_for_next_to_no_security_keeps_every_usable_set_in_view() {
     let outcome = Search::new(1).run().unwrap();
-    assert_eq!((Search::new(1).level(), outcome.matches()), (128, 108_158));
+    assert_eq!(Search::new(1).level(), 128);
+    assert_eq!(outcome.matches(), 108_158);
     let ends =
         [outcome.front().first(), outcome.front().last()].map(|set| set.unwrap().to_string());
+    assert_eq!(outcome.front().len(), 65);
     assert_eq!(
-        (outcome.front().len(), ends.join(" ")),
-        (65, "custom-sha2-n16-h68-d4-a20-k3-w256-q0 custom-sha2-n16-h58-d29-a5-k14-w16-q0".into())
+        ends.join(" "),
+        "custom-sha2-n16-h68-d4-a20-k3-w256-q0 custom-sha2-n16-h58-d29-a5-k14-w16-q0"
     );
 }

@@ -34,7 +34,8 @@ fn changed(samples: Vec<Vec<u8>>) -> impl Strategy<Value = Vec<u8>> {
 
 fn key_files() -> Vec<Vec<u8>> {
     let forms = |stem: &&str| {
-        let (secret, public) = (frozen(&format!("{stem}.key")), frozen(&format!("{stem}.key.pub")));
+        let secret = frozen(&format!("{stem}.key"));
+        let public = frozen(&format!("{stem}.key.pub"));
         let binary = [
             SigningKey::from_pem(&secret).unwrap().to_der().to_vec(),
             VerifyingKey::from_pem(&public).unwrap().to_der(),

@@ -100,7 +100,8 @@ fn sign(key: &mut Key) -> Index {
 
 fn assert_spent(key: &mut Key) {
     let error = key.sign(b"m").unwrap_err();
-    assert_eq!((key.remaining(), error.kind()), (0, ErrorKind::Exhausted));
+    assert_eq!(key.remaining(), 0);
+    assert_eq!(error.kind(), ErrorKind::Exhausted);
     assert!(error.to_string().contains("spent"), "{error}");
 }
 
@@ -200,7 +201,8 @@ fn a_key_with_over_2_to_the_64_signatures_saturates_and_splits_at_its_true_end()
     let mut key = open(&Shared::of(fresh(&format!("hss-sha256-n24{}", "-h10-w1".repeat(7)))));
     let mut spare = key.split(2, empty()).unwrap();
     key.reserve(2).unwrap();
-    assert_eq!((sign(&mut key), key.remaining()), (0.into(), u64::MAX));
+    assert_eq!(sign(&mut key), 0.into());
+    assert_eq!(key.remaining(), u64::MAX);
     let end = Index::from(1) << 70;
     assert_eq!([sign(&mut spare), sign(&mut spare)], [end - 2.into(), end - 1.into()]);
     assert_spent(&mut spare);
@@ -231,7 +233,8 @@ fn a_reservation_takes_one_write_and_changes_no_byte() {
             };
             assert_eq!(signature, one_by_one.sign(b"").unwrap(), "{name} at {i}");
         }
-        assert_eq!((busy.writes(), key.remaining()), (2, total - count - 1));
+        assert_eq!(busy.writes(), 2);
+        assert_eq!(key.remaining(), total - count - 1);
     }
 }
 

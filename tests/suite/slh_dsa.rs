@@ -38,11 +38,10 @@ fn signing_is_hedged_unless_asked() {
 
 #[test]
 fn a_callers_digest_signs_like_its_message() {
-    let (key, options) = (
-        key("slh-dsa-shake-192f"),
-        Options::default().context(b"c").prehash(Prehash::Sha2_512).deterministic(),
-    );
-    let (digest, public) = (Sha512::digest(b"message"), key.verifying_key());
+    let key = key("slh-dsa-shake-192f");
+    let options = Options::default().context(b"c").prehash(Prehash::Sha2_512).deterministic();
+    let digest = Sha512::digest(b"message");
+    let public = key.verifying_key();
     let signature = key.sign_digest(&digest, &options).unwrap();
     assert_eq!(signature, key.sign_with(b"message", &options).unwrap());
     public.verify_digest(&digest, &signature, &options).unwrap();
@@ -72,7 +71,8 @@ fn verify_many_gives_each_signature_its_own_verdict() {
         ("sphincs-plus-haraka-192f-robust", plain),
         ("sphincs-256-haraka", plain),
     ] {
-        let (key, messages) = (key(name), Vec::from_iter((0..23).map(|i| vec![i as u8; i])));
+        let key = key(name);
+        let messages = Vec::from_iter((0..23).map(|i| vec![i as u8; i]));
         let mut signatures: Vec<_> = messages
             .iter()
             .map(|message| Vec::from(key.sign_with(message, &options).unwrap()))

@@ -14,7 +14,8 @@ fn open(store: &mut Memory) -> StatefulKey<&mut Memory> {
 
 #[test]
 fn a_small_key_gives_exactly_its_signatures_and_still_loads() {
-    let (algorithm, store) = (small_xmss(6, 2), &mut Memory::default());
+    let algorithm = small_xmss(6, 2);
+    let store = &mut Memory::default();
     let public =
         StatefulKey::generate(algorithm, &mut *store, &Runtime::default()).unwrap().verifying_key();
     for index in 0..64 {
@@ -22,10 +23,8 @@ fn a_small_key_gives_exactly_its_signatures_and_still_loads() {
         assert!(signature.as_bytes()[0] == index && is_valid(&public, b"m", signature.as_bytes()));
     }
     let mut spent = open_as(algorithm, store).unwrap();
-    assert_eq!(
-        (spent.remaining(), spent.sign(b"m").unwrap_err().kind()),
-        (0, ErrorKind::Exhausted)
-    );
+    assert_eq!(spent.remaining(), 0);
+    assert_eq!(spent.sign(b"m").unwrap_err().kind(), ErrorKind::Exhausted);
 }
 
 /// Fails every update, before the write or after it.
@@ -54,7 +53,8 @@ impl Store for Failing<'_> {
 
 #[test]
 fn a_failed_write_releases_nothing_and_the_key_stays_usable() {
-    let (algorithm, store) = (small_xmss(6, 2), &mut Memory::default());
+    let algorithm = small_xmss(6, 2);
+    let store = &mut Memory::default();
     StatefulKey::generate(algorithm, &mut *store, &Runtime::default()).unwrap();
     for written in [false, true] {
         assert_eq!(

@@ -46,7 +46,8 @@ fn check(wanted: impl Fn(&str) -> bool, runtimes: impl Fn(Algorithm) -> Vec<Runt
             let public = state.verifying_key(runtime);
             assert_matches(case, &public, &signature, &Options::default());
             let found = public.inspect(&signature).unwrap();
-            assert_eq!((found.algorithm, found.index), (algorithm(case), Some(Index::from(index))));
+            assert_eq!(found.algorithm, algorithm(case));
+            assert_eq!(found.index, Some(Index::from(index)));
             for key in keys.iter().filter(|key| is_same_key(key, case)) {
                 assert_eq!(public.as_bytes(), bytes(key, "public_key"), "{}", name(key));
             }

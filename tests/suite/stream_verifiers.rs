@@ -196,7 +196,8 @@ fn an_upper_level_needs_a_buffer_of_exactly_its_length() {
     let [key, signature] = &signed("hss-sha256-n32-h5-w4-h5-w1");
     let set = Lms::SHA256_N32;
     let len = set.buffer_len(5, 4).unwrap();
-    assert_eq!((len, set.buffer_len(6, 4)), (12 + 32 * (1 + 67 + 5), None));
+    assert_eq!(len, 12 + 32 * (1 + 67 + 5));
+    assert_eq!(set.buffer_len(6, 4), None);
     let verify = |len| {
         set.verify_buffered(key, &mut vec![0; len], pieces(b"message"), trickle(signature, 9))
     };

@@ -21,7 +21,9 @@ fn collect(stream: &mut Vec<u8>) -> impl FnMut(&[u8]) -> Result<(), Infallible> 
 }
 
 fn stream_of(scheme: Sphincs256, name: &str) -> Vec<u8> {
-    let (key, mut stream, mut signature) = (key(name), Vec::new(), [0; Sphincs256::SIGNATURE_LEN]);
+    let key = key(name);
+    let mut stream = Vec::new();
+    let mut signature = [0; Sphincs256::SIGNATURE_LEN];
     let secret = key.to_bytes()[..].try_into().unwrap();
     let signer = scheme.signer(&secret);
     assert_eq!(signer.public_key(), key.verifying_key().as_bytes());
@@ -84,10 +86,11 @@ fn horst_nodes_come_in_one_order_with_or_without_room_for_64_leaves() {
 fn slh_dsa_streams_carry_the_ordinary_signatures() {
     for (i, (set, algorithm)) in SLH_DSA_SETS.into_iter().zip(sphincs::Algorithm::all()).enumerate()
     {
-        let (key, randomness) =
-            (key(&algorithm.to_string()), Some(&[9; 32]).filter(|_| i % 3 == 0));
-        let (secret, mut stream, mut signature) =
-            (key.to_bytes(), Vec::new(), vec![0; set.signature_len()]);
+        let key = key(&algorithm.to_string());
+        let randomness = Some(&[9; 32]).filter(|_| i % 3 == 0);
+        let secret = key.to_bytes();
+        let mut stream = Vec::new();
+        let mut signature = vec![0; set.signature_len()];
         let signer = set.signer(&secret[..set.seed_len()]).unwrap();
         signer.sign(b"boot", randomness, message, collect(&mut stream)).unwrap();
         set.reassemble(&stream, &mut signature).unwrap();
@@ -136,7 +139,8 @@ fn a_digest_is_signed_as_the_owned_keys_do_if_it_is_long_enough() {
 
 #[test]
 fn nothing_is_sent_unless_both_passes_agree() {
-    let (mut stream, mut pass) = (Vec::new(), 0);
+    let mut stream = Vec::new();
+    let mut pass = 0;
     let mut fickle = |absorb: Absorb| {
         pass += 1;
         absorb(&[pass]);

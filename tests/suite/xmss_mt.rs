@@ -43,7 +43,8 @@ proptest! {
     #[test]
     fn the_traversal_equals_plain_treehash_at_every_index(variety: u8) {
         for (height, layers) in [(6, 3), (6, 2), (7, 1)] {
-            let (algorithm, runtime) = (small_xmss(height, layers), &Runtime::default());
+            let algorithm = small_xmss(height, layers);
+            let runtime = &Runtime::default();
             let at = |index| State::new(algorithm, &seed(algorithm, variety), index, runtime).unwrap();
             let mut walker = at(0);
             for index in 0..1 << height {
@@ -57,7 +58,8 @@ proptest! {
 
 #[test]
 fn a_walk_from_a_high_index_crosses_into_new_trees() {
-    let (algorithm, runtime) = ("xmssmt-sha2-60-12-256".parse().unwrap(), &all_cores());
+    let algorithm = "xmssmt-sha2-60-12-256".parse().unwrap();
+    let runtime = &all_cores();
     let mut state = State::new(algorithm, &seed(algorithm, 0), (1 << 55) - 3, runtime).unwrap();
     for _ in 0..40 {
         let mut signature = Vec::from(state.sign(b"m", runtime).unwrap());

@@ -43,7 +43,8 @@ fn stateless(
 ) -> Value {
     let algorithm: Algorithm = name.parse().unwrap();
     // The message is larger than the device's RAM.
-    let (seed, message) = (pattern(algorithm.seed_len(), 7), pattern(20_000, 3));
+    let seed = pattern(algorithm.seed_len(), 7);
+    let message = pattern(20_000, 3);
     let key = SigningKey::from_seed(algorithm, &seed, &Runtime::default()).unwrap();
     let signature =
         Vec::from(key.sign_with(&message, &Options::default().deterministic()).unwrap());

@@ -17,10 +17,8 @@ fn keygen_replaces_nothing_without_force() {
     shell.fails(2, "cp k.pub n.pub; sphincs keygen -o n", "n.pub: this already exists");
     shell.fails(2, "ln -s nowhere dangling; sphincs keygen -o dangling", "already exists");
     shell.fails(2, "sphincs keygen -o absent/k", "absent/k: No such file");
-    assert_eq!(
-        (shell.read("k"), shell.listing()),
-        (key.clone(), "dangling k k.pub m n.pub".into())
-    );
+    assert_eq!(shell.read("k"), key);
+    assert_eq!(shell.listing(), "dangling k k.pub m n.pub");
     shell.ok("chmod 644 k; sphincs keygen -o k --force; sphincs pubkey -k k | cmp - k.pub; ls -l k | grep '^-rw-------'");
     assert_ne!(shell.read("k"), key);
 }
@@ -64,7 +62,8 @@ fn a_full_disk_leaves_everything_as_it_was() {
         shell.fails(2, "sphincs sign -k k m -o /dev/full", "No space left");
         shell.fails(2, "sphincs pubkey -k k > /dev/full", "No space left");
     }
-    assert_eq!((contents(), shell.listing()), (before, "k k.pub m m.sig".into()));
+    assert_eq!(contents(), before);
+    assert_eq!(shell.listing(), "k k.pub m m.sig");
 }
 
 /// Runs `script`, which signs `busy`, while `change` is made to that again and again.
@@ -81,7 +80,8 @@ fn is_refused_while(shell: &Shell, script: &str, change: impl Fn(&File, u64)) {
         String::from_utf8_lossy(&output.stderr).contains("changed while it was being signed"),
         "{script}: {output:?}"
     );
-    assert_eq!((output.status.code(), shell.listing()), (Some(2), "busy k k.pub m".into()));
+    assert_eq!(output.status.code(), Some(2));
+    assert_eq!(shell.listing(), "busy k k.pub m");
 }
 
 #[test]

@@ -32,7 +32,8 @@ fn signers_killed_at_random_moments_reuse_no_index() {
     let shell = Shell::with_key(STATEFUL);
     let start = Instant::now();
     shell.ok("mkdir out; sphincs sign -k k m -o out/first");
-    let (lifetime, mut random) = (start.elapsed(), 1u32);
+    let lifetime = start.elapsed();
+    let mut random = 1u32;
     for attempt in 0..200 {
         random = random.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
         let mut signer = shell
@@ -133,7 +134,8 @@ fn signing_keeps_the_keys_file_owner_and_mode_and_gives_its_lock_to_that_owner()
     shell.ok("chmod 660 k");
     let before = facts("k");
     shell.ok("sphincs sign -k k m m");
-    assert_eq!((facts("k"), facts("k.lock").0), (before, before.0));
+    assert_eq!(facts("k"), before);
+    assert_eq!(facts("k.lock").0, before.0);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use sphincs_benches::rounds::{self, Timing, record};
 use crate::suite::Benchmark;
 
 /// No round begins after this, unless every benchmark is in it.
-const PATIENCE: Duration = Duration::from_secs(9 * 60 + 30);
+const TIME_LIMIT: Duration = Duration::from_secs(9 * 60 + 30);
 
 pub fn run(mut benchmarks: Vec<Benchmark>, file: &str, filter: &str) -> Result<(), Box<dyn Error>> {
     let pattern = Regex::new(filter)?;
@@ -31,7 +31,7 @@ pub fn run(mut benchmarks: Vec<Benchmark>, file: &str, filter: &str) -> Result<(
     let began = Instant::now();
     let may_begin = |round, left| {
         eprintln!("{:.0?}: {left} of {all} benchmarks need round {round}", began.elapsed());
-        left == all || began.elapsed() < PATIENCE
+        left == all || began.elapsed() < TIME_LIMIT
     };
     let timings = rounds::run(names, time, may_begin);
     record::write(file.as_ref(), &timings)?;

@@ -11,15 +11,15 @@ use sphincs::{
 use crate::support::{assert_says, is_valid, key, refusal};
 
 /// A message whose last byte changes whenever it is rewound.
-struct Fickle(Cursor<Vec<u8>>);
+struct ChangesOnRewind(Cursor<Vec<u8>>);
 
-impl Read for Fickle {
+impl Read for ChangesOnRewind {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.0.read(buffer)
     }
 }
 
-impl Seek for Fickle {
+impl Seek for ChangesOnRewind {
     fn seek(&mut self, position: SeekFrom) -> io::Result<u64> {
         if matches!(position, SeekFrom::Start(_)) {
             *self.0.get_mut().last_mut().unwrap() ^= 1;
@@ -40,7 +40,7 @@ const TWO_PASS: [&str; 5] = [
 fn a_message_that_changes_between_the_passes_gets_no_signature() {
     for name in TWO_PASS {
         let error = key(name)
-            .sign_reader(Fickle(Cursor::new(vec![0; 100_000])), &Options::default())
+            .sign_reader(ChangesOnRewind(Cursor::new(vec![0; 100_000])), &Options::default())
             .unwrap_err();
         assert_eq!(error.kind(), ErrorKind::MessageChanged, "{name}");
     }

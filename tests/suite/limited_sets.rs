@@ -63,7 +63,7 @@ fn slow_keys_and_signatures_match() {
 }
 
 /// A runtime, and how often it has reported on a tree that is being built.
-fn watched() -> (Runtime, Arc<AtomicUsize>) {
+fn counting_reports() -> (Runtime, Arc<AtomicUsize>) {
     let reports = Arc::new(AtomicUsize::new(0));
     let counter = reports.clone();
     (all_cores().progress(move |_, _| _ = counter.fetch_add(1, Relaxed)), reports)
@@ -90,7 +90,7 @@ fn a_tall_tree_is_built_once_and_a_file_of_format_1_gains_it() {
         assert_eq!(der[8], 2);
         assert_eq!(der.len(), early.len() + 4096 * key.verifying_key().as_bytes().len() / 2);
         for (file, is_rebuilt) in [(&der[..], false), (&early, true)] {
-            let (runtime, reports) = watched();
+            let (runtime, reports) = counting_reports();
             let loaded = SigningKey::decode(file, None, &runtime).unwrap();
             assert_eq!(loaded.sign_with(b"m", options).unwrap(), expected);
             assert_eq!(reports.load(Relaxed) > 0, is_rebuilt);

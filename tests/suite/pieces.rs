@@ -11,9 +11,9 @@ use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, frozen};
 use crate::support::{assert_says, is_valid, key};
 
 const _: fn() = || {
-    fn travels<T: Send + Sync + Write + 'static>() {}
-    travels::<Signing>();
-    travels::<Verifying>();
+    fn is_shareable_writer<T: Send + Sync + Write + 'static>() {}
+    is_shareable_writer::<Signing>();
+    is_shareable_writer::<Verifying>();
 };
 
 #[test]

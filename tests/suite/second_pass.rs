@@ -14,11 +14,11 @@ fn message() -> Vec<u8> {
     (0..LEN).map(|i| (i % 251) as u8).collect()
 }
 
-/// Reads in uneven pieces, and has `meddle` see each piece of the second pass and its position.
+/// Reads in uneven pieces. Once rewound, it gives each and its position to `on_second_pass`.
 struct Reader<F> {
     message: Cursor<Vec<u8>>,
     is_rewound: bool,
-    meddle: F,
+    on_second_pass: F,
 }
 
 impl<F: FnMut(usize, &mut [u8]) -> io::Result<()>> Read for Reader<F> {
@@ -27,7 +27,7 @@ impl<F: FnMut(usize, &mut [u8]) -> io::Result<()>> Read for Reader<F> {
         let most = buffer.len().min(1 + position * 7 % 90_001);
         let len = self.message.read(&mut buffer[..most])?;
         if self.is_rewound {
-            (self.meddle)(position, &mut buffer[..len])?;
+            (self.on_second_pass)(position, &mut buffer[..len])?;
         }
         Ok(len)
     }
@@ -44,9 +44,9 @@ impl<F> Seek for Reader<F> {
 fn sign(
     key: &SigningKey,
     threads: usize,
-    meddle: impl FnMut(usize, &mut [u8]) -> io::Result<()> + Send,
+    on_second_pass: impl FnMut(usize, &mut [u8]) -> io::Result<()> + Send,
 ) -> Result<Signature, Error> {
-    let reader = Reader { message: Cursor::new(message()), is_rewound: false, meddle };
+    let reader = Reader { message: Cursor::new(message()), is_rewound: false, on_second_pass };
     ThreadPoolBuilder::new().num_threads(2).build().unwrap().install(|| {
         let key = key.clone().with_runtime(&Runtime::default().threads(threads));
         key.sign_reader(reader, &Options::default().deterministic())

@@ -25,13 +25,13 @@ const NAMES: [&str; 5] = [
 #[derive(Clone, Default)]
 struct Shared {
     contents: Rc<RefCell<Vec<u8>>>,
-    /// Counts down before and after each write of all the stores that share it, which die at zero.
-    life: Rc<Cell<u32>>,
+    /// Counts down before and after each write of all the stores that share it, which fail at zero.
+    steps_left: Rc<Cell<u32>>,
 }
 
 impl Shared {
     fn of(contents: Vec<u8>) -> Self {
-        Self { contents: Rc::new(contents.into()), life: Rc::new(u32::MAX.into()) }
+        Self { contents: Rc::new(contents.into()), steps_left: Rc::new(u32::MAX.into()) }
     }
 
     fn get(&self) -> Vec<u8> {
@@ -39,17 +39,17 @@ impl Shared {
     }
 
     fn writes(&self) -> u32 {
-        (u32::MAX - self.life.get()) / 2
+        (u32::MAX - self.steps_left.get()) / 2
     }
 
     fn write(&self, contents: &[u8]) -> Result<(), Error> {
-        let breathe = || {
-            let life = self.life.get().checked_sub(1).ok_or(io::Error::other("killed"));
-            life.map(|life| self.life.set(life))
+        let count_down = || {
+            let left = self.steps_left.get().checked_sub(1).ok_or(io::Error::other("killed"));
+            left.map(|left| self.steps_left.set(left))
         };
-        breathe()?;
+        count_down()?;
         self.contents.replace(contents.to_vec());
-        Ok(breathe()?)
+        Ok(count_down()?)
     }
 }
 
@@ -147,11 +147,11 @@ fn split_keys_meet_within_a_tree_and_can_be_split_again() {
 fn a_split_that_dies_at_any_point_leaves_no_index_to_both_keys() {
     let file = fresh(NAMES[0]);
     let mut totals = Vec::new();
-    for life in 0..=6 {
+    for steps in 0..=6 {
         let store = Shared::of(file.clone());
-        let other = Shared { life: store.life.clone(), ..empty() };
-        store.life.set(life);
-        assert_eq!(open(&store).split(8, other.clone()).is_ok(), life == 6);
+        let other = Shared { steps_left: store.steps_left.clone(), ..empty() };
+        store.steps_left.set(steps);
+        assert_eq!(open(&store).split(8, other.clone()).is_ok(), steps == 6);
         let mut indices = BTreeSet::new();
         for left in [store.get(), other.get()].into_iter().filter(|left| !left.is_empty()) {
             let mut key = open(&Shared::of(left));
@@ -256,13 +256,13 @@ fn reservations_of_two_signers_never_meet_and_a_dropped_one_is_skipped() {
 #[test]
 fn a_reservation_that_may_not_be_durable_is_not_used() {
     let file = fresh(NAMES[0]);
-    for (life, next) in [(0, 0), (1, 10)] {
+    for (steps, next) in [(0, 0), (1, 10)] {
         let store = &Shared::of(file.clone());
         let key = &mut open(store);
-        store.life.set(life);
+        store.steps_left.set(steps);
         assert_eq!(key.reserve(10).unwrap_err().kind(), ErrorKind::Io);
         assert!(key.reserved() == 0 && key.sign(b"m").is_err());
-        store.life.set(u32::MAX);
+        store.steps_left.set(u32::MAX);
         assert_eq!(sign(key), next.into());
     }
 }

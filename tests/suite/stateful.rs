@@ -28,24 +28,27 @@ fn a_small_key_gives_exactly_its_signatures_and_still_loads() {
 }
 
 /// Fails every update, before the write or after it.
-struct Failing<'a>(&'a mut Memory, bool);
+struct Failing<'a> {
+    store: &'a mut Memory,
+    written: bool,
+}
 
 impl Store for Failing<'_> {
     fn create(&mut self, contents: &[u8]) -> Result<(), Error> {
-        self.0.create(contents)
+        self.store.create(contents)
     }
 
     fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error> {
-        self.0.load()
+        self.store.load()
     }
 
     fn update(
         &mut self,
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
-        let changed = change(&self.0.0)?;
-        if self.1 {
-            self.0.0 = changed.to_vec();
+        let changed = change(&self.store.0)?;
+        if self.written {
+            self.store.0 = changed.to_vec();
         }
         Err(io::Error::from(io::ErrorKind::StorageFull).into())
     }
@@ -58,7 +61,7 @@ fn a_failed_write_releases_nothing_and_the_key_stays_usable() {
     StatefulKey::generate(algorithm, &mut *store, &Runtime::default()).unwrap();
     for written in [false, true] {
         assert_eq!(
-            open_as(algorithm, Failing(store, written)).unwrap().sign(b"m").unwrap_err().kind(),
+            open_as(algorithm, Failing { store, written }).unwrap().sign(b"m").unwrap_err().kind(),
             ErrorKind::Io
         );
     }

@@ -8,7 +8,7 @@ use sphincs::hidden::State;
 use sphincs::stream::{Absorb, Error, Lms, Sha256Engine, SlhDsa, Xmss};
 use sphincs::{Algorithm, Options, Prehash, Signer};
 
-use crate::support::{SLH_DSA_SETS, all_cores, bytes, key, name, seed, trickle, vectors};
+use crate::support::{SLH_DSA_SETS, all_cores, bytes, key, name, seed, short_reads, vectors};
 
 type Verdict = Result<(), Error>;
 
@@ -100,7 +100,7 @@ fn once_each(signature: &[u8]) -> impl FnMut(usize, &mut [u8]) -> Result<usize, 
 
 /// The verdict of each method that suits the stateful algorithm `name`.
 fn verdict(name: &str, key: &[u8], message: &[u8], signature: &[u8], most: usize) -> Verdict {
-    let source = || trickle(signature, most);
+    let source = || short_reads(signature, most);
     if name.starts_with("xmss") {
         return every_way!(xmss(name), verify(key, pieces(message), source()));
     }
@@ -199,11 +199,11 @@ fn an_upper_level_needs_a_buffer_of_exactly_its_length() {
     assert_eq!(len, 12 + 32 * (1 + 67 + 5));
     assert_eq!(set.buffer_len(6, 4), None);
     let verify = |len| {
-        set.verify_buffered(key, &mut vec![0; len], pieces(b"message"), trickle(signature, 9))
+        set.verify_buffered(key, &mut vec![0; len], pieces(b"message"), short_reads(signature, 9))
     };
     assert_eq!([verify(len), verify(len - 1)], [Ok(()), Err(Error::BufferTooShort)]);
     assert_eq!(
-        set.verify(key, pieces(b"message"), trickle(signature, 9)),
+        set.verify(key, pieces(b"message"), short_reads(signature, 9)),
         Err(Error::BufferTooShort)
     );
 }
@@ -220,7 +220,7 @@ fn every_slh_dsa_set_verifies_pure_and_pre_hash_signatures() {
             .map(|options| Vec::from(key.sign_with(b"message", &options).unwrap()));
         let digest = &paired.digest(&b"message"[..]).unwrap();
         for (signature, is_pure) in [(pure, true), (prehashed, false)] {
-            let source = || trickle(signature, 1 + 5 * i);
+            let source = || short_reads(signature, 1 + 5 * i);
             let verdicts = [
                 every_way!(set, verify(public, b"boot", pieces(b"message"), source())),
                 every_way!(set, verify_prehashed(public, b"boot", pieces(b"message"), source())),
@@ -234,7 +234,7 @@ fn every_slh_dsa_set_verifies_pure_and_pre_hash_signatures() {
         }
         for bad in [&pure[..pure.len() - 1], &[pure, &[0][..]].concat()] {
             let verdict =
-                every_way!(set, verify(public, b"boot", pieces(b"message"), trickle(bad, 99)));
+                every_way!(set, verify(public, b"boot", pieces(b"message"), short_reads(bad, 99)));
             assert_eq!(verdict, Err(Error::InvalidSignature), "{algorithm}");
         }
     }
@@ -257,7 +257,7 @@ fn the_draft_sets_verify_and_make_no_key() {
             let [key, context, message, signature] =
                 &["public_key", "context", "message", "signature"].map(|field| bytes(case, field));
             let verdict =
-                every_way!(set, verify(key, context, pieces(message), trickle(signature, 11)));
+                every_way!(set, verify(key, context, pieces(message), short_reads(signature, 11)));
             assert_eq!(verdict.is_ok(), case["valid"] == true, "{part}: {}", case["note"]);
         }
         assert_eq!(set.signer(&vec![0; set.seed_len()]).err(), Some(Error::WrongLength));
@@ -267,7 +267,7 @@ fn the_draft_sets_verify_and_make_no_key() {
 #[test]
 fn a_digest_must_have_its_hashs_length_and_be_long_enough_for_the_set() {
     let verify = |hash, len| {
-        SlhDsa::SHA2_192S.verify_digest(&[0; 48], b"", hash, &vec![0; len], trickle(&[], 1))
+        SlhDsa::SHA2_192S.verify_digest(&[0; 48], b"", hash, &vec![0; len], short_reads(&[], 1))
     };
     assert_eq!(verify(Prehash::Sha2_384, 48), Err(Error::InvalidSignature));
     assert_eq!(verify(Prehash::Sha2_384, 64), Err(Error::WrongLength));
@@ -282,7 +282,7 @@ fn an_engine_that_fails_or_is_borrowed_gives_no_verdict() {
     for (scheme, [key, signature]) in signed.iter().enumerate() {
         let verify = |engine: &RefCell<Single>| {
             let message = pieces(b"message");
-            let source = trickle(signature, 99);
+            let source = short_reads(signature, 99);
             match scheme {
                 0 => SlhDsa::SHA2_128F.with_engine(engine).verify(key, b"", message, source),
                 1 => Lms::SHA256_N32.with_engine(engine).verify(key, message, source),
@@ -312,7 +312,7 @@ fn a_sources_own_error_comes_back_and_one_that_claims_too_much_is_not_believed()
         for (fault, expected) in
             [(Err("timeout"), Error::Io("timeout")), (Ok(usize::MAX), Error::InvalidSignature)]
         {
-            let mut source = trickle(signature, 9);
+            let mut source = short_reads(signature, 9);
             let mut reads = 0..good_reads;
             let verdict = Lms::SHA256_N32.verify_buffered(
                 key,

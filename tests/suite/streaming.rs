@@ -6,7 +6,7 @@ use sphincs::{Address, Options, Prehash, ShortHash, Signer, hidden};
 use sphincs_core::{Discard, Sink, TreeCache, Workspace, sphincs256};
 use sphincs_hashes::{Blake, ChaCha, Haraka, Keccak, Sha256, Simpira};
 
-use crate::support::{SLH_DSA_SETS, key, trickle};
+use crate::support::{SLH_DSA_SETS, key, short_reads};
 
 fn message(absorb: Absorb) -> Result<(), Infallible> {
     b"a message in pieces".chunks(4).for_each(absorb);
@@ -31,7 +31,7 @@ fn stream_of(scheme: Sphincs256, name: &str) -> Vec<u8> {
     Sphincs256::reassemble(&stream, &mut signature).unwrap();
     assert_eq!(signature, key.sign(b"a message in pieces").as_bytes());
 
-    let verify = |bytes: &[u8]| scheme.verify(&signer.public_key(), message, trickle(bytes, 5));
+    let verify = |bytes: &[u8]| scheme.verify(&signer.public_key(), message, short_reads(bytes, 5));
     assert_eq!(verify(&signature), Ok(()));
     assert_eq!(verify(&signature[..40_999]), Err(Error::InvalidSignature));
     assert_eq!(verify(&[&signature[..], &[0]].concat()), Err(Error::InvalidSignature));
@@ -103,15 +103,15 @@ fn slh_dsa_streams_carry_the_ordinary_signatures() {
             "{algorithm}"
         );
         assert_eq!(
-            set.verify(signer.public_key(), b"boot", message, trickle(&signature, 5)),
+            set.verify(signer.public_key(), b"boot", message, short_reads(&signature, 5)),
             Ok(())
         );
         assert_eq!(
-            set.verify(signer.public_key(), b"", message, trickle(&signature, 5)),
+            set.verify(signer.public_key(), b"", message, short_reads(&signature, 5)),
             Err(Error::InvalidSignature)
         );
         assert_eq!(
-            set.verify(&[0; 5], b"", message, trickle(&signature, 5)),
+            set.verify(&[0; 5], b"", message, short_reads(&signature, 5)),
             Err(Error::WrongLength)
         );
     }
@@ -141,18 +141,18 @@ fn a_digest_is_signed_as_the_owned_keys_do_if_it_is_long_enough() {
 fn nothing_is_sent_unless_both_passes_agree() {
     let mut stream = Vec::new();
     let mut pass = 0;
-    let mut fickle = |absorb: Absorb| {
+    let mut changing = |absorb: Absorb| {
         pass += 1;
         absorb(&[pass]);
         Ok(())
     };
     assert_eq!(
-        Sphincs256::HARAKA.signer(&[1; 1088]).sign(&mut fickle, collect(&mut stream)),
+        Sphincs256::HARAKA.signer(&[1; 1088]).sign(&mut changing, collect(&mut stream)),
         Err(Error::MessageChanged)
     );
     let signer = SlhDsa::SHA2_128F.signer(&[1; 48]).unwrap();
     assert_eq!(
-        signer.sign(b"", None, &mut fickle, collect(&mut stream)),
+        signer.sign(b"", None, &mut changing, collect(&mut stream)),
         Err(Error::MessageChanged)
     );
     assert!(stream.is_empty());

@@ -118,7 +118,7 @@ pub const SLH_DSA_SETS: [SlhDsa; 12] = [
 ];
 
 /// A source that serves at most `most` bytes at a time.
-pub fn trickle(
+pub fn short_reads(
     mut bytes: &[u8],
     most: usize,
 ) -> impl FnMut(&mut [u8]) -> Result<usize, Infallible> {

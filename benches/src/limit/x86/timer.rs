@@ -67,16 +67,16 @@ mod tests {
     use super::super::registers::{Constants, State, U32x8};
     use super::*;
 
-    /// Is right in the first of its two states, and forgets the second.
-    struct Forgetful;
+    /// Is right in the first of its two states, and leaves the second as it was.
+    struct SkipsSecondState;
 
-    impl<R: Register> Step<R> for Forgetful {
+    impl<R: Register> Step<R> for SkipsSecondState {
         fn step(state: &mut State<R>, constants: &Constants<R>) {
             state[0] = state[0].xor(constants[0]);
         }
     }
 
-    impl<R: Register> Checked<R> for Forgetful {
+    impl<R: Register> Checked<R> for SkipsSecondState {
         const STATES: usize = 2;
 
         fn constants() -> Vec<u8> {
@@ -94,7 +94,7 @@ mod tests {
 
     #[test]
     fn a_kernel_that_is_wrong_in_one_state_gets_no_timer() {
-        let made = std::panic::catch_unwind(|| timer::<U32x8, Forgetful>().is_some());
+        let made = std::panic::catch_unwind(|| timer::<U32x8, SkipsSecondState>().is_some());
         match made {
             Ok(has_timer) => assert!(!has_timer),
             Err(panic) => assert!(panic.downcast_ref::<String>().unwrap().contains("01020304")),

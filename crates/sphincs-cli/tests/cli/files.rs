@@ -67,7 +67,7 @@ fn a_full_disk_leaves_everything_as_it_was() {
 }
 
 /// Runs `script`, which signs `busy`, while `change` is made to that again and again.
-fn is_refused_while(shell: &Shell, script: &str, change: impl Fn(&File, u64)) {
+fn assert_refused_while(shell: &Shell, script: &str, change: impl Fn(&File, u64)) {
     let file = File::create(shell.path("busy")).unwrap();
     file.set_len(LARGE).unwrap();
     let mut signer = shell.command(script).stderr(Stdio::piped()).spawn().unwrap();
@@ -89,12 +89,12 @@ fn a_file_that_changes_shrinks_or_is_replaced_while_being_signed_gets_no_signatu
     for algorithm in ["sphincs-256-haraka", FAST, "gravity-s", STATEFUL] {
         let shell = &Shell::with_key(algorithm);
         for script in ["sphincs sign -k k busy", "sphincs sign -k k - -o s < busy"] {
-            is_refused_while(shell, script, |file, count| {
+            assert_refused_while(shell, script, |file, count| {
                 _ = file.write_at(&count.to_le_bytes(), 0)
             });
-            is_refused_while(shell, script, |file, count| _ = file.set_len(LARGE - count));
+            assert_refused_while(shell, script, |file, count| _ = file.set_len(LARGE - count));
         }
-        is_refused_while(shell, "sphincs sign -k k busy", |_, _| {
+        assert_refused_while(shell, "sphincs sign -k k busy", |_, _| {
             File::create(shell.path("new")).unwrap().set_len(LARGE).unwrap();
             std::fs::rename(shell.path("new"), shell.path("busy")).unwrap();
         });

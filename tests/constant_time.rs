@@ -3,8 +3,9 @@
 //!
 //! Usage: `valgrind --error-exitcode=9 constant-time BACKEND ALGORITHM...`. The algorithm `leak` is
 //! a control that indexes a table with a secret byte, and must be reported. `gravity` is a small
-//! set of that scheme, and `xmss` one over each hash. `pem` reads key files whose secret digits are
-//! marked, and needs `--suppressions=tests/constant_time.supp`.
+//! set of that scheme, and `xmss` one over each hash. `serial` signs with the hashes of small
+//! devices. `pem` reads key files whose secret digits are marked, and needs
+//! `--suppressions=tests/constant_time.supp`.
 
 use std::error::Error;
 use std::hint::black_box;

@@ -25,7 +25,7 @@ fn options<'a>(case: &Value, context: &'a [u8]) -> Options<'a> {
 
 #[test]
 #[ignore = "needs NIST's vectors"]
-fn key_generation() {
+fn each_seed_gives_nists_key() {
     for (algorithm, case) in cases("keyGen") {
         let seed = ["skSeed", "skPrf", "pkSeed"].map(|field| bytes(&case, field)).concat();
         let key = SigningKey::from_seed(algorithm, &seed, &all_cores()).unwrap();
@@ -36,7 +36,7 @@ fn key_generation() {
 
 #[test]
 #[ignore = "needs NIST's vectors"]
-fn signing() {
+fn each_signature_is_nists() {
     for (algorithm, case) in cases("sigGen") {
         let key = SigningKey::from_bytes(algorithm, &bytes(&case, "sk"), &all_cores()).unwrap();
         let context = bytes(&case, "context");
@@ -51,7 +51,7 @@ fn signing() {
 
 #[test]
 #[ignore = "needs NIST's vectors"]
-fn verifying() {
+fn each_verdict_is_nists() {
     for (algorithm, case) in cases("sigVer") {
         let key = VerifyingKey::from_bytes(algorithm, &bytes(&case, "pk")).unwrap();
         let context = bytes(&case, "context");

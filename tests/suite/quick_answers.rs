@@ -41,19 +41,19 @@ fn check_stateful(cases: &[Value], wanted: impl Fn(&str) -> bool) {
 }
 
 #[test]
-fn slh_dsa() {
+fn slh_dsa_gives_its_known_answers() {
     check_stateless(&cases!("slh-dsa", "signatures"), |name| name.ends_with('f'));
 }
 
 #[test]
-fn sphincs_plus() {
+fn sphincs_plus_gives_its_known_answers() {
     check_stateless(&cases!("sphincs-plus", "signatures"), |name| {
         name.ends_with("-128f-robust") || name.ends_with("-128f-simple")
     });
 }
 
 #[test]
-fn sphincs_256() {
+fn sphincs_256_gives_its_known_answers() {
     check_stateless(&cases!("sphincs-256", "signatures"), |_| true);
 }
 
@@ -69,13 +69,13 @@ fn gravity() {
 
 /// These have tree numbers of more than 32 bits.
 #[test]
-fn xmss_mt() {
+fn xmss_mt_gives_its_known_answers() {
     let cases = [cases!("xmss-mt", "signatures"), cases!("xmss", "signatures")].concat();
     check_stateful(&cases, |name| name.contains("-60-12-"));
 }
 
 #[test]
-fn lms() {
+fn lms_gives_its_known_answers() {
     check_stateful(&cases!("lms", "signatures"), |name| {
         !name.contains("-w8") && name.split("-h").skip(1).all(|level| level.starts_with("5-"))
     });

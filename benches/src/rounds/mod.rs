@@ -70,7 +70,7 @@ mod tests {
     }
 
     #[test]
-    fn no_round_begins_without_leave() {
+    fn no_round_begins_unless_it_is_allowed() {
         let timings = run(names(2), |_| 1.0, |round, _| round < 2);
         assert!(timings.iter().all(|timing| timing.rounds == [1.0] && !timing.is_settled()));
     }

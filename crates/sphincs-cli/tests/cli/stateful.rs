@@ -76,7 +76,7 @@ fn one_run_may_sign_a_file_again_and_again() {
 }
 
 #[test]
-fn the_rules_for_stateful_keys_hold() {
+fn a_stateful_key_warns_against_copies_and_refuses_each_unsafe_use() {
     let shell = Shell::new();
     assert!(
         shell

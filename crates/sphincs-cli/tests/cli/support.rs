@@ -148,7 +148,7 @@ pub const FAST: &str = "slh-dsa-sha2-128f";
 pub const LMS: &str = "lms-sha256-n32-h5-w4";
 pub const STATEFUL: &str = "xmssmt-sha2-20-4-256";
 
-/// The index of a signature of that algorithm.
+/// The index of a signature of [`STATEFUL`].
 pub fn index(signature: &[u8]) -> u64 {
     signature[..3].iter().fold(0, |index, &byte| index << 8 | u64::from(byte))
 }

@@ -25,6 +25,11 @@ pub fn frozen(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/frozen/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
+/// The key in the frozen file `STEM.key.pub`.
+pub fn frozen_public_key(stem: &str) -> VerifyingKey {
+    VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap()
+}
+
 /// A [`Store`] in memory.
 #[derive(Default)]
 pub struct Memory(pub Vec<u8>);
@@ -140,12 +145,7 @@ fn message(absorb: Absorb) -> io::Result<()> {
 /// Under the frozen keys, no signature of any form is valid but the frozen one.
 pub fn signature(bytes: &[u8]) {
     static KEYS: LazyLock<[(VerifyingKey, Vec<u8>); 9]> = LazyLock::new(|| {
-        FROZEN_KEYS.map(|stem| {
-            (
-                VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap(),
-                frozen(&format!("{stem}.sig")),
-            )
-        })
+        FROZEN_KEYS.map(|stem| (frozen_public_key(stem), frozen(&format!("{stem}.sig"))))
     });
     static BATCHED: LazyLock<Vec<u8>> = LazyLock::new(|| frozen("gravity.batch.sig"));
     let signature = Signature::from(bytes);
@@ -174,8 +174,7 @@ pub fn signature(bytes: &[u8]) {
 
 /// A stream is reassembled only at its exact length, and a device accepts only what a host does.
 pub fn tagged_stream(bytes: &[u8]) {
-    static KEY: LazyLock<VerifyingKey> =
-        LazyLock::new(|| VerifyingKey::from_pem(frozen("slh-dsa.key.pub")).unwrap());
+    static KEY: LazyLock<VerifyingKey> = LazyLock::new(|| frozen_public_key("slh-dsa"));
     if Sphincs256::reassemble(bytes, &mut [0; Sphincs256::SIGNATURE_LEN]).is_ok() {
         assert_eq!(bytes.len(), Sphincs256::STREAM_LEN);
     }

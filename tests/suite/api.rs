@@ -155,8 +155,7 @@ fn a_signature_of_the_wrong_length_is_refused_before_the_message_is_read() {
     let unreadable = || std::fs::File::open(".").unwrap();
     let short = &vec![0; 100].into();
     for stem in sphincs_tests::FROZEN_KEYS {
-        let public =
-            VerifyingKey::from_pem(sphincs_tests::frozen(&format!("{stem}.key.pub"))).unwrap();
+        let public = sphincs_tests::frozen_public_key(stem);
         assert_says!(
             public.verify_reader(unreadable(), short, &Options::default()),
             "wrong length"

@@ -4,7 +4,7 @@ use pkcs8::der::Encode;
 use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use pkcs8::{AlgorithmIdentifierRef, PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 use sphincs::{KeyKind, Signature, SigningKey, VerifyingKey};
-use sphincs_tests::frozen;
+use sphincs_tests::{frozen, frozen_public_key};
 use x509_cert::builder::Builder;
 use x509_cert::request::RequestBuilder;
 
@@ -34,7 +34,7 @@ fn wrapped(key: &[u8]) -> Vec<u8> {
 
 #[test]
 fn a_certificate_gives_its_key_however_it_was_saved() {
-    let expected = VerifyingKey::from_pem(frozen("slh-dsa.key.pub")).unwrap();
+    let expected = frozen_public_key("slh-dsa");
     let pem = String::from_utf8(frozen("slh-dsa.cert.pem")).unwrap();
     for file in as_people_save(&pem).into_iter().chain([binary(&pem)]) {
         assert_eq!(VerifyingKey::from_pem(&file).unwrap(), expected);
@@ -68,7 +68,7 @@ fn a_key_beside_a_certificate_is_preferred() {
 
 #[test]
 fn forms_from_before_the_rfcs_are_named() {
-    let xmss = VerifyingKey::from_pem(frozen("xmss-mt.key.pub")).unwrap();
+    let xmss = frozen_public_key("xmss-mt");
     let xmss = xmss.as_bytes();
     assert_says!(public(SHA2_128S, &wrapped(&[1; 32])), "before RFC 9909");
     assert_says!(secret(SHA2_128S, &wrapped(&[1; 96])), "export it again");

@@ -5,7 +5,9 @@ use sphincs::{
     Algorithm, ErrorKind, Options, Runtime, Signature, Signer, SigningKey, Standing, VerifyingKey,
 };
 
-use crate::support::{all_cores, assert_says, is_valid, key, refusal, runtimes, sha256};
+use crate::support::{
+    all_cores, assert_says, assert_set_is_refused, is_valid, key, refusal, runtimes, sha256,
+};
 
 /// Sets, with the SHA-256 of the padded signature of `message` under the seed 0, 1, …, 63.
 ///
@@ -171,13 +173,7 @@ fn bad_sets_are_refused_also_from_a_key_file() {
         ("k24-h5-d1-c10-q10-robust", "written like custom-gravity-"),
         ("h5-k24-d1-c10-q10", "written like custom-gravity-"),
     ] {
-        assert_says!(parse(set), cause);
-        let name = format!("custom-gravity-{set}");
-        let file = |kind| {
-            [b"sphincs\0\x01", &[kind, name.len() as u8][..], name.as_bytes(), &[0; 32]].concat()
-        };
-        assert_says!(VerifyingKey::from_der(&file(b'p')), cause);
-        assert_says!(SigningKey::from_der(&file(b's')), cause);
+        assert_set_is_refused(&format!("custom-gravity-{set}"), cause);
     }
 }
 

@@ -1,9 +1,9 @@
 use proptest::prelude::*;
 use sphincs::params::ParameterSet;
-use sphincs::{Algorithm, Options, Runtime, SigningKey, Standing, VerifyingKey};
+use sphincs::{Algorithm, Options, Runtime, SigningKey, Standing};
 
 use crate::model::{Model, Suite};
-use crate::support::{all_cores, assert_says, is_valid, key, runtimes, seed, seeded};
+use crate::support::{all_cores, assert_set_is_refused, is_valid, key, runtimes, seed, seeded};
 
 /// The set with the fewest FORS trees, from `min_k` on, that is strong enough for one signature.
 fn smallest(suite: Suite, [n, h, d, a, min_k, w]: [u32; 6]) -> (Algorithm, [u32; 6]) {
@@ -115,12 +115,6 @@ fn bad_sets_are_refused_also_from_a_key_file() {
         ("sha2-n16-h8-d2-a8-k30-w4-q64", "weaker than its stated level"),
         ("sha2-n16-h60-d2-a20-k30-w16-q8", "too large"),
     ] {
-        let name = format!("custom-{set}");
-        assert_says!(name.parse::<Algorithm>(), cause);
-        let file = |kind| {
-            [b"sphincs\0\x01", &[kind, name.len() as u8][..], name.as_bytes(), &[0; 32]].concat()
-        };
-        assert_says!(VerifyingKey::from_der(&file(b'p')), cause);
-        assert_says!(SigningKey::from_der(&file(b's')), cause);
+        assert_set_is_refused(&format!("custom-{set}"), cause);
     }
 }

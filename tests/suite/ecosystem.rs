@@ -9,13 +9,9 @@ use serde_json::json;
 use sphincs::signature::rand_core::{TryCryptoRng, TryRng};
 use sphincs::signature::{MultipartSigner, MultipartVerifier, RandomizedMultipartSigner};
 use sphincs::{Algorithm, Prehash, RandomizedSigner, Signature, SigningKey, VerifyingKey};
-use sphincs_tests::{MESSAGE, PASSPHRASE, frozen};
+use sphincs_tests::{MESSAGE, PASSPHRASE, frozen, frozen_public_key};
 
 use crate::support::{assert_says, binary, is_valid, key};
-
-fn public(stem: &str) -> VerifyingKey {
-    VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap()
-}
 
 #[test]
 fn the_pkcs8_traits_read_and_write_our_files() {
@@ -33,7 +29,7 @@ fn the_pkcs8_traits_read_and_write_our_files() {
 
     let pem = key.verifying_key().to_public_key_pem(LineEnding::LF).unwrap();
     assert_eq!(pem.as_bytes(), frozen("slh-dsa.key.pub"));
-    assert_eq!(VerifyingKey::from_public_key_pem(&pem).unwrap(), public("slh-dsa"));
+    assert_eq!(VerifyingKey::from_public_key_pem(&pem).unwrap(), frozen_public_key("slh-dsa"));
 }
 
 #[test]
@@ -102,7 +98,7 @@ fn parts_are_signed_as_the_whole() {
 
 #[test]
 fn what_is_public_goes_through_serde_as_text() {
-    let key = public("xmss-mt");
+    let key = frozen_public_key("xmss-mt");
     let values = (key.algorithm(), Prehash::Sha2_512, key.clone(), Signature::from(&b"\0\xff"[..]));
     let text = json!(["xmssmt-sha2-20-4-256", "sha2-512", key.to_pem(), "AP8="]);
     assert_eq!(json!(values), text);

@@ -2,22 +2,21 @@
 //! release must still open and use them.
 
 use sphincs::stream::{SlhDsa, Sphincs256};
-use sphincs::{FileStore, Options, Runtime, Signature, SigningKey, StatefulKey, VerifyingKey};
-use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, PASSPHRASE, frozen};
+use sphincs::{FileStore, Options, Runtime, Signature, SigningKey, StatefulKey};
+use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, PASSPHRASE, frozen, frozen_public_key};
 
 use crate::support::is_valid;
-
-fn public(stem: &str) -> VerifyingKey {
-    VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap()
-}
 
 #[test]
 fn public_keys_verify_their_signatures() {
     let others = ["custom-gravity", "gravity-no-layers", "draft", "xmss-mt-shake"];
     for stem in FROZEN_KEYS.into_iter().chain(others) {
-        assert!(is_valid(&public(stem), MESSAGE, &frozen(&format!("{stem}.sig"))), "{stem}");
+        assert!(
+            is_valid(&frozen_public_key(stem), MESSAGE, &frozen(&format!("{stem}.sig"))),
+            "{stem}"
+        );
     }
-    let gravity = public("gravity");
+    let gravity = frozen_public_key("gravity");
     gravity.verify_batched(MESSAGE, &frozen("gravity.batch.sig").into()).unwrap();
     let compact =
         Signature::from_padded(gravity.algorithm(), &frozen("gravity.padded.sig")).unwrap();
@@ -57,7 +56,7 @@ fn states_go_on_across_a_tree_boundary() {
         let mut key = StatefulKey::open(&mut store, &Runtime::default()).unwrap();
         assert_eq!(key.remaining(), (1 << 20) - used);
         assert!((0..more).all(|_| is_valid(
-            &public(stem),
+            &frozen_public_key(stem),
             MESSAGE,
             key.sign(MESSAGE).unwrap().as_bytes()
         )));
@@ -80,7 +79,11 @@ fn states_of_format_3_go_on_to_their_ends() {
             StatefulKey::open_encrypted(&mut store, PASSPHRASE, &Runtime::default()).unwrap();
         assert_eq!(key.indices(), indices.start.into()..indices.end.into());
         for _ in indices {
-            assert!(is_valid(&public(stem), MESSAGE, key.sign(MESSAGE).unwrap().as_bytes()));
+            assert!(is_valid(
+                &frozen_public_key(stem),
+                MESSAGE,
+                key.sign(MESSAGE).unwrap().as_bytes()
+            ));
         }
     }
 }
@@ -112,7 +115,7 @@ fn a_state_that_was_being_stored_goes_on_from_its_journal() {
     let signature = key.sign(MESSAGE).unwrap();
     assert!(
         signature.as_bytes()[..3] == [0, 0, 32]
-            && is_valid(&public("xmss-mt"), MESSAGE, signature.as_bytes())
+            && is_valid(&frozen_public_key("xmss-mt"), MESSAGE, signature.as_bytes())
     );
     assert_eq!(std::fs::read(&file).unwrap().len(), frozen("xmss-mt.v2.key").len());
 }

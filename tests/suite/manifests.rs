@@ -2,7 +2,7 @@
 
 use sphincs::manifest::{Manifest, Name};
 use sphincs::{Algorithm, Prehash};
-use sphincs_tests::{MESSAGE, frozen};
+use sphincs_tests::{MESSAGE, frozen, frozen_public_key};
 
 use crate::support::{assert_says, is_valid};
 
@@ -69,7 +69,7 @@ fn the_hash_is_as_strong_as_the_key() {
 #[test]
 fn the_frozen_list_is_valid_and_is_written_again_as_it_is() {
     let list = frozen("manifest");
-    let key = sphincs::VerifyingKey::from_pem(frozen("slh-dsa.key.pub")).unwrap();
+    let key = frozen_public_key("slh-dsa");
     assert!(is_valid(&key, &list, &frozen("manifest.sig")));
     let manifest = Manifest::parse(&list).unwrap();
     assert_eq!(manifest.to_bytes(), list);
@@ -82,7 +82,7 @@ fn the_frozen_list_is_valid_and_is_written_again_as_it_is() {
 #[test]
 fn the_frozen_list_of_sha_512_is_valid_too() {
     let list = frozen("manifest-sha512");
-    let key = sphincs::VerifyingKey::from_pem(frozen("gravity.key.pub")).unwrap();
+    let key = frozen_public_key("gravity");
     assert!(is_valid(&key, &list, &frozen("manifest-sha512.sig")));
     let manifest = Manifest::parse(&list).unwrap();
     assert_eq!(manifest.to_bytes(), list);

@@ -3,10 +3,8 @@
 use std::io::Write;
 use std::thread;
 
-use sphincs::{
-    ErrorKind, Options, Prehash, Runtime, Signing, StatefulKey, Verifying, VerifyingKey,
-};
-use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, frozen};
+use sphincs::{ErrorKind, Options, Prehash, Runtime, Signing, StatefulKey, Verifying};
+use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, frozen, frozen_public_key};
 
 use crate::support::{assert_says, is_valid, key};
 
@@ -20,7 +18,7 @@ const _: fn() = || {
 fn every_family_verifies_in_pieces_and_refuses_a_change() {
     for stem in FROZEN_KEYS {
         let start = || {
-            let public = VerifyingKey::from_pem(frozen(&format!("{stem}.key.pub"))).unwrap();
+            let public = frozen_public_key(stem);
             public.verifier(&frozen(&format!("{stem}.sig")).into(), &Options::default()).unwrap()
         };
         for len in [1, 7, MESSAGE.len()] {

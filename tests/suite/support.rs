@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use sphincs::stream::SlhDsa;
-use sphincs::{Algorithm, Backend, Runtime, SigningKey};
+use sphincs::{Algorithm, Backend, Runtime, SigningKey, VerifyingKey};
 
 pub use crate::cases::*;
 
@@ -100,6 +100,17 @@ macro_rules! assert_says {
     }};
 }
 pub(crate) use assert_says;
+
+/// The set `name` is refused with `cause`, as a name and in the header of either kind of key file.
+#[track_caller]
+pub fn assert_set_is_refused(name: &str, cause: &str) {
+    assert_says!(name.parse::<Algorithm>(), cause);
+    let file = |kind| {
+        [b"sphincs\0\x01", &[kind, name.len() as u8][..], name.as_bytes(), &[0; 32]].concat()
+    };
+    assert_says!(VerifyingKey::from_der(&file(b'p')), cause);
+    assert_says!(SigningKey::from_der(&file(b's')), cause);
+}
 
 /// In the order of [`Algorithm::all`].
 pub const SLH_DSA_SETS: [SlhDsa; 12] = [

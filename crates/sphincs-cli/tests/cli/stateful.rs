@@ -157,25 +157,41 @@ fn a_failure_of_the_key_or_its_lock_names_them_once() {
     assert_eq!(output.stderr.lines().count(), 1);
 }
 
+fn keygen_from_seed(algorithm: &str) -> String {
+    format!("sphincs keygen -a {algorithm} -o k --from-seed seed --seed-never-used --force")
+}
+
 #[test]
 fn a_seed_that_has_signed_never_starts_again_in_the_same_place() {
     let shell = Shell::new();
     shell.write("seed", [3; 96]);
-    let again = |algorithm| {
-        format!("sphincs keygen -a {algorithm} -o k --from-seed seed --seed-never-used --force")
-    };
     shell.ok(&format!(
         "{0}; {0}; sphincs sign -k k m; cp k used; cp k.pub used.pub",
-        again(STATEFUL)
+        keygen_from_seed(STATEFUL)
     ));
     for algorithm in [STATEFUL, "xmssmt-sha2-40-8-256"] {
-        shell.fails(2, &again(algorithm), "k: this key has the same seed and has signed");
+        shell.fails(
+            2,
+            &keygen_from_seed(algorithm),
+            "k: this key has the same seed and has signed",
+        );
     }
     shell.ok("cmp k used; cmp k.pub used.pub");
-    shell.fails(2, &format!("sed -i 9d k; {}", again(STATEFUL)), "k: this cannot be read");
-    shell.fails(2, &format!("rm k; {}", again(STATEFUL)), "k.pub: a key of the same seed was made");
+    shell.fails(
+        2,
+        &format!("sed -i 9d k; {}", keygen_from_seed(STATEFUL)),
+        "k: this cannot be read",
+    );
+    shell.fails(
+        2,
+        &format!("rm k; {}", keygen_from_seed(STATEFUL)),
+        "k.pub: a key of the same seed was made",
+    );
     shell.write("seed", [4; 96]);
-    shell.ok(&format!("cp used k; {}; sphincs pubkey -k k | cmp - k.pub", again(STATEFUL)));
+    shell.ok(&format!(
+        "cp used k; {}; sphincs pubkey -k k | cmp - k.pub",
+        keygen_from_seed(STATEFUL)
+    ));
     assert_ne!(shell.read("k.pub"), shell.read("used.pub"));
 }
 
@@ -183,14 +199,11 @@ fn a_seed_that_has_signed_never_starts_again_in_the_same_place() {
 fn a_seed_of_lms_never_starts_again_either() {
     let shell = Shell::new();
     shell.write("seed", [3; 48]);
-    let again = |algorithm| {
-        format!("sphincs keygen -a {algorithm} -o k --from-seed seed --seed-never-used --force")
-    };
-    shell.ok(&format!("{0}; {0}; sphincs split -k k --take 1 -o spare", again(LMS)));
+    shell.ok(&format!("{0}; {0}; sphincs split -k k --take 1 -o spare", keygen_from_seed(LMS)));
     for algorithm in [LMS, "hss-sha256-n32-h5-w2-h5-w2"] {
         shell.fails(
             2,
-            &again(algorithm),
+            &keygen_from_seed(algorithm),
             "k: this key has the same seed and has signed or been split",
         );
     }

@@ -60,8 +60,9 @@ pub fn warnings(algorithm: Algorithm) -> Vec<String> {
                 .into(),
         );
     } else if custom || algorithm.signatures_log2() < 50 {
+        let noun = if algorithm.signatures_log2() == 0 { "signature" } else { "signatures" };
         warnings.push(format!(
-            "{algorithm} allows only {} signatures per key, and nothing counts them",
+            "{algorithm} allows only {} {noun} per key, and nothing counts them",
             allowance(algorithm)
         ));
     }

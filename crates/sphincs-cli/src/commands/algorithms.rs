@@ -112,6 +112,9 @@ pub fn run(args: &Algorithms, global: &Global) -> Result {
     console::line(&format!("HASH is one of {}; MODE is robust or simple.", hashes.join(", ")))?;
     console::line(PATTERNS)?;
     console::line(
+        "For custom sets of SPHINCS+ and Gravity-SPHINCS, see `sphincs params show --help`.",
+    )?;
+    console::line(
         "The draft sets are those of NIST SP 800-230, and may still change. Nothing counts their signatures.",
     )?;
     let is_told =

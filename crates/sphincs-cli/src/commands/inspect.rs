@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use sphincs::{Algorithm, Index, KeyKind, VerifyingKey};
+use sphincs::{Algorithm, Index, KeyKind, Signature, VerifyingKey};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result};
@@ -104,7 +104,10 @@ fn of_key(args: &Inspect, global: &Global) -> Result<Vec<Fact>> {
 
 fn of_signature(args: &Inspect, key_file: &Path) -> Result<Vec<Fact>> {
     let key = keys::public(input::read(key_file, "a key")?, args.algorithm).about(key_file)?;
-    let found = key.inspect(&input::read_signature(&args.file)?).about(&args.file)?;
+    let signature = input::read_signature(&args.file)?;
+    let signature =
+        Signature::from_padded(key.algorithm(), signature.as_bytes()).unwrap_or(signature);
+    let found = key.inspect(&signature).about(&args.file)?;
     let mut facts = vec![text("kind", "signature")];
     facts.extend(names(found.algorithm, &key));
     facts.extend(found.index.map(|found| index("index", found)));

@@ -156,7 +156,7 @@ fn the_padded_form_is_written_as_the_authors_have_it() {
     let shell = Shell::with_key("custom-gravity-k33-h2-d2-c1-q4");
     shell.ok(r#"sphincs sign -k "$FROZEN/gravity.key" --padded "$FROZEN/message" -o - | cmp - "$FROZEN/gravity.padded.sig""#);
     shell.ok("mkdir d; for i in 1 2 3 4 5 6; do echo $i > d/$i; done; sphincs sign -k k --padded --threads 2 d/*");
-    shell.ok("sphincs verify -p k.pub --padded d/*");
+    shell.ok("sphincs verify -p k.pub --padded d/*; sphincs inspect d/1.sig -p k.pub");
     shell.ok("for again in 1 2; do sphincs sign -k k --padded --manifest SUMS d -o d/all; done");
     shell.ok("sphincs verify -p k.pub --padded --manifest SUMS -s d/all");
     shell.fails(2, "sphincs sign -k k --padded --batch m", "cannot be used with");

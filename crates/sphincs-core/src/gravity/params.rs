@@ -40,7 +40,7 @@ impl Params {
         Error::check_rule(c + d * h <= 64, "c + dh must be at most 64")?;
         Error::check_rule(q <= 64, "q must be at most 64")?;
         let set = Self::of(values);
-        let rule = "the top tree is too large, as c + h is over 30";
+        let rule = "it is too large, as its top tree is over 30 high";
         Error::check_rule(set.shape().top_height <= 30, rule).map(|()| set)
     }
 

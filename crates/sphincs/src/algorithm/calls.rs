@@ -33,7 +33,8 @@ pub struct Counts {
     /// Signing, if no node is computed twice. This library's signer repeats about half of one key's
     /// chains in each layer, and the path through the levels that it has cached.
     pub sign: Calls,
-    /// Verifying, at most. On average the chains take half their steps.
+    /// Verifying, at most. On average the chains take half their steps. SPHINCS+'s figure counts whole
+    /// chains, which the checksum never leaves.
     pub verify: Calls,
 }
 

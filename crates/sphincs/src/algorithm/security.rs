@@ -62,7 +62,7 @@ pub(crate) fn fors_bits(h: u32, a: u32, signatures_log2: u32, bits: &mut [f64]) 
 /// Those that PORST keeps, if a signature opens `k` of its `t` = 2^16 leaves.
 ///
 /// At most `kr` leaves are open, so `C(r)` is at most `(kr choose k) / (t choose k)`. That is the
-/// bound by which the authors of Gravity-SPHINCS chose their sets.
+/// classical bound in the parameter script of Gravity-SPHINCS's authors.
 #[cfg(feature = "gravity")]
 pub(crate) fn porst_bits(h: u32, k: u32, signatures_log2: u32) -> f64 {
     const LEAVES: f64 = 65_536.0;

@@ -19,7 +19,8 @@ pub struct Times {
     pub keygen: Duration,
     /// Signing.
     pub sign: Duration,
-    /// Verifying, on average.
+    /// Verifying, on average. Over the quickest hashes the real time is up to twice this, since a
+    /// verifier cannot keep its lanes full.
     pub verify: Duration,
 }
 

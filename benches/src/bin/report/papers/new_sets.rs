@@ -94,6 +94,7 @@ fn search() -> Result<String> {
             new.map_or_else(|| format!("({})", values(found)), |new| format!("**{new}**"))
         };
         let front = Vec::from_iter(outcome.front().iter().map(shown)).join(", ");
+        let front = if front.is_empty() { "none".into() } else { front };
         rows.push(row(name, [front, bits.to_string(), outcome.matches().to_string()]));
     }
     Ok(table(2, &["Original", "The front, as (h, d, a, k, w)", "Bits", "Sets found"], rows))

@@ -8,7 +8,7 @@ use super::facts::{add_calls, bits, describe, rounded};
 use crate::console::{self, duration, grouped};
 use crate::failure::Result;
 
-/// The security that SPHINCS-256 and Gravity-SPHINCS claim, also against quantum computers.
+/// The security that SPHINCS-256 and Gravity-SPHINCS claim.
 const RESEARCH_BITS: u32 = 128;
 
 #[derive(Clone)]
@@ -18,13 +18,18 @@ pub enum Set {
 }
 
 impl FromStr for Set {
-    type Err = sphincs::Error;
+    type Err = Box<dyn std::error::Error + Send + Sync>;
 
     fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        if let Some(algorithm) = text.parse().ok().filter(Algorithm::is_stateful) {
+            return Err(
+                format!("{algorithm} is stateful; `sphincs algorithms` has its sizes").into()
+            );
+        }
         match text.parse() {
             Ok(set) => Ok(Self::Research(set)),
-            Err(error) if text.to_ascii_lowercase().contains("gravity") => Err(error),
-            Err(_) => text.parse().map(Self::SphincsPlus),
+            Err(error) if text.to_ascii_lowercase().contains("gravity") => Err(error.into()),
+            Err(_) => Ok(Self::SphincsPlus(text.parse()?)),
         }
     }
 }
@@ -73,7 +78,8 @@ fn of_research(set: &ResearchSet, runtime: &Runtime) -> Facts {
     if let Some(bits) = set.forgery_bits().map(rounded) {
         object["forgery_bits"] = json!(bits);
         level = level.min(bits as u32);
-        security = format!("{level} bits; its few-time keys keep {bits} after 2^{q} signatures");
+        security =
+            format!("{level} classical bits; its few-time keys keep {bits} after 2^{q} signatures");
     }
     object["security_bits"] = json!(level);
     add_calls(&mut object, set.counts());
@@ -130,7 +136,7 @@ pub fn run(set: &Set, as_json: bool, runtime: &Runtime) -> Result {
         ),
         ("key generation:", cost(counts.keygen, times.keygen)),
         ("signing:", cost(counts.sign, times.sign)),
-        ("verifying:", format!("at most {}", cost(counts.verify, times.verify))),
+        ("verifying:", format!("at most {}, on average", cost(counts.verify, times.verify))),
     ];
     rows.extend(number("paper_cost").map(|cost| ("paper's cost:", cost)));
     let rows = rows.into_iter().map(|(label, text)| vec![label.into(), text]);

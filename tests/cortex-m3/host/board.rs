@@ -6,6 +6,9 @@ use tempfile::TempDir;
 
 use crate::engine;
 
+/// How long a program may run.
+pub const SECONDS: u32 = 60;
+
 /// An emulated board, and the folder whose files it sees.
 pub struct Board {
     folder: TempDir,
@@ -14,10 +17,15 @@ pub struct Board {
 
 impl Board {
     pub fn new(image: &Path) -> Self {
+        Self::with_timeout(image, SECONDS)
+    }
+
+    /// A board that is stopped after so many `seconds`.
+    pub fn with_timeout(image: &Path, seconds: u32) -> Self {
         let folder = TempDir::new().unwrap();
         let mut qemu = Command::new("timeout");
-        qemu.args(
-            "300 qemu-system-arm -machine lm3s6965evb -cpu cortex-m3 -display none -serial none"
+        qemu.arg(seconds.to_string()).args(
+            "qemu-system-arm -machine lm3s6965evb -cpu cortex-m3 -display none -serial none"
                 .split(' '),
         );
         qemu.args(

@@ -10,14 +10,14 @@ use sphincs_core::Slice;
 use sphincs_core::xmss_mt::XmssHash;
 use sphincs_hashes::ChaCha;
 
-use crate::board::{Board, flipped, pattern};
+use crate::board::{Board, SECONDS, flipped, pattern};
 use crate::xmss_chacha::{self, Derived, Hash, Stored};
 
 const RAM_BYTES: u64 = 16 * 1024;
 
 /// Runs an image among `files`, and returns its board and report.
-fn run(images: &Path, algorithm: &str, files: &[(&str, &[u8])]) -> (Board, Value) {
-    let mut board = Board::new(&images.join(algorithm));
+fn run(images: &Path, algorithm: &str, files: &[(&str, &[u8])], seconds: u32) -> (Board, Value) {
+    let mut board = Board::with_timeout(&images.join(algorithm), seconds);
     files.iter().for_each(|(name, contents)| board.write(name, contents));
     board.run();
 
@@ -58,7 +58,7 @@ fn stateless(
         ("damaged-signature", &flipped(&signature)),
         ("extended-signature", &[&signature[..], &[0]].concat()),
     ];
-    let (board, report) = run(images, name, &files);
+    let (board, report) = run(images, name, &files, SECONDS);
     let [public_key, stream, refused] =
         ["public-key", "stream", "refused-stream"].map(|name| board.read(name));
     let mut reassembled = vec![0; signature.len()];
@@ -78,8 +78,8 @@ fn sphincs_256(images: &Path) -> Value {
     })
 }
 
-fn stateful<H: XmssHash + Default>(images: &Path, name: &str) {
-    let (board, _) = run(images, name, &[]);
+fn stateful<H: XmssHash + Default>(images: &Path, name: &str, seconds: u32) {
+    let (board, _) = run(images, name, &[], seconds);
     let [root, stream] = ["public-key", "stream"].map(|name| board.read(name));
     let hash = &H::default();
     let root = root.try_into().unwrap();
@@ -116,7 +116,7 @@ pub fn check(images: &Path) -> Vec<String> {
         SlhDsa::SHA2_128F.reassemble(stream, signature)
     });
     check_symbols(&images.join("only-signs"));
-    stateful::<Hash<Stored<ChaCha>>>(images, "xmssmt-chacha-20-2");
+    stateful::<Hash<Stored<ChaCha>>>(images, "xmssmt-chacha-20-2", SECONDS);
     let excesses = [excess(&sphincs_256, 5_000, 440_000_000), excess(&slh_dsa, 7_000, 264_000_000)];
     Vec::from_iter(excesses.into_iter().flatten())
 }
@@ -124,6 +124,7 @@ pub fn check(images: &Path) -> Vec<String> {
 /// Runs SPHINCS-256, and XMSS^MT with both kinds of mask.
 pub fn compare(images: &Path) {
     sphincs_256(images);
-    stateful::<Hash<Stored<ChaCha>>>(images, "xmssmt-chacha-20-2");
-    stateful::<Hash<Derived<ChaCha>>>(images, "xmssmt-chacha-20-2-derived");
+    stateful::<Hash<Stored<ChaCha>>>(images, "xmssmt-chacha-20-2", SECONDS);
+    // It does nearly six times the work.
+    stateful::<Hash<Derived<ChaCha>>>(images, "xmssmt-chacha-20-2-derived", 5 * SECONDS);
 }

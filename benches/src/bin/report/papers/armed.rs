@@ -5,7 +5,7 @@ use std::array;
 use sphincs_benches::MANY;
 use sphincs_benches::counting::{self, Counted, Outputs, Tally};
 
-use super::{HEADINGS, OPERATIONS, best_times};
+use super::{HEADINGS, OPERATIONS, Sphincs256, best_times};
 use crate::Result;
 use crate::markdown::{Part, figure, grouped, row, table};
 use crate::run::Run;
@@ -28,12 +28,12 @@ fn header(first: &str) -> Vec<&str> {
     [&[first][..], &HEADINGS].concat()
 }
 
-fn permutations(real: &Counted) -> String {
+fn permutations(Sphincs256 { real, worst }: &Sphincs256) -> String {
     let counts = || real.sign.iter().map(Tally::permutations);
     let range = [counts().min(), counts().max()].map(|count| grouped(count.unwrap_or_default()));
     let mean = real.means(Tally::permutations)[1].round() as u64;
     // Each of the 12 Winternitz signatures derives its key's 34 blocks of secrets again.
-    let worst = counting::sphincs_256(Outputs::Worst, 1).sign[0];
+    let worst = worst.sign[0];
     let once = worst.permutations() - worst.uneven - 12 * 34;
     let rows = [
         row("The paper", [grouped(PERMUTATIONS)]),
@@ -86,11 +86,10 @@ fn without_state(run: &Run, real: &Counted) -> Result<String> {
     Ok(table(1, &header(""), rows))
 }
 
-pub fn parts(run: &Run) -> Result<Vec<Part>> {
-    let real = &counting::sphincs_256(Outputs::Real, MANY as u64);
+pub fn parts(run: &Run, counted: &Sphincs256) -> Result<Vec<Part>> {
     Ok(vec![
-        ("armed-permutations", permutations(real)),
+        ("armed-permutations", permutations(counted)),
         ("armed-costs", costs(run)?),
-        ("armed-state", without_state(run, real)?),
+        ("armed-state", without_state(run, &counted.real)?),
     ])
 }

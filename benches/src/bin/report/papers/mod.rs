@@ -5,6 +5,9 @@ mod gravity;
 mod new_sets;
 mod wings;
 
+use sphincs_benches::MANY;
+use sphincs_benches::counting::{self, Counted, Outputs};
+
 use crate::Result;
 use crate::markdown::{Part, figure};
 use crate::run::Run;
@@ -14,6 +17,13 @@ const HEADINGS: [&str; 3] = ["Key generation", "Signing", "Verifying"];
 
 /// What stands for a figure that this CPU cannot give.
 const ABSENT: &str = "–";
+
+/// The calls of SPHINCS-256, which two of the papers count.
+struct Sphincs256 {
+    /// For [`MANY`] messages.
+    real: Counted,
+    worst: Counted,
+}
 
 /// The seconds of each operation of `algorithm` on `backend`, if it was timed.
 fn times(run: &Run, algorithm: &str, backend: &str) -> Option<[f64; 3]> {
@@ -33,7 +43,15 @@ fn millions(counts: [f64; 3]) -> String {
 }
 
 pub fn parts(run: &Run) -> Result<Vec<Part>> {
-    let papers =
-        [wings::parts(run)?, armed::parts(run)?, gravity::parts(run)?, new_sets::parts(run)?];
+    let calls = &Sphincs256 {
+        real: counting::sphincs_256(Outputs::Real, MANY as u64),
+        worst: counting::sphincs_256(Outputs::Worst, 1),
+    };
+    let papers = [
+        wings::parts(run, calls)?,
+        armed::parts(run, calls)?,
+        gravity::parts(run)?,
+        new_sets::parts(run)?,
+    ];
     Ok([("cpu", run.machine())].into_iter().chain(papers.into_iter().flatten()).collect())
 }

@@ -1,10 +1,10 @@
 //! Kölbl, "Putting Wings on SPHINCS".
 
-use sphincs_benches::counting::{self, Counted, Outputs, Tally};
-use sphincs_benches::{FOR_SCALE, MANY, PRIMITIVES};
+use sphincs_benches::counting::{Counted, Tally};
+use sphincs_benches::{FOR_SCALE, PRIMITIVES};
 use sphincs_core::sphincs256::LAYOUT;
 
-use super::{ABSENT, HEADINGS, best_times, millions, times};
+use super::{ABSENT, HEADINGS, Sphincs256, best_times, millions, times};
 use crate::Result;
 use crate::markdown::{Part, grouped, row, table};
 use crate::run::Run;
@@ -54,8 +54,7 @@ fn cycles(run: &Run, seconds: [f64; 3]) -> String {
     millions(seconds.map(|seconds| seconds * run.clock))
 }
 
-fn calls(real: &Counted) -> String {
-    let worst = counting::sphincs_256(Outputs::Worst, 1);
+fn calls(Sphincs256 { real, worst }: &Sphincs256) -> String {
     let [sign, verify] = [worst.sign[0], worst.verify[0]];
     let ours = [[worst.keygen.f, worst.keygen.h], [sign.f_once(), sign.h], [verify.f, verify.h]];
     let means = real.means(|tally| tally.f);
@@ -107,12 +106,11 @@ fn others(run: &Run) -> Result<String> {
     Ok(table(1, &["", "Signature bytes", "Million cycles"], rows))
 }
 
-pub fn parts(run: &Run) -> Result<Vec<Part>> {
-    let real = &counting::sphincs_256(Outputs::Real, MANY as u64);
+pub fn parts(run: &Run, counted: &Sphincs256) -> Result<Vec<Part>> {
     Ok(vec![
-        ("wings-calls", calls(real)),
+        ("wings-calls", calls(counted)),
         ("wings-x86", x86(run)?),
-        ("wings-arm", arm(run, real)?),
+        ("wings-arm", arm(run, &counted.real)?),
         ("wings-others", others(run)?),
     ])
 }

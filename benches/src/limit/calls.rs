@@ -135,13 +135,12 @@ fn primitive(name: &str) -> Option<Hashes> {
     Some(Hashes { prf: calls(0.5, ChaCha12), f, h })
 }
 
-/// The height of a subtree, in SPHINCS-256 and in Gravity-SPHINCS.
-const SUBTREE: u32 = 5;
-/// The height of their few-time trees.
+/// The height of a few-time tree, in SPHINCS-256 and in Gravity-SPHINCS.
 const FEW_TIME: u32 = 16;
 
 fn sphincs_256(hashes: &Hashes) -> Scheme {
     const LAYERS: u32 = 12;
+    const SUBTREE: u32 = 5;
     const REVEALED: u32 = 32;
     // A signature holds the whole level that lies this far below HORST's root.
     const CUT: u32 = 6;
@@ -166,14 +165,14 @@ fn gravity(params: gravity::Params) -> Scheme {
     let winternitz = Winternitz::with_ltree(hashes);
     let revealed = params.revealed() as u32;
     let cached = params.cache_levels();
-    let hypertree_nodes = params.signature_len(0) as u32 / 32 - 1 - revealed;
-    let layers = (hypertree_nodes - cached) / (winternitz.chains + SUBTREE);
+    let layers = params.layers();
+    let height = params.height();
 
-    let subtree = hashes.tree(SUBTREE, winternitz.leaf(hashes));
+    let subtree = hashes.tree(height, winternitz.leaf(hashes));
     // A verifier computes each node that has a revealed leaf below it.
     let reached = |nodes: f64| nodes * (1.0 - (1.0 - 1.0 / nodes).powi(revealed as i32));
     let octopus: f64 = (0..FEW_TIME).map(|depth| reached(f64::from(1u32 << depth))).sum();
-    let layer = winternitz.leaf_from_sig(hashes) + hashes.h * SUBTREE;
+    let layer = winternitz.leaf_from_sig(hashes) + hashes.h * height;
     Scheme {
         keygen: hashes.tree(cached, subtree),
         sign: hashes.few_time_tree(FEW_TIME) + subtree * layers,

@@ -71,7 +71,7 @@ fn verify_all(
 /// The same key in every run, so that runs verify the same signatures.
 pub fn fixed_key(algorithm: Algorithm, runtime: &Runtime) -> SigningKey {
     let seed = Vec::from_iter((0..algorithm.seed_len()).map(|i| i as u8));
-    SigningKey::from_seed(algorithm, &seed, runtime).unwrap()
+    hidden::uncounted(SigningKey::from_seed(algorithm, &seed, runtime).unwrap())
 }
 
 pub fn signed_by(key: &SigningKey) -> (VerifyingKey, Signed<Signature>) {

@@ -4,8 +4,8 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::args::Global;
 use crate::commands::{
-    algorithms, completions, inspect, keygen, params, passphrase, pubkey, sign, speed, split,
-    verify,
+    adopt, algorithms, completions, inspect, keygen, params, passphrase, pubkey, sign, speed,
+    split, verify,
 };
 use crate::failure::Result;
 
@@ -38,6 +38,7 @@ enum Command {
     Pubkey(pubkey::Pubkey),
     Passphrase(passphrase::Change),
     Split(split::Split),
+    Adopt(adopt::Adopt),
     Inspect(inspect::Inspect),
     Algorithms(algorithms::Algorithms),
     Speed(speed::Speed),
@@ -56,6 +57,7 @@ impl Cli {
             Command::Pubkey(args) => pubkey::run(args, global),
             Command::Passphrase(args) => passphrase::run(args, global),
             Command::Split(args) => split::run(args, global),
+            Command::Adopt(args) => adopt::run(args, global),
             Command::Inspect(args) => inspect::run(args, global),
             Command::Algorithms(args) => algorithms::run(args, global),
             Command::Speed(args) => speed::run(args, global),

@@ -10,7 +10,7 @@ use sphincs::{
 };
 
 use crate::failure::{About, Failure, Result};
-use crate::{input, output, signals};
+use crate::{input, output, record, signals};
 
 /// A stateful key's file in memory, which can be made or looked at. It must never sign.
 pub struct Unstored<'a>(pub &'a mut Zeroizing<Vec<u8>>);
@@ -30,16 +30,6 @@ impl Store for Unstored<'_> {
     fn update(&mut self, change: impl FnOnce(&[u8]) -> Stored<Zeroizing<Vec<u8>>>) -> Stored<()> {
         *self.0 = change(self.0)?;
         Ok(())
-    }
-}
-
-/// What a stateful `key` repeats of its seed: the end of XMSS's `PUB_SEED`, or LMS's `I`.
-fn part_of_seed(key: &VerifyingKey) -> Option<&[u8]> {
-    let bytes = key.as_bytes();
-    match key.algorithm() {
-        stateless if !stateless.is_stateful() => None,
-        xmss if xmss.to_string().starts_with("xmss") => Some(&bytes[bytes.len() - 24..]),
-        _ => Some(&bytes[12..28]),
     }
 }
 
@@ -77,7 +67,7 @@ pub struct KeyPair<'a> {
 impl KeyPair<'_> {
     /// Whether `other` has this key's one-time keys. All sets made from one seed share some.
     fn shares_seed(&self, other: &VerifyingKey) -> bool {
-        part_of_seed(other) == part_of_seed(self.public)
+        other.public_seed() == self.public.public_seed()
     }
 
     /// Fails if the files that are to be replaced show that the seed has signed, or may have.
@@ -149,7 +139,10 @@ impl KeyPair<'_> {
     /// Both files are on disk before either gets its name. The secret one is locked from the start,
     /// so another `keygen` that finds it waits until the public one is there too.
     fn stage(&self) -> Result<(StagedFile, StagedFile)> {
-        let secret = output::stage(self.path, true)?.with(self.secret).about(self.path)?;
+        output::check_name(self.path)?;
+        let mut store = record::store(&output::target(self.path));
+        store.identify(self.public);
+        let secret = store.stage(self.secret).about(self.path)?;
         let public = output::stage(self.public_path, false)?.with(self.public.to_pem().as_bytes());
         Ok((secret, public.about(self.public_path)?))
     }

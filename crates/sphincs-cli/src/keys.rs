@@ -10,7 +10,7 @@ use sphincs::{
 
 use crate::failure::{About, Failure, Result};
 use crate::passphrase::Passphrase;
-use crate::{input, streams};
+use crate::{input, record, streams};
 
 pub struct KeyFile<'a> {
     path: &'a Path,
@@ -21,10 +21,12 @@ pub struct KeyFile<'a> {
 pub enum Key {
     Public(VerifyingKey),
     Stateless(SigningKey),
-    Stateful(Box<StatefulKey<FileStore>>),
+    Stateful(Box<FileKey>),
 }
 
-type Opened = std::result::Result<Key, sphincs::Error>;
+pub type FileKey = StatefulKey<FileStore>;
+
+type Opened<K = Key> = std::result::Result<K, sphincs::Error>;
 
 impl<'a> KeyFile<'a> {
     pub fn read(path: &'a Path) -> Result<Self> {
@@ -44,13 +46,12 @@ impl<'a> KeyFile<'a> {
     }
 
     /// Its store reads a stateful key, since a signer may have been writing when it was read here.
-    fn stateful(&self, passphrase: Option<&[u8]>, runtime: &Runtime) -> Opened {
-        let store = FileStore::new(self.path);
-        let key = match passphrase {
+    fn stateful(&self, passphrase: Option<&[u8]>, runtime: &Runtime) -> Opened<FileKey> {
+        let store = record::store(self.path);
+        match passphrase {
             Some(passphrase) => StatefulKey::open_encrypted(store, passphrase, runtime),
             None => StatefulKey::open(store, runtime),
-        };
-        key.map(|key| Key::Stateful(key.into()))
+        }
     }
 
     fn decode(&self, passphrase: Option<&[u8]>, runtime: &Runtime) -> Opened {
@@ -58,12 +59,54 @@ impl<'a> KeyFile<'a> {
             KeyKind::Public | KeyKind::Certificate => {
                 VerifyingKey::from_pem(&self.contents).map(Key::Public)
             }
-            kind if kind.is_stateful() => self.stateful(passphrase, runtime),
-            _ => SigningKey::decode(&self.contents, passphrase, runtime).map(Key::Stateless),
+            kind if kind.is_stateful() => {
+                self.stateful(passphrase, runtime).map(|key| Key::Stateful(key.into()))
+            }
+            _ => SigningKey::decode(&self.contents, passphrase, runtime)
+                .map(|key| Key::Stateless(key.with_record(record::get()))),
         }
     }
 
     pub fn open(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
+        self.open_with(passphrase, |passphrase| self.decode(passphrase, runtime))
+    }
+
+    /// Opens a stateful key, which is to be `treated` in a way that no other key can be.
+    pub fn open_stateful(
+        &self,
+        treated: &str,
+        passphrase: &Passphrase,
+        runtime: &Runtime,
+    ) -> Result<FileKey> {
+        self.check_stateful(treated)?;
+        self.open_with(passphrase, |passphrase| self.stateful(passphrase, runtime))
+    }
+
+    /// Opens a stateful key, and makes this file its only one.
+    pub fn adopt(&self, skip: u64, passphrase: &Passphrase, runtime: &Runtime) -> Result<FileKey> {
+        self.check_stateful("adopted")?;
+        let store = || record::store(self.path);
+        self.open_with(passphrase, |passphrase| match passphrase {
+            Some(passphrase) => StatefulKey::adopt_encrypted(store(), passphrase, skip, runtime),
+            None => StatefulKey::adopt(store(), skip, runtime),
+        })
+    }
+
+    fn check_stateful(&self, treated: &str) -> Result {
+        if self.kind.is_stateful() {
+            return Ok(());
+        }
+        let text =
+            format!("only a stateful secret key can be {treated}, and this {} is none", self.kind);
+        Err(Failure::new(text)).about(self.path)
+    }
+
+    /// The key that `decode` gives, with the passphrase if it needs one.
+    fn open_with<K>(
+        &self,
+        passphrase: &Passphrase,
+        decode: impl Fn(Option<&[u8]>) -> Opened<K>,
+    ) -> Result<K> {
         if self.kind.is_stateful()
             && (streams::is_standard(self.path)
                 || !fs::metadata(self.path).about(self.path)?.is_file())
@@ -74,18 +117,20 @@ impl<'a> KeyFile<'a> {
             .about(self.path);
         }
         // Nobody is asked for a passphrase until the file is known to be worth one.
-        match self.decode(None, runtime) {
-            Err(error) if error.kind() == ErrorKind::Passphrase => self.unlock(passphrase, runtime),
+        match decode(None) {
+            Err(error) if error.kind() == ErrorKind::Passphrase => {
+                self.unlock(passphrase, |reading| decode(Some(reading)))
+            }
             key => key.about(self.path),
         }
     }
 
-    fn unlock(&self, passphrase: &Passphrase, runtime: &Runtime) -> Result<Key> {
+    fn unlock<K>(&self, passphrase: &Passphrase, decode: impl Fn(&[u8]) -> Opened<K>) -> Result<K> {
         let readings = passphrase.readings();
         let readings = if passphrase.is_given() { readings } else { readings.about(self.path) }?;
-        let decode = |reading: &[u8]| self.decode(Some(reading), runtime);
-        let is_wrong =
-            |key: &Opened| key.as_ref().is_err_and(|error| error.kind() == ErrorKind::Passphrase);
+        let is_wrong = |key: &Opened<K>| {
+            key.as_ref().is_err_and(|error| error.kind() == ErrorKind::Passphrase)
+        };
         let mut key = decode(&readings[0]);
         for reading in &readings[1..] {
             if is_wrong(&key) {
@@ -110,6 +155,15 @@ impl Key {
         match self {
             Self::Stateful(key) => key.algorithm(),
             _ => self.public().algorithm(),
+        }
+    }
+
+    /// How many more signatures it may make, if they are counted.
+    pub fn remaining(&self) -> Option<u64> {
+        match self {
+            Self::Public(_) => None,
+            Self::Stateless(key) => key.remaining(),
+            Self::Stateful(key) => Some(key.remaining()),
         }
     }
 

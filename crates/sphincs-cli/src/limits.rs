@@ -1,6 +1,6 @@
 //! The limits of algorithms and certificates, in words.
 
-use sphincs::{Algorithm, FileStore, Standing, StatefulKey};
+use sphincs::{Algorithm, Standing};
 
 use crate::{console, notes};
 
@@ -32,11 +32,16 @@ pub fn note_draft(algorithm: Algorithm) {
     draft(algorithm).inspect(|warning| notes::warn(warning));
 }
 
-/// What whoever holds `key` must know, if it has at most an eighth of its signatures left, and at
-/// most a thousand.
-pub fn running_out(key: &StatefulKey<FileStore>) -> Option<String> {
-    let few = (1 << (key.algorithm().signatures_log2() - 3).min(10)).min(1000);
-    match key.remaining() {
+/// The `remaining` signatures of a stateful key, a count that stops at the largest number.
+pub fn left(remaining: u64) -> String {
+    console::grouped(remaining) + if remaining == u64::MAX { " or more" } else { "" }
+}
+
+/// What whoever holds a key of `algorithm` must know, if at most an eighth of its signatures are
+/// `remaining`, and at most a thousand.
+pub fn running_out(algorithm: Algorithm, remaining: u64) -> Option<String> {
+    let few = ((1 << algorithm.signatures_log2().min(13)) / 8).min(1000);
+    match remaining {
         0 => Some("the key has no signatures left".into()),
         1 => Some("the key has only 1 signature left".into()),
         left => (left <= few)
@@ -55,14 +60,18 @@ pub fn warnings(algorithm: Algorithm) -> Vec<String> {
     }
     if algorithm.is_stateful() {
         warnings.push(
-            "the secret key file changes with every signature. Move it, but never copy it, back it up or restore it: \
-             signing with an old copy allows forgery"
+            "the secret key file changes with every signature, so a copy or a backup of it refuses to sign. \
+             After moving it to another disk or machine, run `sphincs adopt`"
                 .into(),
         );
     } else if custom || algorithm.signatures_log2() < 50 {
         let noun = if algorithm.signatures_log2() == 0 { "signature" } else { "signatures" };
+        let counting = match algorithm.counted_allowance() {
+            Some(_) => "each user on each machine counts only their own",
+            None => "nothing counts them",
+        };
         warnings.push(format!(
-            "{algorithm} allows only {} {noun} per key, and nothing counts them",
+            "{algorithm} allows only {} {noun} per key, and {counting}",
             allowance(algorithm)
         ));
     }

@@ -17,6 +17,7 @@ mod notes;
 mod output;
 mod passphrase;
 mod progress;
+mod record;
 mod redact;
 mod report;
 mod sign_options;
@@ -33,5 +34,7 @@ use crate::cli::Cli;
 fn main() -> ExitCode {
     signals::survive_size_limit();
     let cli = Cli::try_parse().unwrap_or_else(|error| redact::usage(error).exit());
-    cli.run().map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
+    let result = cli.run();
+    record::warn_of_failure();
+    result.map_or_else(|failure| ExitCode::from(failure.report()), |()| ExitCode::SUCCESS)
 }

@@ -128,7 +128,7 @@ impl Destination {
         Ok(Self::File(path))
     }
 
-    /// Fails if nothing can be written there, so that no signature of a stateful key is wasted.
+    /// Fails if nothing can be written there.
     pub fn probe(&self) -> Result {
         if let Self::File(path) = self { probe(path) } else { Ok(()) }
     }

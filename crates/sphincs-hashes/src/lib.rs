@@ -32,6 +32,8 @@ pub mod lms;
 pub mod loan;
 #[cfg(any(feature = "gravity", feature = "lms", feature = "xmss-mt"))]
 mod message;
+#[cfg(feature = "process")]
+pub mod process;
 pub mod serial;
 pub mod slh_dsa;
 mod sphincs256;

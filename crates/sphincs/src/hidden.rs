@@ -38,6 +38,11 @@ pub fn sign_uncached(
     key.sign_uncached(message, options)
 }
 
+/// The same key, which may sign past its allowance.
+pub fn uncounted(key: SigningKey) -> SigningKey {
+    key.uncounted()
+}
+
 /// Gravity-SPHINCS with a cache that takes no time to build.
 pub fn small_gravity() -> Algorithm {
     "custom-gravity-k24-h5-d2-c1-q0".parse().expect("one signature is within its strength")

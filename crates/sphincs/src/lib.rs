@@ -68,7 +68,7 @@ with_std! {
     pub use zeroize::Zeroizing;
 }
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-pub use disk::StagedFile;
+pub use disk::{Record, StagedFile};
 #[cfg(feature = "gravity")]
 pub use keys::{Batch, SignedBatch};
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]

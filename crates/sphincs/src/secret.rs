@@ -47,9 +47,14 @@ pub(crate) fn room_for(len: usize) -> io::Result<Zeroizing<Vec<u8>>> {
 
 /// A copy of `bytes`, in such a buffer.
 pub(crate) fn copy(bytes: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
-    let mut copy = room_for(bytes.len())?;
-    copy.extend_from_slice(bytes);
-    Ok(copy)
+    joined(&[bytes])
+}
+
+/// `pieces` one after another, in such a buffer.
+pub(crate) fn joined(pieces: &[&[u8]]) -> io::Result<Zeroizing<Vec<u8>>> {
+    let mut joined = room_for(pieces.iter().map(|piece| piece.len()).sum())?;
+    pieces.iter().for_each(|piece| joined.extend_from_slice(piece));
+    Ok(joined)
 }
 
 /// Fills `bytes` from the operating system's random source.

@@ -71,6 +71,7 @@ fn time_verify(key: &VerifyingKey, signatures: &[Signature]) -> Result<Duration,
 
 fn stateless(algorithm: Algorithm, runtime: &Runtime) -> Result<Speed, Error> {
     let (key, keygen) = time_keygen(|| SigningKey::generate_with(algorithm, runtime))?;
+    let key = key.uncounted();
     let options = &Options::default();
     let mut signatures = Vec::new();
     let sign = median(700, &mut |i| {

@@ -115,7 +115,7 @@ pub fn run(args: &Algorithms, global: &Global) -> Result {
         "For custom sets of SPHINCS+ and Gravity-SPHINCS, see `sphincs params show --help`.",
     )?;
     console::line(
-        "The draft sets are those of NIST SP 800-230, and may still change. Nothing counts their signatures.",
+        "The draft sets are those of NIST SP 800-230, and may still change. A key may make 2^24 signatures.",
     )?;
     let is_told =
         |algorithm: &Algorithm| algorithm.is_stateful() || algorithm.standing() == Standing::Draft;

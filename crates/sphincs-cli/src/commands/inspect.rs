@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use sphincs::{Algorithm, Index, KeyKind, Signature, VerifyingKey};
+use sphincs::{Algorithm, ErrorKind, Index, KeyKind, Signature, VerifyingKey};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result};
@@ -55,6 +55,10 @@ fn index(name: &'static str, index: Index) -> Fact {
     Fact { value: u64::try_from(index).map_or(digits.value, Value::from), ..digits }
 }
 
+fn yes_or_no(name: &'static str, holds: bool) -> Fact {
+    Fact { name, value: json!(holds), words: if holds { "yes" } else { "no" }.into() }
+}
+
 fn warnings(warnings: Vec<String>) -> Fact {
     Fact { name: "warnings", words: warnings.join("; "), value: json!(warnings) }
 }
@@ -78,24 +82,33 @@ fn of_key(args: &Inspect, global: &Global) -> Result<Vec<Fact>> {
         facts.push(Fact { words, ..text("status", "encrypted") });
         return Ok(facts);
     }
-    let key = file.open(&args.passphrase, &runtime)?;
+    let mut key = file.open(&args.passphrase, &runtime)?;
     let algorithm = key.algorithm();
     facts.extend(names(algorithm, &key.public()));
     facts.extend(algorithm.prehash().map(|hash| text("prehash", hash)));
     let value = json!(algorithm.signatures_log2());
     facts.push(Fact { name: "signatures_log2", value, words: limits::allowance(algorithm) });
-    let mut status = "ok";
     let mut notes = limits::warnings(algorithm);
-    if let Key::Stateful(key) = &key {
-        let left = key.remaining();
-        let more = if left == u64::MAX { " or more" } else { "" };
-        let words = console::grouped(left) + more;
-        facts.push(Fact { name: "signatures_left", value: json!(left), words });
-        match left {
-            0 => status = "spent",
-            _ => facts.push(index("next_index", key.indices().start)),
+    let mut status = "ok";
+    if let Some(left) = key.remaining() {
+        if let Some(allowed) = algorithm.counted_allowance() {
+            let spent = u64::from(allowed) - left;
+            let words = format!("{}, by this user on this machine", console::grouped(spent));
+            facts.push(Fact { name: "signatures_spent", value: json!(spent), words });
         }
-        notes.extend(limits::running_out(key));
+        facts.push(Fact { name: "signatures_left", value: json!(left), words: limits::left(left) });
+        notes.extend(limits::running_out(algorithm, left));
+        status = if left == 0 { "spent" } else { status };
+    }
+    if let Key::Stateful(key) = &mut key {
+        let is_spent = key.remaining() == 0;
+        facts.extend((!is_spent).then(|| index("next_index", key.indices().start)));
+        let refusal = key.check().err();
+        facts.push(yes_or_no("may_sign", !is_spent && refusal.is_none()));
+        if let Some(refusal) = refusal {
+            status = if refusal.kind() == ErrorKind::Copied { "copied" } else { status };
+            notes.insert(0, refusal.to_string());
+        }
     }
     notes.extend((file.kind == KeyKind::Certificate).then(|| limits::CERTIFICATE.into()));
     facts.extend([text("status", status), warnings(notes)]);

@@ -1,5 +1,6 @@
 //! One module for each command.
 
+pub mod adopt;
 pub mod algorithms;
 pub mod completions;
 pub mod inspect;

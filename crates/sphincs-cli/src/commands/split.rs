@@ -7,16 +7,17 @@ use sphincs::{FileStore, Store, VerifyingKey, Zeroizing};
 
 use crate::args::Global;
 use crate::failure::{About, Failure, Result};
-use crate::keys::{Key, KeyFile};
+use crate::keys::KeyFile;
 use crate::passphrase::Passphrase;
 use crate::progress::Progress;
-use crate::{console, input, notes, output, streams};
+use crate::{console, input, limits, notes, output, record, streams};
 
 /// Move a stateful key's last signatures into a second key file, for a second site or a safe
 #[derive(Args)]
 #[command(after_help = "\
 Both keys have the same public key and passphrase, and neither can use the other's signatures.
-This is the only safe way to back a stateful key up. It takes about as long as making the key did.
+The second key is a backup that is safe to use at any time; if you move it to another disk or machine,
+run `sphincs adopt` there. Splitting takes about as long as making the key did.
 
 Example:
   sphincs split -k release.key --take 4096 -o spare.key")]
@@ -77,6 +78,10 @@ impl Store for Second<'_> {
         self.stage.set(Stage::Filling);
         self.store.update(change)
     }
+
+    fn identify(&mut self, public: &VerifyingKey) {
+        self.store.identify(public);
+    }
 }
 
 impl Split {
@@ -128,32 +133,17 @@ pub fn run(args: &Split, global: &Global) -> Result {
     args.check_output()?;
     let progress = Progress::new("Making the second key".into(), global.quiet);
     let runtime = progress.watch(global.threaded_runtime()?);
-    let file = KeyFile::read(&args.key)?;
-    let not_stateful = || {
-        let text =
-            format!("only a stateful secret key can be split, and this {} is none", file.kind);
-        Err(Failure::new(text)).about(&args.key)
-    };
-    if !file.kind.is_stateful() {
-        return not_stateful();
-    }
-    let Key::Stateful(mut key) = file.open(&args.passphrase, &runtime)? else {
-        return not_stateful();
-    };
+    let mut key = KeyFile::read(&args.key)?.open_stateful("split", &args.passphrase, &runtime)?;
     args.check_public(&key.verifying_key())?;
 
     let stage = &Cell::new(Stage::NotBegun);
-    if let Err(error) = key.split(args.take, Second { store: FileStore::new(&args.output), stage })
-    {
+    if let Err(error) = key.split(args.take, Second { store: record::store(&args.output), stage }) {
         return args.explained(error, stage.get());
     }
     if global.quiet {
         return Ok(());
     }
-    let more = if key.remaining() == u64::MAX { " or more" } else { "" };
-    let left = |path, count, more| {
-        format!("{}: signatures left: {}{more}", notes::name(path), console::grouped(count))
-    };
-    console::line(&left(&args.key, key.remaining(), more))?;
-    console::line(&left(&args.output, args.take, ""))
+    let line = |path, left| format!("{}: signatures left: {left}", notes::name(path));
+    console::line(&line(&args.key, limits::left(key.remaining())))?;
+    console::line(&line(&args.output, console::grouped(args.take)))
 }

@@ -198,10 +198,17 @@ impl Algorithm {
         self.family().facts().signature_len
     }
 
-    /// A key may make two to this power signatures. Only stateful keys count them. For a public key
-    /// of HSS it is the most that its lower levels could allow.
+    /// A key may make two to this power signatures. For a public key of HSS it is the most
+    /// that its lower levels could allow.
     pub fn signatures_log2(&self) -> u32 {
         self.family().facts().signatures_log2
+    }
+
+    /// How many signatures a key may make, if it is stateless and they are at most 2^24. A
+    /// [`SigningKey`](crate::SigningKey) counts those.
+    pub fn counted_allowance(&self) -> Option<u32> {
+        let log2 = self.signatures_log2();
+        (log2 <= 24 && !self.is_stateful()).then(|| 1 << log2)
     }
 
     /// The back end that does most of its work under `runtime`.

@@ -48,6 +48,11 @@ pub(crate) trait Family {
         true
     }
 
+    /// What the key `public` repeats of its seed, if it is stateful.
+    fn public_seed<'a>(&self, _public: &'a [u8]) -> Option<&'a [u8]> {
+        None
+    }
+
     /// Starts on the message of a signature whose length has been checked.
     fn verifying(&self, cpu: Cpu, context: Context, kept: Kept) -> Result<Pending<()>, Error>;
 

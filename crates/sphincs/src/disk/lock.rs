@@ -1,19 +1,63 @@
-//! Waiting for a lock on a whole file, which lasts until the file is closed.
+//! Waiting for a lock on a whole file.
 
 use std::fs::File;
 use std::io;
+use std::ops::Deref;
 
-pub(super) use self::system::shared;
+use sphincs_hashes::process::Process;
 
-/// Locks `file` against everyone else.
-pub(crate) fn exclusive(file: &File) -> io::Result<()> {
-    system::exclusive(file).map_err(|error| {
-        if error.kind() != io::ErrorKind::Unsupported && !system::lacks_locks(&error) {
-            return error;
+/// An open file whose lock, if it takes one, ends when this value is dropped.
+///
+/// Closing the file would not do that. A forked child shares its parent's open files, and a lock
+/// lasts until the last of them is closed.
+#[derive(Debug)]
+pub(super) struct Lockable {
+    file: File,
+    opener: Process,
+}
+
+impl Lockable {
+    pub(super) fn new(file: File) -> Self {
+        Self { file, opener: Process::current() }
+    }
+
+    /// Locks it against everyone else.
+    pub(super) fn lock_exclusive(&self) -> io::Result<()> {
+        system::exclusive(&self.file).map_err(|error| {
+            if error.kind() != io::ErrorKind::Unsupported && !system::lacks_locks(&error) {
+                return error;
+            }
+            let cause = "there are no file locks here, so two signers could use the same index";
+            io::Error::new(io::ErrorKind::Unsupported, format!("{cause}: {error}"))
+        })
+    }
+
+    /// Locks it against writers.
+    pub(super) fn lock_shared(&self) -> io::Result<()> {
+        system::shared(&self.file)
+    }
+
+    /// Whether this process has it from a parent, which may end the lock at any moment.
+    pub(super) fn is_inherited(&self) -> bool {
+        !self.opener.is_current()
+    }
+}
+
+impl Deref for Lockable {
+    type Target = File;
+
+    fn deref(&self) -> &File {
+        &self.file
+    }
+}
+
+impl Drop for Lockable {
+    fn drop(&mut self) {
+        // A child would end its parent's lock.
+        if !self.is_inherited() {
+            let _ = system::unlock(&self.file);
         }
-        let cause = "there are no file locks here, so two signers could use the same index";
-        io::Error::new(io::ErrorKind::Unsupported, format!("{cause}: {error}"))
-    })
+    }
 }
 
 /// The standard library has no locks on Android. Linux goes the same way, so that tests run it.
@@ -32,6 +76,10 @@ mod system {
         Ok(flock(file, FlockOperation::LockShared)?)
     }
 
+    pub fn unlock(file: &File) -> io::Result<()> {
+        Ok(flock(file, FlockOperation::Unlock)?)
+    }
+
     /// NFS without its lock service says this.
     pub fn lacks_locks(error: &io::Error) -> bool {
         Errno::from_io_error(error) == Some(Errno::NOLCK)
@@ -48,6 +96,10 @@ mod system {
 
     pub fn shared(file: &File) -> io::Result<()> {
         file.lock_shared()
+    }
+
+    pub fn unlock(file: &File) -> io::Result<()> {
+        file.unlock()
     }
 
     pub fn lacks_locks(_: &io::Error) -> bool {

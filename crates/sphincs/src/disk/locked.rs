@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 use zeroize::Zeroizing;
 
 use super::context::doing;
-use super::{journal, lock, platform};
+use super::file_id::FileId;
+use super::journal::{self, Medium};
+use super::lock::Lockable;
+use super::platform;
 use crate::secret;
 
 /// No key is nearly this large.
@@ -24,7 +27,7 @@ pub(crate) enum Access {
 
 /// An open file with a lock on the file itself, which follows it through any rename.
 pub(crate) struct LockedFile {
-    file: File,
+    file: Lockable,
     path: PathBuf,
 }
 
@@ -49,33 +52,18 @@ fn open(path: &Path, access: Access) -> io::Result<File> {
     }
 }
 
-fn read(mut file: &File) -> io::Result<Zeroizing<Vec<u8>>> {
-    let len = file.metadata()?.len();
-    if len > journal::max_file_len(MAX_LEN) as u64 {
-        return Err(too_large());
-    }
-    let mut bytes = secret::room_for(len as usize + 1)?;
-    file.rewind()?;
-    file.take(len).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-/// The bytes of the regular file at `path`, without waiting for anyone.
-pub(crate) fn read_unlocked(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
-    read(&open(path, Access::Read)?)
-}
-
 impl LockedFile {
     /// Waits until it has locked the file that is then at `path`.
     pub(crate) fn open(path: &Path, access: Access) -> io::Result<Self> {
         loop {
-            let file = open(path, access)?;
+            let file = Lockable::new(open(path, access)?);
             match access {
-                Access::Write => lock::exclusive(&file)
+                Access::Write => file
+                    .lock_exclusive()
                     .map_err(|error| doing(&format!("lock {path:?}"))(error))?,
                 // Where there are no locks, there is no writer to wait for.
-                Access::Read => _ = lock::shared(&file),
-                Access::Hold => _ = lock::exclusive(&file),
+                Access::Read => _ = file.lock_shared(),
+                Access::Hold => _ = file.lock_exclusive(),
             }
             let locked = Self { file, path: path.to_owned() };
             if locked.is_in_place()? {
@@ -88,12 +76,12 @@ impl LockedFile {
         &self.path
     }
 
-    pub(crate) fn metadata(&self) -> io::Result<fs::Metadata> {
-        self.file.metadata()
+    pub(crate) fn id(&self) -> io::Result<FileId> {
+        FileId::of(&self.file)
     }
 
     /// Whether its path still leads to it.
-    pub(crate) fn is_in_place(&self) -> io::Result<bool> {
+    fn is_in_place(&self) -> io::Result<bool> {
         match open(&self.path, Access::Read) {
             Ok(named) => Ok(platform::inode(&named)?.id == platform::inode(&self.file)?.id),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
@@ -108,7 +96,15 @@ impl LockedFile {
 
     /// All its bytes, which may end in a journal.
     pub(crate) fn read(&self) -> io::Result<Zeroizing<Vec<u8>>> {
-        read(&self.file)
+        let mut file = &*self.file;
+        let len = file.metadata()?.len();
+        if len > journal::max_file_len(MAX_LEN) as u64 {
+            return Err(too_large());
+        }
+        let mut bytes = secret::room_for(len as usize + 1)?;
+        file.rewind()?;
+        file.take(len).read_to_end(&mut bytes)?;
+        Ok(bytes)
     }
 
     /// Durably replaces its contents, given what it [`read`](Self::read).
@@ -116,6 +112,20 @@ impl LockedFile {
         if contents.len() > MAX_LEN {
             return Err(too_large());
         }
-        journal::replace(&mut &self.file, read, contents)
+        journal::replace(&mut self.writable()?, read, contents)
+    }
+
+    /// Replaces its contents quickly, with no journal and no sync.
+    pub(super) fn overwrite(&self, contents: &[u8]) -> io::Result<()> {
+        let mut file = self.writable()?;
+        file.write_at(0, contents)?;
+        file.truncate(contents.len())
+    }
+
+    fn writable(&self) -> io::Result<&File> {
+        if self.file.is_inherited() {
+            return Err(io::Error::other("this process was forked while its parent had the lock"));
+        }
+        Ok(&self.file)
     }
 }

@@ -1,12 +1,17 @@
 //! Files that a kill or a race cannot leave torn, doubled or exposed.
 
 mod context;
+mod file_id;
 pub(crate) mod journal;
-pub(crate) mod lock;
+mod lock;
 mod locked;
 mod platform;
+mod record;
 mod staged;
 
 pub(crate) use self::context::doing;
-pub(crate) use self::locked::{Access, LockedFile, read_unlocked};
+pub(crate) use self::file_id::FileId;
+pub(crate) use self::locked::{Access, LockedFile};
+pub(crate) use self::record::Page;
+pub use self::record::Record;
 pub use self::staged::StagedFile;

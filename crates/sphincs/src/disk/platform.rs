@@ -11,9 +11,9 @@ pub(super) use self::system::*;
 
 #[cfg(unix)]
 mod system {
-    use std::fs::{File, Metadata, OpenOptions, Permissions};
+    use std::fs::{DirBuilder, File, Metadata, OpenOptions, Permissions};
     use std::io;
-    use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
+    use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
     use std::path::Path;
 
     use super::Inode;
@@ -29,6 +29,11 @@ mod system {
 
     pub fn create(path: &Path, private: bool) -> io::Result<File> {
         OpenOptions::new().write(true).create_new(true).mode(mode(private)).open(path)
+    }
+
+    /// Makes a folder for its owner alone, and any that are missing above it.
+    pub fn create_folder(path: &Path) -> io::Result<()> {
+        DirBuilder::new().recursive(true).mode(0o700).create(path)
     }
 
     pub fn let_owner_write(path: &Path) -> io::Result<()> {
@@ -118,6 +123,10 @@ mod system {
 
     pub fn create(path: &Path, private: bool) -> io::Result<File> {
         if private { create_private(path) } else { File::create_new(path) }
+    }
+
+    pub fn create_folder(path: &Path) -> io::Result<()> {
+        std::fs::create_dir_all(path)
     }
 
     pub fn let_owner_write(_: &Path) -> io::Result<()> {

@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use tempfile::TempPath;
 
-use super::{lock, platform};
+use super::file_id::FileId;
+use super::lock::Lockable;
+use super::platform;
 
 /// A new file that gets its name only when it is whole and on disk.
 ///
@@ -12,7 +14,7 @@ use super::{lock, platform};
 /// file systems that cannot do that, it has a temporary one.
 #[derive(Debug)]
 pub struct StagedFile {
-    file: File,
+    file: Lockable,
     temporary: Option<TempPath>,
     target: PathBuf,
     private: bool,
@@ -40,16 +42,21 @@ impl StagedFile {
                 named.map(|named| named.into_parts()).map(|(file, name)| (file, Some(name)))?
             }
         };
+        let file = Lockable::new(file);
         if private || temporary.is_none() {
             // Nobody else knows the file, so this fails only where nobody can have a lock.
-            let _ = lock::exclusive(&file);
+            let _ = file.lock_exclusive();
         }
         Ok(Self { file, temporary, target: target.to_owned(), private })
     }
 
+    pub(crate) fn id(&self) -> io::Result<FileId> {
+        FileId::of(&self.file)
+    }
+
     /// Durably adds `contents`.
-    pub fn with(mut self, contents: &[u8]) -> io::Result<Self> {
-        self.file.write_all(contents)?;
+    pub fn with(self, contents: &[u8]) -> io::Result<Self> {
+        (&*self.file).write_all(contents)?;
         self.file.sync_all()?;
         Ok(self)
     }

@@ -17,13 +17,16 @@ pub enum ErrorKind {
     Passphrase,
     /// The message changed between the two passes that signing makes over it.
     MessageChanged,
-    /// A stateful key has made its last signature, or has fewer left than were asked for.
+    /// A key has made its last signature, or has fewer left than were asked for.
     Exhausted,
     /// Reading, writing or the system's random source failed.
     Io,
     /// The two computations of [`Options::redundant`](crate::Options::redundant) disagreed, or a
     /// tree that a key keeps in memory is damaged.
     Fault,
+    /// A stateful key might use an index twice: it is a copy or an old state, its seed has been used
+    /// before, or a forked process has inherited an unfinished signature. Nothing was changed.
+    Copied,
 }
 
 /// An error. Its text names the cause and never holds a secret.

@@ -25,9 +25,9 @@ pub(crate) fn seal(plain: &[u8], passphrase: &[u8]) -> Result<Vec<u8>, Error> {
     let mut random = [[0; 16]; 2];
     secret::random(random.as_flattened_mut())?;
     let [salt, iv] = random;
-    // OpenSSL's own default. It refuses a key whose 128·r·(N + p + 2) bytes exceed 32 MiB
-    // (`SCRYPT_MAX_MEM`), so at r = 8 it reads no higher N.
-    let cost = scrypt::Params::new(14, 8, 1).expect("the cost is valid");
+    // The least that OWASP's "Password Storage Cheat Sheet" allows at this N. OpenSSL refuses a key
+    // whose 128·r·(N + p + 2) bytes exceed 32 MiB (`SCRYPT_MAX_MEM`), so at r = 8 it reads no higher N.
+    let cost = scrypt::Params::new(14, 8, 5).expect("the cost is valid");
     pbes2::check_memory(&cost)?;
     // `Parameters::encrypt` would compile every cipher that it knows.
     let mut key = Zeroizing::new([0; 32]);

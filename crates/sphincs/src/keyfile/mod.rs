@@ -11,6 +11,8 @@ pub(crate) mod identifier;
 pub(crate) mod own;
 mod pbes2;
 mod pem;
+#[cfg(any(feature = "lms", feature = "xmss-mt"))]
+pub(crate) mod prefix;
 pub(crate) mod standard;
 mod text;
 

@@ -17,25 +17,30 @@ const KINDS: [(u8, KeyKind); 4] = [
 ];
 
 /// What `binary` is, if it is in this format.
-pub(super) fn kind(binary: &[u8]) -> Option<KeyKind> {
+pub(crate) fn kind(binary: &[u8]) -> Option<KeyKind> {
     let letter = binary.strip_prefix(MAGIC)?.get(1)?;
     KINDS.iter().find(|row| row.0 == *letter).map(|row| row.1)
 }
 
 /// The newest format of `kind`. A key is written in the oldest that can hold it, except that a
-/// stateful key's second has the bytes of its first: that number keeps away the signers that would
-/// not take the lock on the key's own file.
+/// stateful key's first is only read.
 fn newest_version(kind: KeyKind) -> u8 {
     match kind {
         KeyKind::Public => 1,
         KeyKind::Secret => 2,
-        _ => 3,
+        _ => 4,
     }
 }
 
 /// The format that `binary` claims.
 pub(crate) fn version(binary: &[u8]) -> Option<u8> {
     binary.strip_prefix(MAGIC)?.first().copied()
+}
+
+/// The first bytes of a file, which say what it is.
+pub(crate) fn start(version: u8, kind: KeyKind) -> Vec<u8> {
+    let letter = KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0);
+    [MAGIC, &[version, letter]].concat()
 }
 
 /// What a file starts with.
@@ -55,8 +60,7 @@ impl Header {
     pub(crate) fn write(&self, seed: &[u8], checked: &[&[u8]], unchecked: &[u8]) -> Document {
         let Self { version, kind, algorithm } = *self;
         let name = algorithm.to_string();
-        let letter = KINDS.iter().find(|row| row.1 == kind).map_or(0, |row| row.0);
-        let header = [MAGIC, &[version, letter, name.len() as u8], name.as_bytes()].concat();
+        let header = [&start(version, kind)[..], &[name.len() as u8], name.as_bytes()].concat();
         // Allocated once, so that growing leaves no copy of a secret behind.
         let checked_len: usize = checked.iter().map(|part| part.len()).sum();
         let len = header.len() + checked_len + 32 + unchecked.len();

@@ -16,7 +16,8 @@ use super::aes_modes::{cbc, gcm};
 use crate::error::Error;
 use crate::secret;
 
-/// The most that a file may ask of scrypt, as N·r·p: 16 times what we write, and 256 MiB at p = 1.
+/// The most that a file may ask of scrypt, as N·r·p: about three times what we write, and 256 MiB at
+/// p = 1.
 const MAX_SCRYPT_COST: u128 = 1 << 21;
 const MAX_PBKDF2_ROUNDS: u64 = 10_000_000;
 /// Scrypt hashes its salt 4·r·p times, so the salt's length is a cost too.

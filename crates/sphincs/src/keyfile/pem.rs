@@ -84,11 +84,17 @@ fn no_key(file: &[u8], text: &Text) -> Error {
 }
 
 /// A block with a label of ours.
-struct Key {
+pub(super) struct Key {
     start: usize,
     label: Label,
     /// What follows its BEGIN line.
     rest: Range<usize>,
+}
+
+/// What new text needs to look like the old: its line endings or escapes, and the zeros of UTF-16.
+pub(super) struct Spacing<'a> {
+    pub(super) between_lines: &'a [u8],
+    pub(super) between_letters: &'a [u8],
 }
 
 impl Key {
@@ -103,7 +109,7 @@ impl Key {
         if keys.is_empty() { Err(no_key(file, text)) } else { Ok(keys) }
     }
 
-    fn best(file: &[u8], text: &Text, wanted: Wanted) -> Result<Self, Error> {
+    pub(super) fn best(file: &[u8], text: &Text, wanted: Wanted) -> Result<Self, Error> {
         let keys = Self::all(file, text)?.into_iter();
         Ok(keys.min_by_key(|key| wanted.rank(key.label.1)).expect("there is one"))
     }
@@ -118,8 +124,34 @@ impl Key {
         Ok(self.rest.start..end.start)
     }
 
+    /// Where the base64 digit of that `number` is, counted from zero.
+    pub(super) fn digit(&self, text: &Text, number: usize) -> Result<usize, Error> {
+        text.visible(self.body(text)?).nth(number).ok_or_else(|| self.cut_short())
+    }
+
+    /// How its first two lines are set in `file`.
+    pub(super) fn spacing<'a>(&self, file: &'a [u8], text: &Text) -> Result<Spacing<'a>, Error> {
+        let body = self.body(text)?;
+        let parting = &file[body.start..self.digit(text, 0).unwrap_or(body.end)];
+        Ok(Spacing {
+            between_lines: if parting.len() > MAX_PARTING_LEN { b"\n" } else { parting },
+            between_letters: if file[self.start + 1] == 0 { &[0] } else { &[] },
+        })
+    }
+
     fn decode(&self, text: &Text) -> Result<Document, Error> {
-        let digits = text.read(self.body(text)?)?;
+        self.decode_range(text, self.body(text)?)
+    }
+
+    /// What up to `count` of its first digits hold.
+    #[cfg(any(feature = "lms", feature = "xmss-mt"))]
+    pub(super) fn decode_start(&self, text: &Text, count: usize) -> Result<Document, Error> {
+        let body = self.body(text)?;
+        self.decode_range(text, body.start..self.digit(text, count).unwrap_or(body.end))
+    }
+
+    fn decode_range(&self, text: &Text, range: Range<usize>) -> Result<Document, Error> {
+        let digits = text.read(range)?;
         let most = digits.len() / 4 * 3;
         let mut binary = secret::room_for(most)?;
         binary.resize(most, 0);
@@ -193,8 +225,7 @@ pub(super) fn replace(file: &[u8], document: &Document) -> Result<Zeroizing<Vec<
     Ok(text.with(body, digits.as_bytes())?)
 }
 
-/// `file`, with the block of `document` in place of that of the `wanted` key. The new lines are
-/// parted as the first two of the old ones were, which keeps line endings, escapes and UTF-16.
+/// `file`, with the block of `document` in place of that of the `wanted` key, and spaced like it.
 pub(super) fn splice(
     file: &[u8],
     document: &Document,
@@ -209,9 +240,7 @@ pub(super) fn splice(
     let dashes = text.find(b"-----", body.end + 1..key.rest.end).filter(is_near);
     let end = dashes.ok_or_else(|| key.cut_short())?.end;
 
-    let between_lines = &file[body.start..text.visible(body.clone()).next().unwrap_or(body.end)];
-    let between_lines = if between_lines.len() > MAX_PARTING_LEN { b"\n" } else { between_lines };
-    let between_letters: &[u8] = if file[key.start + 1] == 0 { &[0] } else { &[] };
+    let Spacing { between_lines, between_letters } = key.spacing(file, text)?;
     let block = encode(document);
     let lines = Text::new(block.as_bytes())?.lines();
     let most = file.len() + 2 * block.len() + lines.len() * between_lines.len();

@@ -15,7 +15,6 @@ use crate::algorithm::{Algorithm, Scheme, gravity};
 use crate::error::Error;
 use crate::message::{self, Message};
 use crate::runtime::Nodes;
-use crate::secret;
 
 /// Messages to be covered by one Gravity-SPHINCS signing operation, which counts once against the
 /// key's allowance.
@@ -106,9 +105,9 @@ impl Batch<'_> {
         let tree = gravity::tree_over(params, &key.runtime, &leaves).map_err(Error::of)?;
         let digest = Gravity::new(params, &Haraka::with_cpu(key.runtime.cpu))
             .batch_digest(&BatchTree::new(count, &tree).map_err(Error::of)?);
-        let key = key.loaded()?;
+        let loaded = key.loaded()?;
         let shared =
-            secret::wiping(|| gravity::sign_digest(params, key, options.redundant, &digest))?;
+            key.counted(|| gravity::sign_digest(params, loaded, options.redundant, &digest))?;
         Ok(SignedBatch { count, tree, shared })
     }
 }

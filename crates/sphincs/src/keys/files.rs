@@ -47,7 +47,7 @@ impl SigningKey {
         secret::wiping(|| self.document().to_pem())
     }
 
-    /// The key file, encrypted by PBES2 with scrypt (N = 2^14, r = 8, p = 1) and AES-256-CBC.
+    /// The key file, encrypted by PBES2 with scrypt (N = 2^14, r = 8, p = 5) and AES-256-CBC.
     pub fn to_encrypted_pem(&self, passphrase: &[u8]) -> Result<String, Error> {
         let encrypted = secret::wiping(|| encryption::encrypt(&self.document(), passphrase))?;
         Ok(encrypted.to_pem().to_string())

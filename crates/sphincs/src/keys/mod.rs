@@ -1,5 +1,6 @@
 //! Owned keys and signatures, of any algorithm.
 
+mod allowance;
 #[cfg(feature = "gravity")]
 mod batch;
 mod files;

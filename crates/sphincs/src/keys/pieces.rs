@@ -90,8 +90,8 @@ impl SigningKey {
 
         let key = self.clone();
         gravity::digesting(params, self.runtime.cpu).and_then(move |digest| {
-            let key = key.loaded()?;
-            crate::secret::wiping(|| gravity::sign_digest(params, key, redundant, &digest))
+            let loaded = key.loaded()?;
+            key.counted(|| gravity::sign_digest(params, loaded, redundant, &digest))
                 .map(Signature::from)
         })
     }

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use sphincs_core::{Node, TreeCache};
 use zeroize::Zeroizing;
 
+use super::allowance::Allowance;
 use super::options::Options;
 use super::seed;
 use super::signature::Signature;
@@ -23,6 +24,9 @@ use crate::secret;
 /// A signature passes through layers of hash trees, up to the one *top tree*, whose root is in the
 /// public key. A key and its clones build that tree once, which spares every signature the work.
 ///
+/// If its algorithm allows only [a few signatures](Algorithm::counted_allowance), a key and its
+/// clones count theirs, and then fail with [`Exhausted`](crate::ErrorKind::Exhausted).
+///
 /// Only a call that names a secret's form, such as `to_pem`, writes one out. There is no `Display`
 /// and no `Serialize`:
 ///
@@ -33,6 +37,7 @@ use crate::secret;
 pub struct SigningKey {
     secret: Arc<Shared>,
     pub(crate) cache: Option<Arc<Cache>>,
+    allowance: Option<Allowance>,
     public: VerifyingKey,
     pub(crate) runtime: Runtime,
 }
@@ -91,6 +96,7 @@ impl SigningKey {
         Self {
             secret: Arc::new(Shared { seed: seed.to_vec().into(), root, top }),
             cache: None,
+            allowance: Allowance::of(&public),
             public,
             runtime: runtime.clone(),
         }
@@ -160,6 +166,29 @@ impl SigningKey {
     #[must_use]
     pub fn with_cache(self, bytes: usize) -> Self {
         Self { cache: Cache::new(bytes).map(Arc::new), ..self }
+    }
+
+    /// The same key, also counting its signatures in `record`, as the command does. The count then
+    /// lasts, and covers every process that uses the record. This changes nothing for a key whose
+    /// signatures are not [counted](Algorithm::counted_allowance).
+    #[cfg(any(feature = "lms", feature = "xmss-mt"))]
+    #[must_use]
+    pub fn with_record(mut self, record: crate::disk::Record) -> Self {
+        if let Some(allowance) = &mut self.allowance {
+            allowance.record = Some(record);
+        }
+        self
+    }
+
+    /// How many more signatures it may make, if those are [counted](Algorithm::counted_allowance).
+    /// Without a record, the count starts again whenever the key is loaded.
+    pub fn remaining(&self) -> Option<u64> {
+        self.allowance.as_ref().map(|allowance| allowance.remaining().into())
+    }
+
+    /// The same key with no count, for one that is thrown away after it has been timed.
+    pub(crate) fn uncounted(self) -> Self {
+        Self { allowance: None, ..self }
     }
 
     /// Signs `message`.
@@ -238,7 +267,18 @@ impl SigningKey {
     ) -> Result<Signature, Error> {
         let algorithm = self.algorithm();
         let family = algorithm.stateless()?;
-        secret::wiping(|| family.sign(key, request, message)).map(Signature::from)
+        self.counted(|| family.sign(key, request, message)).map(Signature::from)
+    }
+
+    /// The signature that `sign` makes, within the allowance. Every signature is made through this.
+    pub(super) fn counted(
+        &self,
+        sign: impl FnOnce() -> Result<Vec<u8>, Error>,
+    ) -> Result<Vec<u8>, Error> {
+        match &self.allowance {
+            Some(allowance) => allowance.spend(|| secret::wiping(sign)),
+            None => secret::wiping(sign),
+        }
     }
 
     pub(crate) fn seed(&self) -> &[u8] {

@@ -57,6 +57,12 @@ impl VerifyingKey {
         self.algorithm
     }
 
+    /// For a stateful key, the part of its seed that it repeats: LMS's `I`, or XMSS's `PUB_SEED`.
+    /// Keys that agree in it were made from one seed, and share one-time keys whatever their heights.
+    pub fn public_seed(&self) -> Option<&[u8]> {
+        self.algorithm.family().public_seed(&self.bytes)
+    }
+
     /// The same key, on the back end of `runtime`. Checking many signatures at once also uses its
     /// threads.
     #[must_use]

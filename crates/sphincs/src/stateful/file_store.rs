@@ -1,106 +1,80 @@
-use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::path::PathBuf;
 
+use sphincs_core::Index;
 use zeroize::Zeroizing;
 
-use super::format_1;
-use super::store::Store;
-use crate::disk::{Access, LockedFile, StagedFile, doing, journal};
+use super::guards::Guards;
+use super::held_file::HeldFile;
+use super::outline::Outline;
+use super::store::{Store, every_index};
+use crate::disk::{Access, FileId, Record, StagedFile, doing};
 use crate::error::Error;
-use crate::secret;
+use crate::keys::VerifyingKey;
 
-/// A [`Store`] that is one file on a local file system.
+/// A [`Store`] that is one file on a local file system, and refuses to sign from a copy.
 ///
 /// An update locks the file itself and changes it in place, through a journal at its end. So the
-/// key never has a second name, keeps its owner and mode, and may be renamed at any moment. A signer
-/// that finds the lock taken waits its turn. Symbolic links are followed, and a file with several
-/// hard links is refused, since restoring or syncing one of them would make it a copy.
+/// key keeps its owner and mode, and may be renamed at any moment. A signer that finds the lock
+/// taken waits its turn. Symbolic links are followed, and a file with several hard links is refused.
 ///
-/// Releases that know only version 1 of the key file's format lock `PATH.lock` instead. That lock is
-/// taken too, unless the file holds a key of a later version, which they refuse.
+/// Two guards refuse with [`Copied`](crate::ErrorKind::Copied) until the key is
+/// [adopted](crate::StatefulKey::adopt):
+///
+/// - The *binding* names the file in which the key was stored, so a copy does not sign. The store
+///   adds it to what it writes, and takes it off what it reads.
+/// - The user's [`Record`] notes the indices that have been used, so a restored backup or a seed that
+///   is used again does not sign.
+///
+/// Contents that are no stateful key are kept as they are, without guards.
 #[derive(Debug)]
 pub struct FileStore {
     path: PathBuf,
+    record: Record,
+    public: Option<VerifyingKey>,
 }
 
 impl FileStore {
-    /// The store at `path`. Nothing is opened yet.
+    /// The store at `path`, with this user's record. Nothing is opened yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         // The key must not move when the working directory does.
-        Self { path: std::path::absolute(&path).unwrap_or(path) }
+        let path = std::path::absolute(&path).unwrap_or(path);
+        Self { path, record: Record::default(), public: None }
+    }
+
+    /// The same store with another `record`, for a service that has no home folder or for a test.
+    #[must_use]
+    pub fn with_record(self, record: Record) -> Self {
+        Self { record, ..self }
     }
 
     /// Waits until no signer is using the file, whatever it holds, and keeps them all away. That
     /// lets another key safely take its place.
     pub fn hold(&self) -> io::Result<HeldFile> {
-        HeldFile::new(&self.path, Access::Hold, |version| version == Some(1))
+        HeldFile::new(&self.path, Access::Hold)
     }
 
-    /// The path of `PATH.lock`, beside the key's file, which must exist. Write nothing there:
-    /// releases that know only version 1 of the format lock it.
-    pub fn lock_path(&self) -> io::Result<PathBuf> {
-        format_1::lock_path(&self.path)
-    }
-}
-
-fn refuse<T>(cause: &str) -> Result<T, Error> {
-    Err(io::Error::other(cause).into())
-}
-
-/// A file that no signer reads or changes while this value lives; see [`FileStore::hold`].
-pub struct HeldFile {
-    file: LockedFile,
-    bytes: Zeroizing<Vec<u8>>,
-    format_1_lock: Option<File>,
-}
-
-impl HeldFile {
-    /// `shared` tells from the format of the file's key whether signers of format 1 may be using it.
-    fn new(path: &Path, access: Access, shared: fn(Option<u8>) -> bool) -> io::Result<Self> {
-        loop {
-            let file = LockedFile::open(path, access)?;
-            let bytes = file.read()?;
-            if !shared(format_1::version(&bytes)) {
-                return Ok(Self { file, bytes, format_1_lock: None });
-            }
-            let lock = format_1::lock(&file)?;
-            // Whoever had that lock has put a new file in this one's place.
-            if file.is_in_place()? {
-                return Ok(Self { file, bytes, format_1_lock: Some(lock) });
-            }
-        }
+    /// The file that [`create`](Store::create) would make, before it gets its name.
+    pub fn stage(&self, contents: &[u8]) -> Result<StagedFile, Error> {
+        let failed = doing("store the key");
+        let staged = StagedFile::new(&self.path, true).map_err(&failed)?;
+        let staged = match self.guards(contents, staged.id()?)? {
+            Some(guards) => staged.with(&guards.create()?),
+            None => staged.with(contents),
+        };
+        Ok(staged.map_err(failed)?)
     }
 
-    /// Its contents.
-    pub fn contents(&self) -> io::Result<Zeroizing<Vec<u8>>> {
-        journal::contents(&self.bytes)
-    }
-
-    /// Fails if the key may by now go on in another file, from its old state.
-    fn check_alone(&self) -> Result<(), Error> {
-        match self.file.links()? {
-            0 => refuse("the key file was deleted or replaced while it was in use"),
-            // Under its new name, a signer of format 1 takes another lock.
-            _ if self.format_1_lock.is_some() && !self.file.is_in_place()? => {
-                refuse("the key file was moved while it was in use")
-            }
-            _ => Ok(()),
-        }
-    }
-}
-
-impl std::fmt::Debug for HeldFile {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.debug_struct("HeldFile").field("path", &self.file.path()).finish_non_exhaustive()
+    fn guards<'a>(&'a self, contents: &'a [u8], file: FileId) -> Result<Option<Guards<'a>>, Error> {
+        Guards::new(contents, file, self.public.as_ref(), &self.record)
     }
 }
 
 impl Store for FileStore {
     fn create(&mut self, contents: &[u8]) -> Result<(), Error> {
-        let staged = StagedFile::new(&self.path, true).and_then(|staged| staged.with(contents));
-        let mut staged = staged.map_err(doing("store the key"))?;
+        let mut staged = self.stage(contents)?;
         staged.create().and_then(|()| staged.sync_name()).map_err(|error| match error.kind() {
             kind @ io::ErrorKind::AlreadyExists => {
                 io::Error::new(kind, "the key file already exists")
@@ -111,28 +85,44 @@ impl Store for FileStore {
     }
 
     fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error> {
-        Ok(journal::contents(&LockedFile::open(&self.path, Access::Read)?.read()?)?)
+        let contents = HeldFile::new(&self.path, Access::Read)?.contents()?;
+        match Outline::of(&contents)? {
+            Some(key) => key.unbound(&contents),
+            None => Ok(contents),
+        }
     }
 
     fn update(
         &mut self,
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
-        // Contents that are no key may be one that another `Store` has wrapped.
-        let held = HeldFile::new(&self.path, Access::Write, |version| version <= Some(1))?;
-        let old = held.contents()?;
-        let contents = change(&old)?;
-        held.check_alone()?;
-        if held.file.links()? > 1 {
-            return refuse("the key file has several hard links; remove all but one");
+        let file = &HeldFile::new(&self.path, Access::Write)?;
+        let contents = &file.contents()?;
+        match self.guards(contents, file.id()?)? {
+            Some(guards) => guards.update(file, change),
+            None => file.replace(&change(contents)?),
         }
-        if !secret::equal(&held.file.read()?, &held.bytes) {
-            return refuse("the key file was written to while it was in use");
+    }
+
+    fn identify(&mut self, public: &VerifyingKey) {
+        self.public = Some(public.clone());
+    }
+
+    fn check(&mut self) -> Result<(), Error> {
+        let file = &HeldFile::new(&self.path, Access::Read)?;
+        self.guards(&file.contents()?, file.id()?)?.map_or(Ok(()), |guards| guards.check())?;
+        file.check_links()
+    }
+
+    fn adopt(
+        &mut self,
+        change: impl FnOnce(&[u8], Range<Index>) -> Result<Zeroizing<Vec<u8>>, Error>,
+    ) -> Result<(), Error> {
+        let file = &HeldFile::new(&self.path, Access::Write)?;
+        let contents = &file.contents()?;
+        match self.guards(contents, file.id()?)? {
+            Some(guards) => guards.adopt(file, change),
+            None => file.replace(&change(contents, every_index())?),
         }
-        if held.format_1_lock.is_some() {
-            format_1::remove_leftover(&held.file, [&old, &contents])?;
-        }
-        held.file.replace(&held.bytes, &contents).map_err(doing("store the key's new state"))?;
-        held.check_alone()
     }
 }

@@ -23,8 +23,9 @@ const READ_AHEAD: u64 = 1 << 20;
 ///
 /// **Two signatures at one index allow forgery.** Every signature therefore takes its index from
 /// the store, and is released only once the next one is durable there, so any number of threads and
-/// processes may share a store. What no code can notice is a copy: move the key, and never copy,
-/// snapshot or restore it. [`split`](Self::split) is the only safe backup.
+/// processes may share a store. A [`FileStore`](crate::FileStore) also refuses to sign from a copy or
+/// a restored backup, until a person has [adopted](Self::adopt) it. [`split`](Self::split) makes a
+/// spare key that is safe to use at any time.
 ///
 /// ```
 /// # #[cfg(feature = "xmss-mt")] {
@@ -33,7 +34,9 @@ const READ_AHEAD: u64 = 1 << 20;
 /// # let directory = tempfile::tempdir()?;
 /// # let path = directory.path().join("key");
 /// let algorithm = "xmssmt-sha2-20-4-256".parse()?;
-/// let mut key = StatefulKey::generate(algorithm, FileStore::new(&path), &Runtime::default())?;
+/// let store = FileStore::new(&path);
+/// # let store = store.with_record(sphincs::Record::at(directory.path().join("record")));
+/// let mut key = StatefulKey::generate(algorithm, store, &Runtime::default())?;
 /// let signature = key.sign(b"message")?;
 /// key.verifying_key().verify(b"message", &signature)?;
 /// assert_eq!(key.remaining(), (1 << 20) - 1);
@@ -66,7 +69,8 @@ impl<S: Store> StatefulKey<S> {
     }
 
     /// Makes the key of `seed`, in an empty `store`. It starts at index 0, so **the seed must never
-    /// have signed**, with any algorithm.
+    /// have signed**, with any algorithm. A [`FileStore`](crate::FileStore) refuses a seed that this
+    /// user has signed with.
     pub fn from_unused_seed(
         algorithm: Algorithm,
         seed: &[u8],
@@ -76,12 +80,13 @@ impl<S: Store> StatefulKey<S> {
         Self::create(&State::new(algorithm, seed, 0, runtime)?, store, runtime)
     }
 
-    fn create(state: &State, mut store: S, runtime: &Runtime) -> Result<Self, Error> {
-        store.create(state.encode().as_bytes())?;
-        Ok(Self::new(state, store, runtime))
+    fn create(state: &State, store: S, runtime: &Runtime) -> Result<Self, Error> {
+        let mut key = Self::new(state, store, runtime);
+        key.store.create(state.encode().as_bytes())?;
+        Ok(key)
     }
 
-    /// Opens the key in `store`. A spent key opens too.
+    /// Opens the key in `store`. A spent key opens too, and so does a copy.
     pub fn open(store: S, runtime: &Runtime) -> Result<Self, Error> {
         Self::open_knowing(store, Known::default(), runtime)
     }
@@ -101,9 +106,17 @@ impl<S: Store> StatefulKey<S> {
         Ok(Self::new(&State::decode(&store.load()?, known)?, store, runtime))
     }
 
-    pub(super) fn new(state: &State, store: S, runtime: &Runtime) -> Self {
+    pub(super) fn new(state: &State, mut store: S, runtime: &Runtime) -> Self {
         let seen = Seen::of(state, runtime);
+        store.identify(&seen.public);
         Self { store, seen, reserved: Reserved::default(), runtime: runtime.clone() }
+    }
+
+    /// Fails if the key may not sign from its store, with the error that signing would give. It
+    /// changes nothing, so a service can call it when it starts.
+    pub fn check(&mut self) -> Result<(), Error> {
+        self.store.check()?;
+        self.seen.read(&self.store.load()?, &self.runtime).map(drop)
     }
 
     /// Adds, changes or removes the passphrase, in one update of the store. Values that opened the
@@ -187,7 +200,8 @@ impl<S: Store> StatefulKey<S> {
     /// Starts to sign a message that arrives in pieces, at the next index.
     ///
     /// The message's hash depends on the index. So this call takes it, and waits for the store; a
-    /// [`Signing`] that is dropped has used it up. Other signers never wait for the pieces.
+    /// [`Signing`] that is dropped has used it up. Other signers never wait for the pieces. Only this
+    /// process can finish it, and not a forked child.
     pub fn signer(&mut self, options: &Options) -> Result<Signing, Error> {
         self.advance(options, |state, runtime| state.take(options, runtime).map(Signing))
     }

@@ -1,9 +1,15 @@
 //! Keys of LMS, HSS, XMSS and XMSS^MT, which must never use an index twice.
 
+mod adoption;
+mod binding;
 mod file_store;
-mod format_1;
+mod guards;
+mod held_file;
+mod history;
 mod key;
 mod leaves;
+mod outline;
+mod refusal;
 mod reserved;
 mod seen;
 mod sharing;
@@ -11,6 +17,7 @@ pub(crate) mod state;
 pub(crate) mod state_file;
 mod store;
 
-pub use self::file_store::{FileStore, HeldFile};
+pub use self::file_store::FileStore;
+pub use self::held_file::HeldFile;
 pub use self::key::StatefulKey;
 pub use self::store::Store;

@@ -4,9 +4,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use sphincs_core::Index;
+use sphincs_hashes::process::Process;
 use zeroize::Zeroizing;
 
 use super::leaves::Leaves;
+use super::refusal::{self, Refusal};
 use super::state::State;
 use super::state_file::Known;
 use super::store::Store;
@@ -36,8 +38,15 @@ impl Seen {
         }
     }
 
-    /// The state in `contents`, if that is this key's and has no index that this one had given up.
+    /// The state in `contents`, if that is this key's, is no copy, and has no index that this one
+    /// had given up.
     pub(super) fn read(&self, contents: &[u8], runtime: &Runtime) -> Result<State, Error> {
+        let state = self.read_any(contents, runtime)?;
+        if state.is_copy { Err(Refusal::Copy.into()) } else { Ok(state) }
+    }
+
+    /// [`read`](Self::read), also of a copy.
+    pub(super) fn read_any(&self, contents: &[u8], runtime: &Runtime) -> Result<State, Error> {
         let seed = self.seed.as_deref().map(Vec::as_slice);
         let known = Known { algorithm: Some(self.algorithm), passphrase: None, seed };
         let state = State::decode(contents, known)?;
@@ -62,12 +71,14 @@ impl Seen {
         runtime: &Runtime,
         change: impl FnOnce(&mut State) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        let process = Process::current();
         let mut outcome = None;
         store.update(|contents| {
             let mut state = self.read(contents, runtime)?;
             outcome = Some((change(&mut state)?, Self::of(&state, runtime)));
             state.encode_into(contents)
         })?;
+        refusal::check_not_forked(process)?;
         let (made, seen) = outcome.ok_or_else(|| Error::input("the store made no change"))?;
         *self = seen;
         Ok(made)

@@ -18,7 +18,8 @@ impl<S: Store> StatefulKey<S> {
     /// # #[cfg(feature = "lms")] {
     /// # use sphincs::*;
     /// # let directory = tempfile::tempdir()?;
-    /// # let store = FileStore::new(directory.path().join("key"));
+    /// # let record = Record::at(directory.path().join("record"));
+    /// # let store = FileStore::new(directory.path().join("key")).with_record(record);
     /// let algorithm = "lms-sha256-n32-h10-w4".parse()?;
     /// let mut key = StatefulKey::generate(algorithm, store, &Runtime::default())?;
     /// for number in 0..300u32 {
@@ -59,7 +60,8 @@ impl<S: Store> StatefulKey<S> {
     /// # #[cfg(feature = "lms")] {
     /// # use sphincs::*;
     /// # let directory = tempfile::tempdir()?;
-    /// # let store = |name| FileStore::new(directory.path().join(name));
+    /// # let record = Record::at(directory.path().join("record"));
+    /// # let store = |name| FileStore::new(directory.path().join(name)).with_record(record.clone());
     /// let algorithm = "lms-sha256-n32-h5-w8".parse()?;
     /// let mut key = StatefulKey::generate(algorithm, store("key"), &Runtime::default())?;
     /// let mut spare = key.split(8, store("spare"))?;
@@ -69,14 +71,16 @@ impl<S: Store> StatefulKey<S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn split<T: Store>(&mut self, count: u64, mut other: T) -> Result<StatefulKey<T>, Error> {
-        let Self { store, seen, runtime, .. } = self;
         if count == 0 {
             return Err(Error::input("a split must take at least one signature"));
         }
+        let Self { store, seen, runtime, .. } = self;
+        store.check()?;
         let before = seen.read(&store.load()?, runtime)?;
         before.check_left(count)?;
         let tail = before.tail(before.end - count.into(), runtime)?;
         let spent = tail.tail(tail.end, runtime)?.encode();
+        other.identify(&seen.public);
         other.create(spent.as_bytes())?;
 
         seen.update(store, runtime, |state| {

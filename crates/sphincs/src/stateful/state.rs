@@ -5,8 +5,11 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 use sphincs_core::{Claim, Index, Node};
+use sphincs_hashes::process::Process;
+use zeroize::Zeroizing;
 
 use super::leaves::Leaves;
+use super::refusal;
 use crate::algorithm::stateful::{KeyAtIndex, Made, Sizes, Stateful, Step};
 use crate::algorithm::{Algorithm, confirmed};
 use crate::error::{Error, ErrorKind};
@@ -34,6 +37,9 @@ pub struct State {
     pub(super) sealed: Option<Vec<u8>>,
     /// They are in no file.
     pub(super) leaves: Option<Arc<Leaves>>,
+    /// Whether it was read with a binding. A `FileStore` takes that off, so these are the bytes of a
+    /// file, copied into another store.
+    pub(super) is_copy: bool,
 }
 
 /// The number of `indices`, or else the largest.
@@ -81,6 +87,7 @@ impl State {
             shared_roots,
             sealed: None,
             leaves: None,
+            is_copy: false,
         })
     }
 
@@ -230,7 +237,12 @@ impl State {
     ) -> Result<Pending<Signature>, Error> {
         let signing = self.signing(options, runtime)?;
         self.step(None, options.redundant, runtime)?;
-        Ok(signing.and_then(|made| Ok(made.signature.into())))
+        let process = Process::current();
+        Ok(signing.and_then(move |made| {
+            let mut signature = Zeroizing::new(made.signature);
+            refusal::check_not_forked(process)?;
+            Ok(std::mem::take(&mut *signature).into())
+        }))
     }
 
     /// Likewise with a `message` at hand, whose signature's check has computed a leaf.
@@ -241,7 +253,7 @@ impl State {
         runtime: &Runtime,
     ) -> Result<Signature, Error> {
         let made = self.signing(options, runtime)?.finish_with(&mut Message::Bytes(message))?;
-        let mut signature = zeroize::Zeroizing::new(made.signature);
+        let mut signature = Zeroizing::new(made.signature);
         self.step(Some(&made.leaf), options.redundant, runtime)?;
         Ok(std::mem::take(&mut *signature).into())
     }

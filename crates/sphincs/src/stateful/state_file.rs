@@ -1,14 +1,19 @@
 //! A state's file. `docs/formats.md` specifies it.
 
+use std::ops::Range;
+
 use sphincs_core::{Index, Node};
 use zeroize::Zeroizing;
 
+use super::binding::Binding;
 use super::state::{State, end_of};
 use crate::algorithm::Algorithm;
 use crate::algorithm::stateful::KeyAtIndex;
 use crate::error::Error;
 use crate::keyfile::own::{self, Header};
 use crate::keyfile::{Document, KeyKind, Wanted, encryption};
+use crate::keys::VerifyingKey;
+use crate::runtime::Runtime;
 use crate::secret;
 
 /// The first format with an end and a passphrase, and for any algorithm.
@@ -28,10 +33,76 @@ fn cut_short() -> Error {
     Error::damaged("it is cut short")
 }
 
-/// The sealed seed at the front of `body`, after its length.
-fn sealed_seed(body: &[u8]) -> Result<&[u8], Error> {
-    let (len, rest) = body.split_first_chunk().ok_or_else(cut_short)?;
-    rest.get(..u16::from_be_bytes(*len).into()).ok_or_else(cut_short)
+/// The first `len` of `bytes`, which are cut off.
+fn take<'a>(bytes: &mut &'a [u8], len: usize) -> Result<&'a [u8], Error> {
+    bytes.split_off(..len).ok_or_else(cut_short)
+}
+
+fn take_array<const LEN: usize>(bytes: &mut &[u8]) -> Result<[u8; LEN], Error> {
+    take(bytes, LEN).map(|taken| taken.as_chunks().0[0])
+}
+
+/// The first fields of a state's file. They need no passphrase, and have not been checked.
+pub(super) struct Front<'a> {
+    pub(super) algorithm: Algorithm,
+    is_encrypted: bool,
+    has_end: bool,
+    /// It is sealed if the key is encrypted.
+    seed: &'a [u8],
+    root: Node,
+    pub(super) indices: Range<Index>,
+    rest: &'a [u8],
+}
+
+impl<'a> Front<'a> {
+    /// Reads the `binary` form of a key of `kind`. It may name `expected`, even if that is a test's own.
+    pub(super) fn read(
+        binary: &'a [u8],
+        kind: KeyKind,
+        expected: Option<Algorithm>,
+    ) -> Result<Self, Error> {
+        let (name, mut rest) = own::read_header(binary, kind)?;
+        let expected = expected.filter(|algorithm| algorithm.to_string() == name);
+        let algorithm = expected.map_or_else(|| own::algorithm(name), Ok)?;
+        algorithm.stateful()?;
+        let is_encrypted = kind == KeyKind::EncryptedStateful;
+        let has_end = own::version(binary) >= Some(WITH_END);
+        if !has_end && (is_encrypted || !algorithm.has_early_files()) {
+            return Err(Error::damaged("its format version is too low for what it holds"));
+        }
+
+        let seed_len = match is_encrypted {
+            true => u16::from_be_bytes(take_array(&mut rest)?).into(),
+            false => algorithm.seed_len(),
+        };
+        let seed = take(&mut rest, seed_len)?;
+        let root = take_array(&mut rest)?;
+        let indices = if has_end {
+            Index::from_be_bytes(take_array(&mut rest)?)
+                ..Index::from_be_bytes(take_array(&mut rest)?)
+        } else {
+            u64::from_be_bytes(take_array(&mut rest)?).into()..end_of(algorithm)
+        };
+        Ok(Self { algorithm, is_encrypted, has_end, seed, root, indices, rest })
+    }
+
+    /// The public key, unless a passphrase hides the part of the seed that it repeats.
+    pub(super) fn verifying_key(&self) -> Option<VerifyingKey> {
+        (!self.is_encrypted).then(|| {
+            let bytes = self.algorithm.family().public_key(self.seed, &self.root);
+            VerifyingKey::new(self.algorithm, bytes, &Runtime::default())
+        })
+    }
+
+    fn plain_seed(&self, known: Known) -> Result<Zeroizing<Vec<u8>>, Error> {
+        match (self.is_encrypted, known.seed) {
+            (false, _) => Ok(secret::copy(self.seed)?),
+            (true, Some(seed)) => Ok(secret::copy(seed)?),
+            (true, None) => encryption::unseal(self.seed, known.passphrase, |seed| {
+                (seed.len() == self.algorithm.seed_len()).then_some(seed)
+            }),
+        }
+    }
 }
 
 impl State {
@@ -41,83 +112,50 @@ impl State {
             if !document.kind.is_stateful() {
                 return Err(document.instead_of("a stateful secret key"));
             }
-            Self::read(&document, known)
+            let (binding, binary) = Binding::split_off(&document.binary)?;
+            Ok(Self { is_copy: binding.is_some(), ..Self::read(binary, document.kind, known)? })
         })
     }
 
-    fn read(document: &Document, known: Known) -> Result<Self, Error> {
-        let binary = &document.binary[..];
-        let (name, body) = own::read_header(binary, document.kind)?;
-        let expected = known.algorithm.filter(|algorithm| algorithm.to_string() == name);
-        let algorithm = expected.map_or_else(|| own::algorithm(name), Ok)?;
+    fn read(binary: &[u8], kind: KeyKind, known: Known) -> Result<Self, Error> {
+        let front = Front::read(binary, kind, known.algorithm)?;
+        let Front { algorithm, root, indices: Range { start: index, end }, .. } = front;
         let sizes = algorithm.stateful()?.sizes();
-        let is_encrypted = document.kind == KeyKind::EncryptedStateful;
-        let has_end = own::version(binary) >= Some(WITH_END);
-        if !has_end && (is_encrypted || !algorithm.has_early_files()) {
-            return Err(Error::damaged("its format version is too low for what it holds"));
-        }
-
-        let sealed = is_encrypted.then(|| sealed_seed(body)).transpose()?;
-        let seed_len = algorithm.seed_len();
-        let front_len = sealed.map_or(seed_len, |sealed| 2 + sealed.len());
-        let roots_len = 32 * sizes.signed_roots.len();
-        let range_len = if has_end { 2 * 32 + roots_len } else { 8 };
-        let len = front_len + 32 + range_len + 32 * sizes.cache_len;
+        let roots_len = if front.has_end { 32 * sizes.signed_roots.len() } else { 0 };
+        let len = roots_len + 32 * sizes.cache_len;
         // Nobody is asked for the passphrase of a file that is not whole.
-        if body.len() < len + 32 {
+        if front.rest.len() < len + 32 {
             return Err(cut_short());
         }
-        let seed = match (sealed, known.seed) {
-            (None, _) => secret::copy(&body[..seed_len])?,
-            (Some(_), Some(seed)) => secret::copy(seed)?,
-            (Some(sealed), None) => encryption::unseal(sealed, known.passphrase, |seed| {
-                (seed.len() == seed_len).then_some(seed)
-            })?,
-        };
-        let absent_seed = if is_encrypted { &seed[..] } else { &[] };
-        let (checked, after) = own::read_checked(binary, absent_seed, body, len)?;
-
-        let (root, rest) = checked[front_len..].split_first_chunk().expect("it was measured");
-        let (range, cache) = rest.split_at(range_len);
-        let (index, end, shared_roots) = match range.as_chunks().0 {
-            [index, end, roots @ ..] => {
-                (Index::from_be_bytes(*index), Index::from_be_bytes(*end), roots.to_vec())
-            }
-            _ => {
-                let index = u64::from_be_bytes(range.as_chunks().0[0]).into();
-                (index, end_of(algorithm), vec![Node::default(); sizes.signed_roots.len()])
-            }
-        };
+        let seed = front.plain_seed(known)?;
+        let absent_seed = if front.is_encrypted { &seed[..] } else { &[] };
+        let (checked, after) = own::read_checked(binary, absent_seed, front.rest, len)?;
         let is_in_range = index <= end && end <= end_of(algorithm);
-        if !after.is_empty() || !is_in_range || seed.len() != seed_len {
+        if !after.is_empty() || !is_in_range || seed.len() != algorithm.seed_len() {
             return Err(Error::damaged("its length or its index is out of range"));
         }
-        let current = KeyAtIndex { seed, root: *root, index, cache: cache.to_vec() };
-        let sealed = sealed.map(<[u8]>::to_vec);
-        Ok(Self { algorithm, current, end, shared_roots, sealed, leaves: None })
+
+        let (roots, cache) = checked.split_at(roots_len);
+        let mut shared_roots = roots.as_chunks().0.to_vec();
+        shared_roots.resize(sizes.signed_roots.len(), Node::default());
+        let current = KeyAtIndex { seed, root, index, cache: cache.to_vec() };
+        let sealed = front.is_encrypted.then(|| front.seed.to_vec());
+        Ok(Self { algorithm, current, end, shared_roots, sealed, leaves: None, is_copy: false })
     }
 
-    /// Its file in format 1 or 2, if those can hold it.
-    pub(super) fn early_document(&self, version: u8) -> Option<Document> {
+    /// Its file in format 2, if that can hold it.
+    fn early_document(&self) -> Option<Document> {
         let Self { algorithm, current, .. } = self;
         let fits = algorithm.has_early_files() && self.end == end_of(*algorithm);
         (fits && self.sealed.is_none()).then(|| {
-            let parts = [
-                &current.seed[..],
-                &current.root,
-                &current.index.to_be_bytes()[24..],
-                &current.cache,
-            ];
-            Header { version, kind: KeyKind::Stateful, algorithm: *algorithm }.write(
-                &[],
-                &parts,
-                &[],
-            )
+            let index = &current.index.to_be_bytes()[24..];
+            let header = Header { version: 2, kind: KeyKind::Stateful, algorithm: *algorithm };
+            header.write(&[], &[&current.seed, &current.root, index, &current.cache], &[])
         })
     }
 
     fn document(&self) -> Document {
-        self.early_document(2).unwrap_or_else(|| {
+        self.early_document().unwrap_or_else(|| {
             let KeyAtIndex { seed, root, index, cache } = &self.current;
             let sealed_len = self.sealed.as_ref().map_or(0, |sealed| sealed.len() as u16);
             let sealed_len = &sealed_len.to_be_bytes()[..];

@@ -1,10 +1,17 @@
+use std::ops::Range;
+
+use sphincs_core::Index;
 use zeroize::Zeroizing;
 
 use crate::error::Error;
+use crate::keys::VerifyingKey;
 
 /// The one place where a [`StatefulKey`](crate::StatefulKey) lives. Its contents are a secret key file.
 ///
 /// A store that loses a write, or lets two signers see the same contents, allows forgery.
+///
+/// The first three methods are all that a store needs. The others are for one that guards against
+/// copies, as [`FileStore`](crate::FileStore) does. A store that wraps another should pass all six on.
 pub trait Store {
     /// Durably stores a new key. It must fail if the store already has one.
     fn create(&mut self, contents: &[u8]) -> Result<(), Error>;
@@ -21,4 +28,27 @@ pub trait Store {
         &mut self,
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error>;
+
+    /// Learns the public key of its contents, which do not show it if they have a passphrase. A key
+    /// calls this before it writes anything.
+    fn identify(&mut self, _public: &VerifyingKey) {}
+
+    /// Fails if a guard would now refuse an [`update`](Self::update). It changes nothing.
+    fn check(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// An [`update`](Self::update) that makes this store the key's only home, wherever the key was
+    /// before. `change` also gets the indices that are free as far as the store knows, and gives up
+    /// the others.
+    fn adopt(
+        &mut self,
+        change: impl FnOnce(&[u8], Range<Index>) -> Result<Zeroizing<Vec<u8>>, Error>,
+    ) -> Result<(), Error> {
+        self.update(|contents| change(contents, every_index()))
+    }
+}
+
+pub(super) fn every_index() -> Range<Index> {
+    Index::from(0)..Index::from_be_bytes([0xff; 32])
 }

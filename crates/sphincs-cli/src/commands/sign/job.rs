@@ -10,7 +10,7 @@ use super::args::Sign;
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::keys::Key;
 use crate::message::{Message, Opened, Reading};
-use crate::output::{self, Destination, Inputs};
+use crate::output::{Destination, Inputs};
 use crate::report::{Identity, Report, Subject};
 use crate::{in_order, input, streams};
 
@@ -31,8 +31,6 @@ pub struct Job<'a> {
     pub algorithm: Algorithm,
     pub identity: Identity,
     pub inputs: Inputs,
-    /// The file beside a stateful key that signers of its first format lock.
-    pub lock: Option<PathBuf>,
     pub report: Report,
 }
 
@@ -58,15 +56,19 @@ impl Job<'_> {
         self.output(path)
     }
 
+    /// Fails if a signature that is counted could not be written, and so would be wasted.
+    fn probe(&self, destination: &Destination) -> Result {
+        let is_counted =
+            self.algorithm.is_stateful() || self.algorithm.counted_allowance().is_some();
+        if is_counted { destination.probe() } else { Ok(()) }
+    }
+
     /// Fails unless this job may write to `path`.
     pub fn output(&self, path: PathBuf) -> Result<Destination> {
         if self.args.json && streams::is_stdout(&path) {
             return Err(Failure::new(
                 "--json needs standard output for itself; name a file, as with -o SIG",
             ));
-        }
-        if self.lock.is_some() && output::resolved(&path) == self.lock {
-            return Err(Failure::new("the stateful key needs this name for itself")).about(&path);
         }
         Destination::new(path, &self.inputs)
     }
@@ -115,13 +117,13 @@ impl Job<'_> {
         // A file may change until its turn, and is then signed anew.
         let signed = match ahead {
             Some(signed) if signed.opened.check().is_ok() => signed,
-            _ => self.read(file, self.report.quiet, |message, options| match key {
-                Key::Stateless(key) => Ok(key.sign_reader(message, options)),
-                Key::Stateful(key) => {
-                    destination.probe()?;
-                    Ok(key.sign_reader_with(message, options))
-                }
-                Key::Public(_) => unreachable!("a public key was refused"),
+            _ => self.read(file, self.report.quiet, |message, options| {
+                self.probe(&destination)?;
+                Ok(match key {
+                    Key::Stateless(key) => key.sign_reader(message, options),
+                    Key::Stateful(key) => key.sign_reader_with(message, options),
+                    Key::Public(_) => unreachable!("a public key was refused"),
+                })
             })?,
         };
         signed.opened.check()?;
@@ -131,7 +133,12 @@ impl Job<'_> {
     pub fn sign_digest(&self, key: &SigningKey, digest: &[u8]) -> Result {
         // A digest of the wrong length may be a secret, so it gets no line.
         let destination = self.destination(Path::new("-"))?;
-        let signature = key.sign_digest(digest, &self.args.options())?;
+        self.probe(&destination)?;
+        let signature = key.sign_digest(digest, &self.args.options());
+        let signature = match signature {
+            Err(error) if error.kind() == ErrorKind::Exhausted => Err(error).about(&self.args.key),
+            other => Ok(other?),
+        }?;
         let written = destination.write(signature.as_bytes()).map(|()| destination);
         self.report(Subject::Digest(digest), written)
     }
@@ -159,6 +166,7 @@ impl Job<'_> {
         let mut add = |file| {
             let destination = self.destination(file)?;
             let mut message = Message::open(file, 1, self.report.quiet)?;
+            self.probe(&destination)?;
             let position = batch.push(&mut message).about(file)?;
             members.push((file, message.opened, destination, position));
             Ok(())

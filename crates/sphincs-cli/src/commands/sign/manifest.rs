@@ -37,7 +37,7 @@ impl Job<'_> {
         let outputs =
             Inputs::new([list, signature].into_iter().filter(|path| !streams::is_standard(path)));
         let secrets = [&self.args.key].into_iter().chain(&self.args.passphrase.file);
-        let secrets = Inputs::new(secrets.chain(&self.lock));
+        let secrets = Inputs::new(secrets);
         let mut names = BTreeSet::new();
         let mut len = 0;
         for root in self.files {

@@ -2,8 +2,6 @@ mod args;
 mod job;
 mod manifest;
 
-use sphincs::FileStore;
-
 pub use self::args::Sign;
 use self::job::{Job, MAX_SIGNERS};
 use crate::args::Global;
@@ -30,15 +28,11 @@ pub fn run(args: &Sign, global: &Global) -> Result {
     let runtime = Progress::new("Loading the key".into(), global.quiet).watch(runtime);
     let file = KeyFile::read(&args.key)?;
     let mut key = file.open(&args.passphrase, &runtime)?;
-    let lock = match key {
-        Key::Public(_) => {
-            let noun = if file.kind == sphincs::KeyKind::Public { "one" } else { "key" };
-            let text = format!("this is a {}; `sign` needs the secret {noun}", file.kind);
-            return Err(Failure::new(text)).about(&args.key);
-        }
-        Key::Stateless(_) => None,
-        Key::Stateful(_) => Some(FileStore::new(&args.key).lock_path().about(&args.key)?),
-    };
+    if let Key::Public(_) = key {
+        let noun = if file.kind == sphincs::KeyKind::Public { "one" } else { "key" };
+        let text = format!("this is a {}; `sign` needs the secret {noun}", file.kind);
+        return Err(Failure::new(text)).about(&args.key);
+    }
     drop(file);
     let algorithm = key.algorithm();
     args.options.check(algorithm)?;
@@ -55,15 +49,12 @@ pub fn run(args: &Sign, global: &Global) -> Result {
         algorithm,
         identity: Identity::of(&key.public()),
         inputs: Inputs::new(inputs()),
-        lock,
         report: Report { json: args.json, quiet: global.quiet },
     };
-    let left = |key: &Key| if let Key::Stateful(key) = key { Some(key.indices()) } else { None };
-    let before = left(&key);
+    let before = key.remaining();
     let result = sign_all(&job, &mut key, threads, global);
-    if let Key::Stateful(stateful) = &key
-        && left(&key) != before
-        && let Some(warning) = limits::running_out(stateful)
+    if let Some(left) = key.remaining().filter(|&left| Some(left) != before)
+        && let Some(warning) = limits::running_out(algorithm, left)
     {
         notes::warn(&format!("{}: {warning}", notes::name(&args.key)));
     }
@@ -78,13 +69,16 @@ fn sign_all(job: &Job, key: &mut Key, threads: usize, global: &Global) -> Result
     if let (Key::Stateless(key), Some(digest)) = (&*key, &args.options.digest) {
         return job.sign_digest(key, digest);
     }
+    // With fewer files, threads would idle that can help inside each signature.
+    let are_many = threads > 1 && files.len() > 2 * threads.min(MAX_SIGNERS);
+    // A signature that is made ahead of its turn may be thrown away, so a counted one never is.
+    let is_counted = key.remaining().is_some();
     match &*key {
         Key::Stateless(key) if args.batch => job.sign_batch(key),
         _ if args.batch => Err(Failure::new(format!(
             "{algorithm} has no batch signatures; only Gravity-SPHINCS does"
         ))),
-        // With fewer files, threads would idle that can help inside each signature.
-        Key::Stateless(shared) if threads > 1 && files.len() > 2 * threads.min(MAX_SIGNERS) => {
+        Key::Stateless(shared) if are_many && !is_counted => {
             let alone = shared.clone().with_runtime(&global.runtime()?);
             job.sign_across(key, &alone, threads)
         }

@@ -64,6 +64,10 @@ impl Family for Set {
         Self::of_public_key(public).is_ok_and(|set| set == self.public())
     }
 
+    fn public_seed<'a>(&self, public: &'a [u8]) -> Option<&'a [u8]> {
+        Some(PublicKey::new(public).expect(CHECKED).identifier())
+    }
+
     fn verifying(&self, cpu: Cpu, _: Context, kept: Kept) -> Result<Pending<()>, Error> {
         let hash = hash(cpu);
         let digesting = Self::view(&kept.public, &kept.signature)?.digesting(&hash);

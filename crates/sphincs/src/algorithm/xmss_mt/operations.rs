@@ -44,6 +44,10 @@ impl Family for Params {
         PublicKey::new(self, public).is_some()
     }
 
+    fn public_seed<'a>(&self, public: &'a [u8]) -> Option<&'a [u8]> {
+        Some(&public[public.len() - self.function().node_len()..])
+    }
+
     fn verifying(&self, cpu: Cpu, _: Context, kept: Kept) -> Result<Pending<()>, Error> {
         let set = *self;
         let key = &PublicKey::new(&set, &kept.public).expect(CHECKED);

@@ -1,0 +1,67 @@
+//! Why a guard refuses a key, and what its owner should do.
+
+use sphincs_core::Index;
+use sphincs_hashes::process::Process;
+
+use crate::error::{Error, ErrorKind};
+
+pub(super) enum Refusal {
+    /// It is bound to another file.
+    Copy,
+    /// A copy of it has been adopted.
+    Abandoned,
+    /// This user has used its indices up to this one.
+    Used(Index),
+    /// It has indices that a split gave away.
+    Given,
+    /// It is new, and its seed is not.
+    UsedSeed,
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        const RECOVER: &str = "Use the key's newest file. If that is lost, recover from this one \
+            with `sphincs adopt`";
+        let (cause, remedy) = match refusal {
+            Refusal::Copy => (
+                "this is a copy of a stateful key, and not the file that the key was stored in".into(),
+                "Use the original. If you have moved the key here, or lost the original, make this \
+                 its only file with `sphincs adopt`",
+            ),
+            Refusal::Abandoned => {
+                ("a copy of this stateful key has been adopted in its place".into(), RECOVER)
+            }
+            Refusal::Used(last) => (
+                format!(
+                    "this stateful key has gone backwards, as a copy or a restored backup does: \
+                     this user has already used its index {last}"
+                ),
+                RECOVER,
+            ),
+            Refusal::Given => (
+                "this stateful key is a copy from before a split, which gave some of its indices away"
+                    .into(),
+                RECOVER,
+            ),
+            Refusal::UsedSeed => (
+                "this user has already signed with a key of the same seed, or split one".into(),
+                "Use a new seed. Only the first key can go on, if need be from a backup with \
+                 `sphincs adopt`",
+            ),
+        };
+        let text = format!(
+            "{cause}. Using an index twice allows forgery. {remedy}. A script must never run `adopt`"
+        );
+        Self::new(ErrorKind::Copied, text)
+    }
+}
+
+/// Fails in a child of the `process` that took an index, since that process goes on with it too.
+pub(super) fn check_not_forked(process: Process) -> Result<(), Error> {
+    if process.is_current() {
+        return Ok(());
+    }
+    let text = "this process was forked after its parent took this index, and only the parent may \
+        use it; start the signature again";
+    Err(Error::new(ErrorKind::Copied, text))
+}

@@ -271,7 +271,10 @@ impl FromStr for Algorithm {
         }
         #[cfg(feature = "xmss-mt")]
         if name.starts_with("xmss") {
-            super::xmss_mt::names::check_approved(name)?;
+            // Each signature reads its key's name, so that is not looked up among all the others.
+            if let Some(set) = super::xmss_mt::names::parse(name)? {
+                return Ok(Self(Scheme::Xmss(set)));
+            }
         }
         names::look_up("algorithm", name, Self::all(), fitting)
     }

@@ -219,10 +219,10 @@ pub(super) fn replace(file: &[u8], document: &Document) -> Result<Zeroizing<Vec<
     let key = Key::best(file, text, Wanted::Stateful)?;
     let body = key.body(text)?;
     let digits = Zeroizing::new(Base64::encode_string(&document.binary));
-    if key.label.1 != document.kind || text.visible(body.clone()).count() != digits.len() {
-        return splice(file, document, Wanted::Stateful);
+    match text.with(body, digits.as_bytes())? {
+        Some(new) if key.label.1 == document.kind => Ok(new),
+        _ => splice(file, document, Wanted::Stateful),
     }
-    Ok(text.with(body, digits.as_bytes())?)
 }
 
 /// `file`, with the block of `document` in place of that of the `wanted` key, and spaced like it.

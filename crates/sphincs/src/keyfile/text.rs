@@ -80,6 +80,16 @@ impl<'a> Text<'a> {
         range.filter(|&at| self.layout[at] > LONE_BACKSLASH)
     }
 
+    /// The same positions, as the runs between skipped ones. Copying those is far quicker.
+    fn runs(&self, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let mut start = range.start;
+        self.layout[range].split(|&class| class <= LONE_BACKSLASH).map(move |run| {
+            let run = start..start + run.len();
+            start = run.end + 1;
+            run
+        })
+    }
+
     /// Where in `range` the visible text first reads `marker`, which starts with punctuation.
     pub(super) fn find<const N: usize>(
         &self,
@@ -105,7 +115,7 @@ impl<'a> Text<'a> {
     /// The visible text in `range`.
     pub(super) fn read(&self, range: Range<usize>) -> io::Result<Zeroizing<Vec<u8>>> {
         let mut text = secret::room_for(range.len())?;
-        text.extend(self.visible(range).map(|at| self.bytes[at]));
+        self.runs(range).for_each(|run| text.extend_from_slice(&self.bytes[run]));
         Ok(text)
     }
 
@@ -122,16 +132,23 @@ impl<'a> Text<'a> {
         lines
     }
 
-    /// The whole text, with `new` in place of the equally long visible text in `range`.
+    /// The whole text with `new` in place of the visible text in `range`, if that is as long.
     #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-    pub(super) fn with(&self, range: Range<usize>, new: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
+    pub(super) fn with(
+        &self,
+        range: Range<usize>,
+        mut new: &[u8],
+    ) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
         let mut bytes = secret::copy(self.bytes)?;
-        for (at, &byte) in self.visible(range.clone()).zip(new) {
-            bytes[at] = byte;
+        for run in self.runs(range.clone()) {
+            // The digit after it could become an `n`, and be skipped.
+            if run.end < range.end && self.layout[run.end] == LONE_BACKSLASH {
+                bytes[run.end] = b' ';
+            }
+            let Some(digits) = new.split_off(..run.len()) else { return Ok(None) };
+            bytes[run].copy_from_slice(digits);
         }
-        // The digit after it could become an `n`, and be skipped.
-        range.filter(|&at| self.layout[at] == LONE_BACKSLASH).for_each(|at| bytes[at] = b' ');
-        Ok(bytes)
+        Ok(new.is_empty().then_some(bytes))
     }
 }
 

@@ -42,11 +42,14 @@ fn refusal(name: &str) -> String {
     format!("{name} is not supported: it is in RFC 8391, but NIST SP 800-208 does not approve it")
 }
 
-/// Fails if the normalized `name` is that of an unapproved set.
-pub(crate) fn check_approved(name: &str) -> Result<(), Error> {
-    match unapproved(name.starts_with("xmss-")).iter().any(|set| set.1 == name) {
-        true => Err(Error::input(refusal(name))),
-        false => Ok(()),
+/// The set of a normalized `name`, if there is one. An unapproved set is an error.
+pub(crate) fn parse(name: &str) -> Result<Option<Params>, Error> {
+    let is_single_tree = name.starts_with("xmss-");
+    match approved(is_single_tree).find(|set| of(set) == name) {
+        None if unapproved(is_single_tree).iter().any(|set| set.1 == name) => {
+            Err(Error::input(refusal(name)))
+        }
+        found => Ok(found),
     }
 }
 

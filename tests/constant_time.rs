@@ -115,7 +115,7 @@ fn run(name: &str, runtime: &Runtime) -> Result<(), Box<dyn Error>> {
         walk(name.parse()?, 30, runtime)?;
     } else {
         let algorithm = if name == "gravity" { hidden::small_gravity() } else { name.parse()? };
-        let key = SigningKey::from_seed(algorithm, &seed(algorithm), runtime)?;
+        let key = hidden::uncounted(SigningKey::from_seed(algorithm, &seed(algorithm), runtime)?);
         check(&key.verifying_key(), key.sign_reader(Cursor::new(MESSAGE), &Options::default())?)?;
         // The first signature fills the cache, and the second reads it.
         let key = key.with_cache(1 << 16);

@@ -13,7 +13,7 @@ fn no_budget_changes_a_signature() {
     let gravity = hidden::small_gravity();
     let gravity = SigningKey::from_seed(gravity, &seed(gravity, 1), &Runtime::default()).unwrap();
     let options = &Options::default().deterministic();
-    for key in names.map(key).into_iter().chain([gravity]) {
+    for key in names.map(key).into_iter().chain([hidden::uncounted(gravity)]) {
         let sound = Vec::from_iter((0..8).map(|i| key.sign_with(&[i], options).unwrap()));
         for budget in [0, 1, 100, 10_000, 1 << 20, usize::MAX] {
             let key = key.clone().with_cache(budget).with_runtime(&all_cores());

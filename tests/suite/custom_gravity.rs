@@ -80,6 +80,7 @@ fn files_caches_and_batches_work_with_any_set() {
         let name = format!("custom-gravity-{set}");
         let made = key(&name);
         let loaded = SigningKey::from_pem(made.to_pem()).unwrap().with_cache(1 << 20);
+        let loaded = sphincs::hidden::uncounted(loaded);
         let public = VerifyingKey::from_pem(made.verifying_key().to_pem()).unwrap();
         assert_eq!(public.algorithm().to_string(), name);
         assert_eq!(loaded.algorithm().standing(), Standing::NonStandard);

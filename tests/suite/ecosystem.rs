@@ -62,7 +62,7 @@ fn xmss_mt_has_the_form_of_rfc_9802_beside_its_own() {
 }
 
 /// Not random at all.
-struct Sevens;
+pub struct Sevens;
 
 impl TryRng for Sevens {
     type Error = Infallible;

@@ -8,15 +8,14 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{fs, thread};
 
-use base64ct::{Base64, Encoding};
 use sphincs::{Error, FileStore, Runtime, Signature, StatefulKey, Store, Zeroizing};
-use sphincs_tests::{frozen, resealed};
+use sphincs_tests::frozen;
 use tempfile::TempDir;
 
-use crate::support::{assert_says, binary, is_valid};
+use crate::support::{assert_says, file_store, is_valid};
 
 fn open(path: &Path) -> StatefulKey<FileStore> {
-    StatefulKey::open(FileStore::new(path), &Runtime::default()).unwrap()
+    StatefulKey::open(file_store(path), &Runtime::default()).unwrap()
 }
 
 fn new_key() -> (TempDir, PathBuf) {
@@ -24,7 +23,7 @@ fn new_key() -> (TempDir, PathBuf) {
     let path = directory.path().join("key");
     StatefulKey::generate(
         "xmssmt-sha2-20-4-256".parse().unwrap(),
-        FileStore::new(&path),
+        file_store(&path),
         &Runtime::default(),
     )
     .unwrap();
@@ -74,12 +73,12 @@ fn a_restored_replaced_or_damaged_state_is_refused() {
     key.sign(b"m").unwrap();
     fs::write(&path, &backup).unwrap();
     assert_says!(key.sign(b"m"), "gone backwards");
-    fs::copy(other, &path).unwrap();
+    fs::write(&path, file_store(&other).load().unwrap()).unwrap();
     assert_says!(key.sign(b"m"), "replaced by another");
     let mut lines: Vec<_> = backup.lines().collect();
     lines.swap(5, 6);
     fs::write(&path, lines.join("\n")).unwrap();
-    assert_says!(StatefulKey::open(FileStore::new(&path), &Runtime::default()), "checksum");
+    assert_says!(StatefulKey::open(file_store(&path), &Runtime::default()), "checksum");
 }
 
 #[test]
@@ -87,7 +86,7 @@ fn an_existing_key_is_never_overwritten() {
     let (_directory, path) = new_key();
     let key = open(&path);
     assert_says!(
-        StatefulKey::generate(key.algorithm(), FileStore::new(&path), &Runtime::default()),
+        StatefulKey::generate(key.algorithm(), file_store(&path), &Runtime::default()),
         "already exists"
     );
     assert_eq!(open(&path).verifying_key(), key.verifying_key());
@@ -126,7 +125,7 @@ impl<F: FnMut()> Store for Meanwhile<F> {
 }
 
 fn sign_while(path: &Path, meanwhile: impl FnMut()) -> Result<Signature, Error> {
-    StatefulKey::open(Meanwhile(FileStore::new(path), meanwhile), &Runtime::default())?.sign(b"m")
+    StatefulKey::open(Meanwhile(file_store(path), meanwhile), &Runtime::default())?.sign(b"m")
 }
 
 #[test]
@@ -141,7 +140,7 @@ fn a_key_that_is_moved_advances_where_it_is_and_its_successor_is_untouched() {
     sign_while(&path, swap).unwrap();
     assert_eq!(used(&moved), 1);
     assert_eq!(fs::read(&path).unwrap(), other);
-    assert_eq!(listing(&directory), "key moved");
+    assert_eq!(listing(&directory), "key moved record");
 }
 
 #[test]
@@ -161,85 +160,10 @@ fn a_key_that_is_replaced_or_rewritten_releases_nothing_and_harms_nothing() {
 }
 
 #[test]
-fn a_key_of_format_1_that_is_moved_releases_nothing() {
-    let (directory, path) = key_with(&frozen("xmss-mt.key"));
-    let moved = directory.path().join("moved");
-    assert_says!(sign_while(&path, || fs::rename(&path, &moved).unwrap()), "moved while");
-    assert_eq!(used(&moved), 30);
-}
-
-#[test]
-fn the_lock_file_is_held_for_format_1_and_for_unknown_contents_only() {
-    for (contents, is_held) in [
-        (frozen("xmss-mt.key"), true),
-        (b"wrapped".to_vec(), true),
-        (frozen("xmss-mt.v2.key"), false),
-    ] {
-        let (directory, path) = key_with(&contents);
-        let lock = fs::File::create(directory.path().join("key.lock")).unwrap();
-        let change = |contents: &[u8]| {
-            assert_eq!(lock.try_lock().is_err(), is_held);
-            assert!(fs::File::open(&path).unwrap().try_lock_shared().is_err());
-            Ok(contents.to_vec().into())
-        };
-        FileStore::new(&path).update(change).unwrap();
-    }
-}
-
-/// The frozen key of format 1 after one more signature, as a signer of that format stores it.
-fn next_in_format_1() -> String {
-    let mut state = binary(frozen("xmss-mt.v2.key"));
-    state[8] = 1;
-    let digits = Base64::encode_string(&resealed(&state));
-    let lines =
-        Vec::from_iter(digits.as_bytes().chunks(64).map(String::from_utf8_lossy)).join("\n");
-    let label = "SPHINCS STATEFUL SECRET KEY";
-    format!("-----BEGIN {label}-----\n{lines}\n-----END {label}-----\n")
-}
-
-#[test]
-fn a_signer_of_format_1_that_has_the_lock_is_waited_for_and_followed() {
-    let (directory, path) = key_with(&frozen("xmss-mt.key"));
-    let mut key = open(&path);
-    let lock = fs::File::create(directory.path().join("key.lock")).unwrap();
-    lock.lock().unwrap();
-    let signer = thread::spawn(move || key.sign(b"m").unwrap());
-    while !signer.is_finished() && fs::File::open(&path).unwrap().try_lock_shared().is_ok() {
-        thread::sleep(Duration::from_millis(1));
-    }
-    let next = directory.path().join("key.next");
-    fs::write(&next, next_in_format_1()).unwrap();
-    fs::rename(&next, &path).unwrap();
-    drop(lock);
-    assert_eq!(signer.join().unwrap().as_bytes()[2], 31);
-    assert_eq!(used(&path), 32);
-}
-
-#[test]
-fn only_a_copy_that_a_signer_of_format_1_left_is_cleared_away() {
-    let copy = next_in_format_1().into_bytes();
-    for (left, is_ours) in [
-        (copy.clone(), true),
-        (copy[..4096].to_vec(), true),
-        (frozen("xmss-mt.key"), true),
-        ([&copy[..], b"notes"].concat(), false),
-        (frozen("xmss-mt-tall.key"), false),
-        (b"notes".to_vec(), false),
-    ] {
-        let (directory, path) = key_with(&frozen("xmss-mt.key"));
-        let next = directory.path().join("key.next");
-        fs::write(&next, &left).unwrap();
-        open(&path).sign(b"m").unwrap();
-        open(&path).sign(b"m").unwrap();
-        assert_eq!(fs::read(&next).ok(), (!is_ours).then_some(left));
-    }
-}
-
-#[test]
 fn any_contents_of_any_length_are_kept() {
     let directory = TempDir::new().unwrap();
     let path = directory.path().join("key");
-    let mut store = FileStore::new(&path);
+    let mut store = file_store(&path);
     let mut stored = vec![0; 64];
     store.create(&stored).unwrap();
     for len in [5000, 0, 1, 70_000, 63] {

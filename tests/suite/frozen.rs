@@ -2,10 +2,10 @@
 //! release must still open and use them.
 
 use sphincs::stream::{SlhDsa, Sphincs256};
-use sphincs::{FileStore, Options, Runtime, Signature, SigningKey, StatefulKey};
+use sphincs::{Options, Runtime, Signature, SigningKey, StatefulKey};
 use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, PASSPHRASE, frozen, frozen_public_key};
 
-use crate::support::is_valid;
+use crate::support::{file_store, is_valid};
 
 #[test]
 fn public_keys_verify_their_signatures() {
@@ -109,15 +109,17 @@ fn keys_are_written_again_as_they_are() {
 /// Its signer was killed with the journal whole, and the key itself half written.
 #[test]
 fn a_state_that_was_being_stored_goes_on_from_its_journal() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let directory = tempfile::tempdir().unwrap();
+    let file = directory.path().join("key");
     std::fs::write(&file, frozen("xmss-mt.interrupted.key")).unwrap();
-    let mut key = StatefulKey::open(FileStore::new(file.path()), &Runtime::default()).unwrap();
+    let mut key = StatefulKey::open(file_store(&file), &Runtime::default()).unwrap();
     let signature = key.sign(MESSAGE).unwrap();
     assert!(
         signature.as_bytes()[..3] == [0, 0, 32]
             && is_valid(&frozen_public_key("xmss-mt"), MESSAGE, signature.as_bytes())
     );
-    assert_eq!(std::fs::read(&file).unwrap().len(), frozen("xmss-mt.v2.key").len());
+    // The journal is gone, and the binding's line has come.
+    assert_eq!(std::fs::read(&file).unwrap().len(), frozen("xmss-mt.v2.key").len() + 65);
 }
 
 #[test]

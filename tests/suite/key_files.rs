@@ -2,10 +2,10 @@ use pkcs8::EncryptedPrivateKeyInfoRef;
 use pkcs8::der::Encode;
 use pkcs8::der::asn1::OctetStringRef;
 use pkcs8::pkcs5::pbes2::{EncryptionScheme, Kdf, Parameters, Pbkdf2Params};
-use sphincs::{ErrorKind, KeyKind, Runtime, Signer, SigningKey, VerifyingKey};
-use sphincs_tests::{PASSPHRASE, frozen};
+use sphincs::{ErrorKind, KeyKind, Runtime, Signer, SigningKey, StatefulKey, VerifyingKey};
+use sphincs_tests::{Memory, PASSPHRASE, frozen};
 
-use crate::support::{as_people_save, assert_says, bytes, is_valid, key, name, vectors};
+use crate::support::{as_people_save, assert_says, binary, bytes, is_valid, key, name, vectors};
 
 const FORMATS: [&str; 4] =
     ["slh-dsa-sha2-128f", "sphincs-plus-haraka-128f-simple", "sphincs-256-haraka", "gravity-s"];
@@ -115,6 +115,19 @@ fn a_later_format_version_is_named() {
     assert_says!(SigningKey::from_der(&der), "format version 2");
     der[8] = 3;
     assert_says!(SigningKey::from_der(&der), "format version 3");
+}
+
+#[test]
+fn new_keys_are_encrypted_at_owasps_least_cost() {
+    let stateless = key("slh-dsa-sha2-128f").to_encrypted_pem(PASSPHRASE).unwrap().into_bytes();
+    let stateful = &mut Memory(frozen("lms.key"));
+    let mut key = StatefulKey::open(&mut *stateful, &Runtime::default()).unwrap();
+    key.set_passphrase(Some(PASSPHRASE)).unwrap();
+    // N = 2^14, r = 8 and p = 5, in DER.
+    let cost = [2, 2, 0x40, 0, 2, 1, 8, 2, 1, 5];
+    for file in [&stateless, &stateful.0] {
+        assert!(binary(file).windows(cost.len()).any(|bytes| bytes == cost));
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The library's tests, as one program.
 
 mod acvp;
+mod allowances;
 mod api;
 mod backends;
 mod cache;
@@ -11,8 +12,11 @@ mod custom_gravity;
 mod custom_sets;
 mod ecosystem;
 mod file_store;
+#[cfg(unix)]
+mod forks;
 mod frozen;
 mod gravity;
+mod guards;
 mod hash_slh_dsa;
 mod imports;
 mod interop;

@@ -116,8 +116,8 @@ fn the_first_signature_makes_format_1_into_format_2() {
     assert_eq!(store.0, frozen("xmss-mt.v2.key"));
     let mut later = binary(&store.0);
     assert_eq!([binary(frozen("xmss-mt.key"))[8], later[8]], [1, 2]);
-    later[8] = 4;
-    assert_says!(StatefulKey::open(&mut Memory(later), &Runtime::default()), "format version 4");
+    later[8] = 5;
+    assert_says!(StatefulKey::open(&mut Memory(later), &Runtime::default()), "format version 5");
 }
 
 #[test]

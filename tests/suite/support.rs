@@ -1,13 +1,14 @@
 //! Reading vectors, and other things that many tests do.
 
 use std::convert::Infallible;
+use std::path::Path;
 
 use base64ct::{Base64, Encoding};
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 use sphincs::stream::SlhDsa;
-use sphincs::{Algorithm, Backend, Runtime, SigningKey, VerifyingKey};
+use sphincs::{Algorithm, Backend, FileStore, Record, Runtime, SigningKey, VerifyingKey, hidden};
 
 pub use crate::cases::*;
 
@@ -83,9 +84,15 @@ pub fn seed(algorithm: Algorithm, variety: u8) -> Vec<u8> {
         .collect()
 }
 
+/// A key that signs as often as a test likes.
 pub fn key(name: &str) -> SigningKey {
     let algorithm = name.parse().unwrap();
-    SigningKey::from_seed(algorithm, &seed(algorithm, 0), &all_cores()).unwrap()
+    hidden::uncounted(SigningKey::from_seed(algorithm, &seed(algorithm, 0), &all_cores()).unwrap())
+}
+
+/// The store at `path`, whose record is beside it and not in the user's home.
+pub fn file_store(path: &Path) -> FileStore {
+    FileStore::new(path).with_record(Record::at(path.with_file_name("record")))
 }
 
 /// The text of the error that `result` must be.

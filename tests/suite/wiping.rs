@@ -11,11 +11,9 @@ use base64ct::{Base64, Encoding};
 use pkcs8::der::Decode;
 use pkcs8::pkcs5::scrypt;
 use pkcs8::{EncodePrivateKey, EncryptedPrivateKeyInfoRef};
-use sphincs::{
-    FileStore, KeyKind, Options, Runtime, Signing, SigningKey, StatefulKey, VerifyingKey,
-};
+use sphincs::{KeyKind, Options, Runtime, Signing, SigningKey, StatefulKey, VerifyingKey};
 
-use crate::support::{binary, seed};
+use crate::support::{binary, file_store, seed};
 
 /// Far deeper than any call goes.
 const DEPTH: usize = 256 * 1024;
@@ -142,7 +140,7 @@ fn a_stateful_key_leaves_no_seed() {
         let seed = &seed(algorithm, 3);
         let secret = &seed[secret];
         let directory = tempfile::tempdir().unwrap();
-        let store = || FileStore::new(directory.path().join("key"));
+        let store = || file_store(&directory.path().join("key"));
 
         wiped(secret, || StatefulKey::from_unused_seed(algorithm, seed, store(), runtime).unwrap());
         let mut key = wiped(secret, || StatefulKey::open(store(), runtime).unwrap());
@@ -150,8 +148,11 @@ fn a_stateful_key_leaves_no_seed() {
         wiped(secret, || key.sign_reader(&vec![0; 1 << 20][..]).unwrap());
         wiped(secret, || key.set_passphrase(Some(b"one")).unwrap());
         wiped(secret, || StatefulKey::open_encrypted(store(), b"one", runtime).unwrap());
-        wiped(secret, || key.split(2, FileStore::new(directory.path().join("spare"))).unwrap());
+        wiped(secret, || key.split(2, file_store(&directory.path().join("spare"))).unwrap());
         wiped(secret, || key.reserve(3).unwrap());
         wiped(secret, || key.sign(b"m").unwrap());
+        wiped(secret, || key.set_passphrase(None).unwrap());
+        wiped(secret, || key.check().unwrap());
+        wiped(secret, || StatefulKey::adopt(store(), 2, runtime).unwrap());
     }
 }

@@ -1,7 +1,10 @@
 //! Signs with a hash that flips one bit, and with one flipped in a cached tree.
 
+use std::path::Path;
+
 use crate::algorithm::Algorithm;
 use crate::algorithm::glitch::{GLITCH, RUNS};
+use crate::disk::Record;
 use crate::error::{Error, ErrorKind};
 use crate::hidden;
 use crate::keys::{Options, Signature, SigningKey};
@@ -41,7 +44,14 @@ fn glitches<T: PartialEq>(mut sign: impl FnMut(&Options) -> Result<T, Error>) ->
 
 fn key(algorithm: Algorithm) -> SigningKey {
     let seed = Vec::from_iter((0..algorithm.seed_len()).map(|i| i as u8));
-    SigningKey::from_seed(algorithm, &seed, &Runtime::default()).unwrap()
+    SigningKey::from_seed(algorithm, &seed, &Runtime::default()).unwrap().uncounted()
+}
+
+/// The store at `path`, with a record that knows nothing.
+fn store(path: &Path) -> FileStore {
+    let record = path.with_file_name("record");
+    let _ = std::fs::remove_dir_all(&record);
+    FileStore::new(path).with_record(Record::at(record))
 }
 
 fn key_of_each_family() -> impl Iterator<Item = SigningKey> {
@@ -81,7 +91,7 @@ fn a_glitch_while_a_stateful_key_advances_stores_and_releases_nothing() {
     let path = folder.path().join("key");
     let faulty = glitches(|options| {
         std::fs::write(&path, before.as_bytes()).unwrap();
-        let mut key = hidden::open_as(algorithm, FileStore::new(&path)).unwrap();
+        let mut key = hidden::open_as(algorithm, store(&path)).unwrap();
         let signature = key.sign_with(b"m", options);
         let after = std::fs::read_to_string(&path).unwrap();
         assert_eq!(signature.is_err(), after == *before);
@@ -103,7 +113,7 @@ fn a_glitch_never_lets_a_reservation_and_its_store_sign_two_roots() {
     // Index 32 is signed from memory and 33 from the store. Both have built that tree's last leaves.
     let upper_parts = || {
         std::fs::write(&path, before.as_bytes()).unwrap();
-        let mut key = hidden::open_as(algorithm, FileStore::new(&path)).unwrap();
+        let mut key = hidden::open_as(algorithm, store(&path)).unwrap();
         let signatures = key.reserve(3).map(|()| [(); 4].map(|()| key.sign(b"m").ok()));
         let in_new_tree =
             signatures.into_iter().flatten().flatten().filter(|made| made.as_bytes()[7] == 1);

@@ -1,5 +1,4 @@
-//! The command is stopped at each of its system calls on files, by `strace`. `SPHINCS_FORMAT_1` names
-//! the command of a release that has only format 1.
+//! The command is stopped at each of its system calls on files, by `strace`.
 
 use crate::support::{FAST, LMS, STATEFUL, Shell};
 
@@ -36,52 +35,38 @@ fn at_every_call(fault: &str, new: impl Fn() -> Shell, arguments: &str, check: i
 }
 
 #[test]
-#[ignore = "needs strace, and a release of format 1"]
-fn tools_a_migration_survives_any_kill_or_failure_and_the_old_release_then_refuses_the_key() {
-    for fault in ["signal=KILL", "error=EIO"] {
-        for first in [r#""$SPHINCS_FORMAT_1""#, "sphincs"] {
-            let new = || {
-                let shell = Shell::with_format_1_key();
-                shell.ok("mkdir out");
-                shell
-            };
-            at_every_call(fault, new, "sign -k k m -o out/stopped", |shell| {
-                shell.ok(&format!(
-                    "{first} sign -k k m -o out/first 2> said || grep 'format version 2' said; rm said
-                     sphincs sign -k k m -o out/last"
-                ));
-                shell.fails(2, r#""$SPHINCS_FORMAT_1" sign -k k m"#, "format version 2");
-                assert!(!shell.used_indices().is_empty());
-                assert_eq!(shell.listing(), "k k.lock k.pub m out");
-            });
-        }
-    }
-}
-
-#[test]
-#[ignore = "needs a release of format 1"]
-fn tools_signers_of_both_formats_share_no_index() {
-    for _ in 0..20 {
+#[ignore = "needs strace"]
+fn tools_a_key_that_is_stopped_as_it_is_bound_goes_on_and_repeats_no_index() {
+    let released = || {
         let shell = Shell::with_format_1_key();
-        shell.ok(
-            r#"mkdir out
-               for i in 1 2 3; do (for j in $(seq 9); do "$SPHINCS_FORMAT_1" sign -k k m -o out/old-$i-$j; done) & done
-               until test -n "$(ls out)"; do sleep 0.001; done
-               seq 6 | xargs -P 3 -I{} sphincs sign -k k m -o out/new-{}; wait"#,
-        );
-        assert!(shell.used_indices().len() > 6);
+        shell.ok("mkdir out");
+        shell
+    };
+    for fault in ["signal=KILL", "error=EIO"] {
+        at_every_call(fault, released, "sign -k k m -o out/stopped", |shell| {
+            shell.ok("sphincs sign -k k m -o out/last");
+            assert!(!shell.used_indices().is_empty());
+            assert_eq!(shell.listing(), "k k.pub m out");
+            shell.fails(2, "cp k copy; sphincs sign -k copy m", "this is a copy");
+        });
     }
 }
 
 #[test]
-#[ignore = "needs strace, and a release of format 1"]
-fn tools_the_copy_that_a_killed_signer_of_format_1_left_is_removed() {
-    let shell = Shell::with_format_1_key();
-    shell.ok(
-        r#"strace -e 'inject=?rename,?renameat:signal=KILL' "$SPHINCS_FORMAT_1" sign -k k m || true
-                sphincs inspect k.next; sphincs sign -k k m"#,
-    );
-    assert_eq!(shell.listing(), "k k.lock k.pub m m.sig");
+#[ignore = "needs strace"]
+fn tools_a_stopped_adoption_can_be_done_again_and_repeats_no_index() {
+    let restored = || {
+        let shell = Shell::with_key(STATEFUL);
+        shell.ok("mkdir out; cp k backup; sphincs sign -k k m -o out/first; mv backup k");
+        shell
+    };
+    for fault in ["signal=KILL", "error=EIO"] {
+        at_every_call(fault, restored, "adopt -k k", |shell| {
+            shell.ok("sphincs sign -k k m -o out/second || sphincs adopt -k k
+                      sphincs sign -k k m -o out/last");
+            assert!(shell.used_indices().len() >= 2);
+        });
+    }
 }
 
 #[test]

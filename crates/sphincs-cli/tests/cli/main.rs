@@ -2,6 +2,9 @@
 
 #![cfg(unix)]
 
+mod adopt;
+mod allowances;
+mod copies;
 mod digests;
 mod files;
 mod independent;
@@ -12,10 +15,14 @@ mod large;
 mod listings;
 mod manifests;
 mod many;
+mod mixes;
+#[cfg(target_os = "linux")]
+mod mounts;
 mod new_passphrase;
 mod openssl;
 mod passphrases;
 mod races;
+mod record;
 #[cfg(target_os = "linux")]
 mod resources;
 mod secrets;

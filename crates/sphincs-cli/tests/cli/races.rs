@@ -34,7 +34,7 @@ impl Race {
                cp "$FROZEN/xmss-mt.key" keys/a.next; cp "$FROZEN/xmss-mt-tall.key" keys/b"#
         ));
         let paths = NAMES[..3].iter().map(|name| shell.path("keys").join(name));
-        let keys = paths.map(|path| (open(&path).verifying_key(), path)).collect();
+        let keys = paths.map(|path| (open(&shell, &path).verifying_key(), path)).collect();
         Self { shell, random: fastrand::Rng::with_seed(seed), keys, signers: Vec::new(), runs: 0 }
     }
 
@@ -109,8 +109,8 @@ impl Race {
     }
 }
 
-fn open(path: &Path) -> StatefulKey<FileStore> {
-    StatefulKey::open(FileStore::new(path), &Runtime::default()).unwrap()
+fn open(shell: &Shell, path: &Path) -> StatefulKey<FileStore> {
+    StatefulKey::open(shell.store(path), &Runtime::default()).unwrap()
 }
 
 #[test]
@@ -127,7 +127,7 @@ fn no_index_repeats_every_signature_is_valid_and_every_key_is_still_there() {
         }
         race.signers.iter_mut().for_each(|signer| _ = signer.wait().unwrap());
 
-        let mut keys = Vec::from_iter(race.keys.iter().map(|(_, path)| open(path)));
+        let mut keys = Vec::from_iter(race.keys.iter().map(|(_, path)| open(&race.shell, path)));
         assert!(
             keys.iter()
                 .map(StatefulKey::verifying_key)

@@ -170,8 +170,9 @@ mod memory {
                 &shell,
                 &format!("keygen -a {algorithm} -o k --from-seed - --seed-never-used < seed"),
             );
-            // The second half of its first line of digits, which is all secret from there.
-            let digits = shell.ok("sed -n 2p k | cut -c 45-").stdout;
+            // The second half of the first line after any binding, which is all secret from there.
+            let line = if algorithm == STATEFUL { 3 } else { 2 };
+            let digits = shell.ok(&format!("sed -n {line}p k | cut -c 45-")).stdout;
             let secret = [&seed[..len / 3 * 2], digits.as_bytes()].concat();
             assert!(!holds(&made, &secret), "{algorithm}");
             assert!(!holds(&when_it_prints(&shell, "pubkey -k k"), &secret), "{algorithm}");

@@ -14,8 +14,9 @@ fn a_process_for_each_signature_gives_the_bytes_of_one_long_run() {
     shell.ok(&format!(
         "mkdir one many; for i in $(seq 100 169); do echo $i | tee one/$i > many/$i; done
          for key in a b; do sphincs keygen -a {STATEFUL} --from-seed seed --seed-never-used -o $key; done
-         sphincs sign -k a one/*; for file in many/*; do sphincs sign -k b $file; done
-         diff -r one many; cmp a b; sphincs verify -p a.pub one/1??"
+         XDG_STATE_HOME=$PWD/elsewhere sphincs sign -k a one/*
+         for file in many/*; do sphincs sign -k b $file; done
+         diff -r one many; cmp <(sed 2d a) <(sed 2d b); sphincs verify -p a.pub one/1??"
     ));
     assert!(shell.ok("sphincs inspect a").stdout.contains("1,048,506"));
 }
@@ -82,7 +83,7 @@ fn a_stateful_key_warns_against_copies_and_refuses_each_unsafe_use() {
         shell
             .ok(&format!("sphincs keygen -a {STATEFUL} -o k"))
             .stderr
-            .contains("never copy it, back it up or restore it")
+            .contains("a copy or a backup of it refuses to sign")
     );
     shell.fails(
         2,
@@ -91,7 +92,6 @@ fn a_stateful_key_warns_against_copies_and_refuses_each_unsafe_use() {
     );
     shell.fails(2, "sphincs sign -k - m < k", "cannot come from a pipe");
     shell.fails(2, "sphincs sign -k <(cat k) m", "cannot come from a pipe");
-    shell.fails(2, "sphincs sign -k k m -o k.lock", "needs this name");
     shell.fails(2, "ln k twin; sphincs sign -k k m", "hard links");
     shell.ok(&format!("rm twin; sphincs keygen -a {STATEFUL} -o k --force; sphincs sign -k k m; sphincs verify -p k.pub m"));
     shell.fails(2, "sed -i 9d k; sphincs sign -k k m", "damaged");
@@ -114,7 +114,7 @@ fn the_keys_neighbours_and_the_rest_of_its_file_are_untouched() {
     for shell in [Shell::with_key(STATEFUL), Shell::with_format_1_key()] {
         shell.ok(&format!(
             "sphincs keygen -qa {STATEFUL} -o k.next; cp k.next before; sphincs keygen -qo other
-             {{ echo '# the release key'; cat k.pub k other; }} > bundle; mv bundle k
+             {{ echo '# the release key'; cat k.pub k other; }} > bundle; cat bundle > k
              sphincs sign -k k m m; sphincs verify -p k.pub m; cmp k.next before
              test \"$(head -n 1 k)\" = '# the release key'; tail -n 4 k | cmp - other; sphincs verify -p k m"
         ));
@@ -122,7 +122,7 @@ fn the_keys_neighbours_and_the_rest_of_its_file_are_untouched() {
 }
 
 #[test]
-fn signing_keeps_the_keys_file_owner_and_mode_and_gives_its_lock_to_that_owner() {
+fn signing_keeps_the_keys_file_owner_and_mode() {
     let shell = Shell::with_format_1_key();
     if shell.is_root() {
         shell.ok(&format!("chown {NOBODY}:{NOBODY} k"));
@@ -135,7 +135,6 @@ fn signing_keeps_the_keys_file_owner_and_mode_and_gives_its_lock_to_that_owner()
     let before = facts("k");
     shell.ok("sphincs sign -k k m m");
     assert_eq!(facts("k"), before);
-    assert_eq!(facts("k.lock").0, before.0);
 }
 
 #[test]
@@ -146,14 +145,9 @@ fn a_key_that_its_owner_made_read_only_signs_and_needs_no_writable_folder() {
 }
 
 #[test]
-fn a_failure_of_the_key_or_its_lock_names_them_once() {
-    let shell = Shell::with_format_1_key().unprivileged();
-    let output =
-        shell.fails(2, "cp m n; touch k.lock; chmod 0 k.lock; sphincs sign -k k m n", "k.lock");
-    assert!(
-        output.stderr.starts_with("sphincs: k: cannot lock ")
-            && output.stderr.contains("Permission denied")
-    );
+fn a_failure_of_the_key_names_it_once() {
+    let shell = Shell::with_key(STATEFUL);
+    let output = shell.fails(2, "cp m n; cp k copy; sphincs sign -k copy m n", "sphincs: copy: ");
     assert_eq!(output.stderr.lines().count(), 1);
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, fs};
 
+use sphincs::{FileStore, Record};
 use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_sphincs");
@@ -13,6 +14,8 @@ pub const NOBODY: u32 = 65534;
 /// A folder in which shell commands run with `sphincs` on the path. It starts with a file `m`.
 pub struct Shell {
     folder: TempDir,
+    /// Its `XDG_STATE_HOME`, which has the record.
+    state: TempDir,
     /// The user whom commands run as, and a copy of the program that this user can reach.
     user: Option<(u32, TempDir)>,
 }
@@ -24,7 +27,8 @@ pub struct Output {
 
 impl Shell {
     pub fn new() -> Self {
-        let shell = Self { folder: TempDir::new().unwrap(), user: None };
+        let [folder, state] = [(); 2].map(|()| TempDir::new().unwrap());
+        let shell = Self { folder, state, user: None };
         shell.write("m", "message");
         shell
     }
@@ -55,7 +59,7 @@ impl Shell {
         let programs = TempDir::new().unwrap();
         let place = programs.path().display();
         self.ok(&format!(
-            "cp {PROGRAM:?} {place}; chmod -R 755 {place}; chown -R {NOBODY}:{NOBODY} ."
+            "cp {PROGRAM:?} {place}; chmod -R 755 {place}; chown -R {NOBODY}:{NOBODY} . $XDG_STATE_HOME"
         ));
         Self { user: Some((NOBODY, programs)), ..self }
     }
@@ -66,6 +70,7 @@ impl Shell {
             .args(["-euo", "pipefail", "-c", script])
             .current_dir(&self.folder)
             .stdin(Stdio::null());
+        command.env("XDG_STATE_HOME", self.state.path());
         command.env("FROZEN", concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/frozen"));
         let programs = match &self.user {
             Some((user, programs)) => {
@@ -106,6 +111,13 @@ impl Shell {
         output
     }
 
+    /// Expects a guard to refuse with these words, and to say what to do.
+    #[track_caller]
+    pub fn refuses(&self, script: &str, words: &str) {
+        let said = self.fails(2, script, words).stderr;
+        assert!(said.contains("`sphincs adopt`") && said.contains("A script must never"), "{said}");
+    }
+
     #[track_caller]
     pub fn json(&self, script: &str) -> Vec<serde_json::Value> {
         self.ok(script).stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -113,6 +125,12 @@ impl Shell {
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.folder.path().join(name)
+    }
+
+    /// The library's store for the key `name`, with the command's record.
+    pub fn store(&self, name: impl AsRef<Path>) -> FileStore {
+        let record = Record::at(self.state.path().join("sphincs"));
+        FileStore::new(self.folder.path().join(name)).with_record(record)
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {

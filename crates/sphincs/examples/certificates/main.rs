@@ -14,7 +14,9 @@ use std::time::Duration;
 use std::{env, fs};
 
 use sphincs::spki::SignatureBitStringEncoding;
-use sphincs::{FileStore, Runtime, Signature, SigningKey, StagedFile, StatefulKey, VerifyingKey};
+use sphincs::{
+    FileStore, Record, Runtime, Signature, SigningKey, StagedFile, StatefulKey, VerifyingKey,
+};
 use x509_cert::builder::{Builder, CertificateBuilder};
 use x509_cert::der::EncodePem;
 use x509_cert::der::pem::LineEnding;
@@ -59,7 +61,7 @@ fn new_key(algorithm: &str, path: &Path) -> Result<SigningKey> {
     Ok(key)
 }
 
-fn issue(folder: &Path) -> Result {
+fn issue(folder: &Path, record: Record) -> Result {
     const ROOT: &str = "CN=Example root";
     const STATEFUL_ROOT: &str = "CN=Example stateful root";
     const SIGNER: &str = "CN=Example releases";
@@ -74,7 +76,7 @@ fn issue(folder: &Path) -> Result {
     save("root.pem", builder(ROOT, &root.verifying_key(), None)?.build::<_, Signature>(root)?)?;
     save("signer.pem", builder(SIGNER, signer, Some(ROOT))?.build::<_, Signature>(root)?)?;
 
-    let store = FileStore::new(folder.join("stateful-root.key"));
+    let store = FileStore::new(folder.join("stateful-root.key")).with_record(record);
     let root =
         &mut StatefulKey::generate("xmssmt-sha2-20-4-256".parse()?, store, &Runtime::default())?;
     let own = builder(STATEFUL_ROOT, &root.verifying_key(), None)?;
@@ -86,7 +88,8 @@ fn issue(folder: &Path) -> Result {
 }
 
 fn main() -> Result {
-    issue(env::args_os().nth(1).ok_or("give the name of a new folder")?.as_ref())
+    let folder = env::args_os().nth(1).ok_or("give the name of a new folder")?;
+    issue(folder.as_ref(), Record::default())
 }
 
 #[cfg(test)]
@@ -103,7 +106,7 @@ mod tests {
     fn each_certificate_is_signed_by_its_root() -> Result {
         let temporary = tempfile::tempdir()?;
         let folder = temporary.path().join("ca");
-        issue(&folder)?;
+        issue(&folder, Record::at(&temporary))?;
         let read = |name: &str| fs::read(folder.join(name));
         let signer = SigningKey::from_pem(read("signer.key")?)?.verifying_key();
         for [root, leaf] in
@@ -134,8 +137,8 @@ mod tests {
             command.args(["-CAfile", root, "ours/signer.pem"]).current_dir(&folder);
             Ok(command.status()?.success())
         };
-        issue(&folder.path().join("ours"))?;
-        issue(&folder.path().join("other"))?;
+        issue(&folder.path().join("ours"), Record::at(&folder))?;
+        issue(&folder.path().join("other"), Record::at(&folder))?;
         assert!(verifies("ours/root.pem")? && !verifies("other/root.pem")?);
         Ok(())
     }

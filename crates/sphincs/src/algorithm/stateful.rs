@@ -1,6 +1,6 @@
 //! What the families whose keys count their signatures do.
 
-use sphincs_core::{Index, KnownLeaves, Node, SignedRoot, Workspace};
+use sphincs_core::{Function, Index, KnownLeaves, Node, SignedRoot, Workspace};
 use sphincs_hashes::Cpu;
 use zeroize::{Zeroize, Zeroizing};
 
@@ -44,6 +44,9 @@ pub(crate) struct Sizes {
 /// Seeds, indices and caches have been checked to fit the set.
 pub(crate) trait Stateful {
     fn sizes(&self) -> Sizes;
+
+    /// The hash function that makes its one-time keys.
+    fn function(&self) -> Function;
 
     /// Writes the cache of `index`, and returns the root.
     fn build(&self, cpu: Cpu, seed: &[u8], index: Index, threads: &mut Threads) -> Outcome<Node>;

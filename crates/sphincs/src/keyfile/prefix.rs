@@ -40,10 +40,12 @@ pub(crate) fn add(file: &[u8], prefix: &Prefix) -> Result<Zeroizing<Vec<u8>>, Er
     let key = Key::best(file, text, Wanted::Stateful)?;
     let first_digit = key.digit(text, 0)?;
     let spacing = key.spacing(file, text)?;
-    let digits = Base64::encode_string(prefix).into_bytes();
-    let line = Vec::from_iter(digits.chunks(1)).join(spacing.between_letters);
-    let (before, after) = file.split_at(first_digit);
-    Ok(secret::joined(&[before, &line, spacing.between_lines, after])?)
+    let mut digits = [0; PREFIX_DIGITS];
+    Base64::encode(prefix, &mut digits).expect("they fit");
+    let mut pieces = vec![&file[..first_digit], &digits[..1]];
+    pieces.extend(digits[1..].chunks(1).flat_map(|digit| [spacing.between_letters, digit]));
+    pieces.extend([spacing.between_lines, &file[first_digit..]]);
+    Ok(secret::joined(&pieces)?)
 }
 
 /// `file`, without the prefix that its stateful key has.

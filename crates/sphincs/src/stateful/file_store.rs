@@ -9,7 +9,7 @@ use super::guards::Guards;
 use super::held_file::HeldFile;
 use super::outline::Outline;
 use super::store::{Store, every_index};
-use crate::disk::{Access, FileId, Record, StagedFile, doing};
+use crate::disk::{Access, FileId, Record, StagedFile};
 use crate::error::Error;
 use crate::keys::VerifyingKey;
 
@@ -58,13 +58,11 @@ impl FileStore {
 
     /// The file that [`create`](Store::create) would make, before it gets its name.
     pub fn stage(&self, contents: &[u8]) -> Result<StagedFile, Error> {
-        let failed = doing("store the key");
-        let staged = StagedFile::new(&self.path, true).map_err(&failed)?;
-        let staged = match self.guards(contents, staged.id()?)? {
+        let staged = StagedFile::new(&self.path, true)?;
+        Ok(match self.guards(contents, staged.id()?)? {
             Some(guards) => staged.with(&guards.create()?),
             None => staged.with(contents),
-        };
-        Ok(staged.map_err(failed)?)
+        }?)
     }
 
     fn guards<'a>(&'a self, contents: &'a [u8], file: FileId) -> Result<Option<Guards<'a>>, Error> {
@@ -74,14 +72,18 @@ impl FileStore {
 
 impl Store for FileStore {
     fn create(&mut self, contents: &[u8]) -> Result<(), Error> {
-        let mut staged = self.stage(contents)?;
-        staged.create().and_then(|()| staged.sync_name()).map_err(|error| match error.kind() {
-            kind @ io::ErrorKind::AlreadyExists => {
-                io::Error::new(kind, "the key file already exists")
-            }
-            _ => doing("store the key")(error),
-        })?;
-        Ok(())
+        let created = self.stage(contents).and_then(|mut staged| {
+            staged.create()?;
+            Ok(staged.sync_name()?)
+        });
+        created.map_err(|error| {
+            let Some(kind) = error.as_io().map(io::Error::kind) else { return error };
+            let text = match kind {
+                io::ErrorKind::AlreadyExists => "the key file already exists".into(),
+                _ => format!("cannot store the key: {error}"),
+            };
+            io::Error::new(kind, text).into()
+        })
     }
 
     fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error> {

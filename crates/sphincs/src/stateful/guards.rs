@@ -45,7 +45,8 @@ impl<'a> Guards<'a> {
     /// Fails if the key may not sign from this file.
     pub(super) fn check(&self) -> Result<(), Error> {
         self.check_binding()?;
-        self.check_history(&self.history(&self.page(Record::read))?)
+        let (history, _) = self.history(Record::read)?;
+        self.check_history(&history)
     }
 
     /// The contents to write to the file, which is new.
@@ -54,7 +55,8 @@ impl<'a> Guards<'a> {
         if self.key.indices.is_empty() {
             self.here.branch = Branch::fresh()?;
         }
-        if self.free(&self.history(&self.page(Record::read))?) != self.key.indices {
+        let (history, _) = self.history(Record::read)?;
+        if self.free(&history) != self.key.indices {
             return Err(Refusal::UsedSeed.into());
         }
         self.key.bound(self.contents, self.here)
@@ -67,8 +69,7 @@ impl<'a> Guards<'a> {
         change: impl FnOnce(&[u8]) -> Contents,
     ) -> Result<(), Error> {
         self.check_binding()?;
-        let page = self.page(Record::lock);
-        let history = self.history(&page)?;
+        let (history, page) = self.history(Record::lock)?;
         self.check_history(&history)?;
         self.store(file, &change(&self.key.unbound(self.contents)?)?, history, page)
     }
@@ -79,8 +80,7 @@ impl<'a> Guards<'a> {
         file: &HeldFile,
         change: impl FnOnce(&[u8], Range<Index>) -> Contents,
     ) -> Result<(), Error> {
-        let page = self.page(Record::lock);
-        let mut history = self.history(&page)?;
+        let (mut history, page) = self.history(Record::lock)?;
         let new = change(&self.key.unbound(self.contents)?, self.free(&history))?;
         history.note_move(self.key.binding, self.here);
         self.store(file, &new, history, page)
@@ -126,20 +126,18 @@ impl<'a> Guards<'a> {
         history.free(self.here.branch, &self.key.indices)
     }
 
-    /// The key's page of the record. All keys of one seed share it, since they share one-time keys
-    /// whatever their heights.
-    fn page(&self, open: fn(&Record, &str) -> Page) -> Page {
-        match self.key.public.as_ref().and_then(VerifyingKey::public_seed) {
-            Some(seed) => open(self.record, &format!("seed-{}", hex::encode(Sha256::digest(seed)))),
-            None => Page::default(),
-        }
-    }
-
-    /// The key's history, unless `page` shows that another key of its seed has been used.
-    fn history(&self, page: &Page) -> Result<History, Error> {
-        let fingerprint = self.key.public.as_ref().map(VerifyingKey::fingerprint);
-        let fingerprint = hex::encode(fingerprint.unwrap_or_default());
-        let name = format!("{} sha256:{fingerprint}", self.key.algorithm);
-        History::read(page.lines()).of_key(name).ok_or(Refusal::UsedSeed.into())
+    /// The key's page of the record, and its history there. All keys of one seed and hash function
+    /// have one page, since they share one-time keys whatever their heights. So this fails if another
+    /// of them has been used.
+    fn history(&self, open: fn(&Record, &str) -> Page) -> Result<(History, Page), Error> {
+        let Some(public) = &self.key.public else { return Ok(Default::default()) };
+        let function = self.key.algorithm.stateful()?.function();
+        let seed = Sha256::new()
+            .chain_update([function.is_shake().into(), function.node_len() as u8])
+            .chain_update(public.public_seed().unwrap_or_default());
+        let page = open(self.record, &format!("seed-{}", hex::encode(seed.finalize())));
+        let name = format!("{} sha256:{}", self.key.algorithm, hex::encode(public.fingerprint()));
+        let history = History::read(page.lines()).of_key(name).ok_or(Refusal::UsedSeed)?;
+        Ok((history, page))
     }
 }

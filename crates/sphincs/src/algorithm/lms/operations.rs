@@ -134,6 +134,10 @@ impl Stateful for Params {
         }
     }
 
+    fn function(&self) -> Function {
+        self.levels()[0].function()
+    }
+
     fn build(&self, cpu: Cpu, seed: &[u8], index: Index, threads: &mut Threads) -> Outcome<Node> {
         signer(self, seed, cpu).build(index, threads)
     }

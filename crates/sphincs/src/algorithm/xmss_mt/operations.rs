@@ -1,6 +1,6 @@
 use sphincs_core::slh_dsa::Context;
 use sphincs_core::xmss_mt::{Params, PublicKey, SecretKey, XmssHash, XmssMt};
-use sphincs_core::{Claim, Index, Node, Slice, Workspace};
+use sphincs_core::{Claim, Function, Index, Node, Slice, Workspace};
 use sphincs_hashes::xmss_mt::Hash;
 use sphincs_hashes::{Backend, Cpu};
 
@@ -112,6 +112,10 @@ impl Stateful for Params {
             chains: chains(self),
             signed_roots: self.signed_roots().collect(),
         }
+    }
+
+    fn function(&self) -> Function {
+        Params::function(self)
     }
 
     fn build(&self, cpu: Cpu, seed: &[u8], index: Index, threads: &mut Threads) -> Outcome<Node> {

@@ -13,11 +13,13 @@ use crate::support::Shell;
 /// The key's algorithm, and one that gives its seed the same one-time keys.
 const ALGORITHMS: [&str; 2] = ["hss-sha256-n24-h5-w2-h5-w2", "lms-sha256-n24-h5-w2"];
 const NAMES: [&str; 5] = ["a", "b", "c", "d", "e"];
-const STEPS: usize = 120;
+const STEPS: usize = 50;
 
 struct Machine {
     shell: Shell,
     random: fastrand::Rng,
+    /// The file that last signed or was adopted. Half of all steps take it, so that many succeed.
+    favourite: &'static str,
     /// Every signature goes to a file of its own in `out`, named by this count.
     attempts: usize,
     /// How often each thing that the model is there to try has happened.
@@ -41,7 +43,13 @@ impl Machine {
             shell.ok("sed -i 2d a; cp a d");
         }
         shell.ok("sphincs sign -k a m -o out/first");
-        Self { shell, random: fastrand::Rng::with_seed(seed), attempts: 0, seen: BTreeMap::new() }
+        Self {
+            shell,
+            random: fastrand::Rng::with_seed(seed),
+            favourite: "a",
+            attempts: 0,
+            seen: BTreeMap::new(),
+        }
     }
 
     fn saw(&mut self, event: &'static str) {
@@ -49,8 +57,13 @@ impl Machine {
     }
 
     fn any_key(&mut self) -> &'static str {
-        let keys = NAMES.into_iter().filter(|name| self.shell.path(name).exists());
+        let names = NAMES.into_iter().chain([self.favourite; NAMES.len()]);
+        let keys = names.filter(|name| self.shell.path(name).exists());
         self.random.choice(Vec::from_iter(keys)).unwrap()
+    }
+
+    fn inspect(&self, key: &str) -> serde_json::Value {
+        self.shell.json(&format!("sphincs inspect {key} --json")).remove(0)
     }
 
     fn output(&mut self) -> String {
@@ -77,28 +90,26 @@ impl Machine {
     }
 
     /// Signs with `key`, which must succeed exactly if `inspect` says that it may.
-    fn sign(&mut self, key: &str) -> bool {
-        let may_sign =
-            self.shell.json(&format!("sphincs inspect {key} --json"))[0]["may_sign"] == true;
+    fn sign(&mut self, key: &'static str) -> bool {
+        let may_sign = self.inspect(key)["may_sign"] == true;
         let output = self.output();
         assert_eq!(self.succeeds(key, &format!("sphincs sign -k {key} m -o {output}")), may_sign);
         self.saw(if may_sign { "a signature" } else { "a refusal" });
+        self.favourite = if may_sign { key } else { self.favourite };
         may_sign
     }
 
-    fn adopt(&mut self, key: &str) {
+    fn adopt(&mut self, key: &'static str) {
         let skip = self.random.u8(..3);
         if self.succeeds(key, &format!("sphincs adopt -k {key} --skip {skip}")) {
             self.saw("an adoption");
-            let facts = self.shell.json(&format!("sphincs inspect {key} --json")).remove(0);
-            assert!(facts["may_sign"] == true || facts["signatures_left"] == 0, "{facts}");
+            assert!(self.sign(key) || self.inspect(key)["signatures_left"] == 0);
         }
     }
 
-    fn split(&mut self, key: &str, other: &str) {
-        let left = self.shell.json(&format!("sphincs inspect {key} --json"))[0]["signatures_left"]
-            .as_u64();
-        let take = self.random.choice([1, 40, 300, left.unwrap().max(1)]).unwrap();
+    fn split(&mut self, key: &str, other: &'static str) {
+        let left = self.inspect(key)["signatures_left"].as_u64();
+        let take = self.random.choice([1, 40, 40, 100, 100, left.unwrap().max(1)]).unwrap();
         let script = format!("sphincs split -k {key} --take {take} -o new; mv new {other}");
         if self.succeeds(key, &script) {
             self.saw("a split");
@@ -188,7 +199,7 @@ impl Machine {
 #[test]
 fn no_mix_of_copies_restores_splits_adoptions_forks_kills_and_races_releases_an_index_twice() {
     let mut seen = BTreeMap::new();
-    for seed in 0..8 {
+    for seed in 0..20 {
         println!("seed {seed}");
         let mut machine = Machine { seen, ..Machine::new(seed, seed % 2 == 1) };
         (0..STEPS).for_each(|_| machine.step());
@@ -196,5 +207,5 @@ fn no_mix_of_copies_restores_splits_adoptions_forks_kills_and_races_releases_an_
         seen = machine.seen;
     }
     println!("{seen:?}");
-    assert!(seen.len() == 5 && seen.values().all(|&count| count >= 5), "{seen:?}");
+    assert!(seen.len() == 5 && seen.values().all(|&count| count >= 20), "{seen:?}");
 }

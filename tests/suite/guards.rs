@@ -165,6 +165,23 @@ fn a_key_that_moved_whole_into_another_store_does_not_come_back_with_its_backup(
 }
 
 #[test]
+fn a_spare_signs_while_its_key_is_worked_on_and_a_copy_that_does_so_wins() {
+    let (_directory, path, other) = two_paths();
+    let while_updating = |meanwhile: &mut dyn FnMut()| {
+        file_store(&path).update(|contents| {
+            meanwhile();
+            Ok(contents.to_vec().into())
+        })
+    };
+    let mut spare =
+        from_seed(LMS, file_store(&path)).unwrap().split(8, file_store(&other)).unwrap();
+    while_updating(&mut || _ = spare.sign(b"m").unwrap()).unwrap();
+
+    fs::write(&other, file_store(&path).load().unwrap()).unwrap();
+    assert_copied(while_updating(&mut || _ = open(file_store(&other)).sign(b"m").unwrap()));
+}
+
+#[test]
 fn a_used_seed_makes_no_key_of_any_height() {
     let (_directory, path, other) = two_paths();
     from_seed(LMS, file_store(&path)).unwrap().sign(b"m").unwrap();

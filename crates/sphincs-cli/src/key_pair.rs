@@ -70,7 +70,8 @@ impl KeyPair<'_> {
         other.public_seed() == self.public.public_seed()
     }
 
-    /// Fails if the files that are to be replaced show that the seed has signed, or may have.
+    /// Fails if the files that are to be replaced show that the seed has signed, or may have. They
+    /// can show what the record cannot, such as another user's signatures.
     fn check_unused(&self, old: &Old, old_public: Option<&[u8]>) -> Result {
         let refuse = |finding: &str, path| {
             let text =
@@ -141,7 +142,7 @@ impl KeyPair<'_> {
     fn stage(&self) -> Result<(StagedFile, StagedFile)> {
         output::check_name(self.path)?;
         let mut store = record::store(&output::target(self.path));
-        store.identify(self.public);
+        store.set_public_key(self.public);
         let secret = store.stage(self.secret).about(self.path)?;
         let public = output::stage(self.public_path, false)?.with(self.public.to_pem().as_bytes());
         Ok((secret, public.about(self.public_path)?))

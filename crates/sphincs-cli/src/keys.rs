@@ -1,11 +1,12 @@
 //! Loads the key files that commands are given.
 
 use std::fs;
+use std::ops::Range;
 use std::path::Path;
 
 use sphincs::{
-    Algorithm, ErrorKind, FileStore, KeyKind, Runtime, SigningKey, StatefulKey, VerifyingKey,
-    Zeroizing,
+    Algorithm, ErrorKind, FileStore, Index, KeyKind, Runtime, SigningKey, StatefulKey,
+    VerifyingKey, Zeroizing,
 };
 
 use crate::failure::{About, Failure, Result};
@@ -71,33 +72,42 @@ impl<'a> KeyFile<'a> {
         self.open_with(passphrase, |passphrase| self.decode(passphrase, runtime))
     }
 
-    /// Opens a stateful key, which is to be `treated` in a way that no other key can be.
+    /// Opens a stateful key, for a command that takes no other. `verb` says what that does to it.
     pub fn open_stateful(
         &self,
-        treated: &str,
+        verb: &str,
         passphrase: &Passphrase,
         runtime: &Runtime,
     ) -> Result<FileKey> {
-        self.check_stateful(treated)?;
+        self.check_stateful(verb)?;
         self.open_with(passphrase, |passphrase| self.stateful(passphrase, runtime))
     }
 
-    /// Opens a stateful key, and makes this file its only one.
-    pub fn adopt(&self, skip: u64, passphrase: &Passphrase, runtime: &Runtime) -> Result<FileKey> {
+    /// Opens a stateful key, and makes this file its only one. Also returns the indices that it had.
+    pub fn adopt(
+        &self,
+        skip: u64,
+        passphrase: &Passphrase,
+        runtime: &Runtime,
+    ) -> Result<(FileKey, Range<Index>)> {
         self.check_stateful("adopted")?;
-        let store = || record::store(self.path);
-        self.open_with(passphrase, |passphrase| match passphrase {
-            Some(passphrase) => StatefulKey::adopt_encrypted(store(), passphrase, skip, runtime),
-            None => StatefulKey::adopt(store(), skip, runtime),
+        self.open_with(passphrase, |passphrase| {
+            let before = self.stateful(passphrase, runtime)?.indices();
+            let store = record::store(self.path);
+            let key = match passphrase {
+                Some(passphrase) => StatefulKey::adopt_encrypted(store, passphrase, skip, runtime),
+                None => StatefulKey::adopt(store, skip, runtime),
+            };
+            Ok((key?, before))
         })
     }
 
-    fn check_stateful(&self, treated: &str) -> Result {
+    fn check_stateful(&self, verb: &str) -> Result {
         if self.kind.is_stateful() {
             return Ok(());
         }
         let text =
-            format!("only a stateful secret key can be {treated}, and this {} is none", self.kind);
+            format!("only a stateful secret key can be {verb}, and this {} is not one", self.kind);
         Err(Failure::new(text)).about(self.path)
     }
 

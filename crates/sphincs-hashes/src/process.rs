@@ -41,38 +41,46 @@ impl Process {
 mod unix {
     extern crate std;
 
+    use core::ptr::{from_ref, null_mut};
     pub use std::process::id;
-    use std::sync::LazyLock;
-    use std::sync::atomic::AtomicUsize;
     use std::sync::atomic::Ordering::SeqCst;
+    use std::sync::atomic::{AtomicPtr, AtomicUsize};
 
     /// The highest generation so far. A child inherits it, so its own is higher than any ancestor's.
     static HIGHEST: AtomicUsize = AtomicUsize::new(0);
 
-    /// This process's generation, or zero until it asks for one. A fork sets it to zero in the child.
-    static OWN: LazyLock<&AtomicUsize> = LazyLock::new(|| {
-        static ORDINARY: AtomicUsize = AtomicUsize::new(0);
-        wiped_by_kernel().unwrap_or(&ORDINARY)
-    });
-
-    /// Has the C library's `fork` wipe the generation, for kernels that cannot.
-    static HANDLER: LazyLock<libc::c_int> = LazyLock::new(|| {
-        extern "C" fn wipe() {
-            OWN.store(0, SeqCst);
-        }
-        LazyLock::force(&OWN);
-        // SAFETY: `OWN` is ready, so the handler is one atomic store, which a forked child may do.
-        unsafe { libc::pthread_atfork(None, None, Some(wipe)) }
-    });
-
     /// A number that differs from that of every process from which this one was forked.
     pub fn generation() -> usize {
-        LazyLock::force(&HANDLER);
-        if OWN.load(SeqCst) == 0 {
+        let own = wiped_by_fork();
+        if own.load(SeqCst) == 0 {
             // If threads race, the first one's number stays.
-            let _ = OWN.compare_exchange(0, HIGHEST.fetch_add(1, SeqCst) + 1, SeqCst, SeqCst);
+            let _ = own.compare_exchange(0, HIGHEST.fetch_add(1, SeqCst) + 1, SeqCst, SeqCst);
         }
-        OWN.load(SeqCst)
+        own.load(SeqCst)
+    }
+
+    /// A word that is zero in a forked child. It is set up without a lock, which a child could inherit
+    /// locked. If threads race, each sets one up, and all then use the first.
+    fn wiped_by_fork() -> &'static AtomicUsize {
+        static WORD: AtomicPtr<AtomicUsize> = AtomicPtr::new(null_mut());
+        static ORDINARY: AtomicUsize = AtomicUsize::new(0);
+
+        fn word() -> Option<&'static AtomicUsize> {
+            // SAFETY: the pointer is null, or was made from a `&'static AtomicUsize`.
+            unsafe { WORD.load(SeqCst).as_ref() }
+        }
+        // The C library's `fork` calls it, for kernels that wipe nothing themselves.
+        extern "C" fn wipe() {
+            word().inspect(|word| word.store(0, SeqCst));
+        }
+
+        word().unwrap_or_else(|| {
+            // SAFETY: the handler only loads and stores atomics, which a forked child may do.
+            unsafe { libc::pthread_atfork(None, None, Some(wipe)) };
+            let new = wiped_by_kernel().unwrap_or(&ORDINARY);
+            let _ = WORD.compare_exchange(null_mut(), from_ref(new).cast_mut(), SeqCst, SeqCst);
+            word().unwrap_or(new)
+        })
     }
 
     /// A word that Linux zeroes in every child, also one of a bare `clone`, which runs no handlers.
@@ -84,7 +92,7 @@ mod unix {
         // SAFETY: a new anonymous mapping touches no memory that is in use. It is aligned to a page,
         // zeroed and never unmapped, so it holds an atomic for the rest of the program.
         unsafe {
-            let page = libc::mmap(core::ptr::null_mut(), len, access, kind, -1, 0);
+            let page = libc::mmap(null_mut(), len, access, kind, -1, 0);
             let is_wiped =
                 page != libc::MAP_FAILED && libc::madvise(page, len, libc::MADV_WIPEONFORK) == 0;
             is_wiped.then(|| AtomicUsize::from_ptr(page.cast()))

@@ -93,7 +93,7 @@ fn of_key(args: &Inspect, global: &Global) -> Result<Vec<Fact>> {
     if let Some(left) = key.remaining() {
         if let Some(allowed) = algorithm.counted_allowance() {
             let spent = u64::from(allowed) - left;
-            let words = format!("{}, by this user on this machine", console::grouped(spent));
+            let words = format!("{}, in this user's record", console::grouped(spent));
             facts.push(Fact { name: "signatures_spent", value: json!(spent), words });
         }
         facts.push(Fact { name: "signatures_left", value: json!(left), words: limits::left(left) });
@@ -102,12 +102,15 @@ fn of_key(args: &Inspect, global: &Global) -> Result<Vec<Fact>> {
     }
     if let Key::Stateful(key) = &mut key {
         let is_spent = key.remaining() == 0;
-        facts.extend((!is_spent).then(|| index("next_index", key.indices().start)));
+        if !is_spent {
+            facts.push(index("next_index", key.indices().start));
+            facts.push(index("last_index", key.indices().end - 1.into()));
+        }
         let refusal = key.check().err();
         facts.push(yes_or_no("may_sign", !is_spent && refusal.is_none()));
         if let Some(refusal) = refusal {
-            status = if refusal.kind() == ErrorKind::Copied { "copied" } else { status };
-            notes.insert(0, refusal.to_string());
+            status = if refusal.kind() == ErrorKind::Copied { "copied" } else { "refused" };
+            notes = vec![refusal.to_string()];
         }
     }
     notes.extend((file.kind == KeyKind::Certificate).then(|| limits::CERTIFICATE.into()));

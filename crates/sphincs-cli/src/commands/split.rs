@@ -16,8 +16,8 @@ use crate::{console, input, limits, notes, output, record, streams};
 #[derive(Args)]
 #[command(after_help = "\
 Both keys have the same public key and passphrase, and neither can use the other's signatures.
-The second key is a backup that is safe to use at any time; if you move it to another disk or machine,
-run `sphincs adopt` there. Splitting takes about as long as making the key did.
+Keep exactly one file of each. If you move one to another disk or machine, run `sphincs adopt` there.
+Splitting takes about as long as making the key did.
 
 Example:
   sphincs split -k release.key --take 4096 -o spare.key")]
@@ -57,6 +57,7 @@ enum Stage {
     Filling,
 }
 
+/// The second key's store, which a split only creates and updates.
 struct Second<'a> {
     store: FileStore,
     stage: &'a Cell<Stage>,
@@ -79,8 +80,8 @@ impl Store for Second<'_> {
         self.store.update(change)
     }
 
-    fn identify(&mut self, public: &VerifyingKey) {
-        self.store.identify(public);
+    fn set_public_key(&mut self, public: &VerifyingKey) {
+        self.store.set_public_key(public);
     }
 }
 

@@ -22,6 +22,38 @@ fn a_moved_key_goes_on_where_it_was_and_the_original_then_refuses() {
 }
 
 #[test]
+fn only_the_copy_that_was_adopted_last_signs() {
+    for shell in [Shell::with_key(LMS), Shell::with_format_1_key()] {
+        shell.ok("cp k b; cp k c; sphincs adopt -k b; sphincs adopt -k c");
+        for key in ["k", "b"] {
+            shell.refuses(&format!("sphincs sign -k {key} m"), "has been adopted in its place");
+        }
+        shell.ok("sphincs sign -k c m");
+    }
+}
+
+#[test]
+fn a_backup_ends_before_a_spare_that_was_split_off_on_another_machine() {
+    let shell = Shell::with_key(LMS);
+    shell.ok("cp k backup; sphincs split -k k --take 8 -o spare; rm -r k $XDG_STATE_HOME/*");
+    assert_eq!(sign(&shell, "spare"), 24);
+    let said = shell.ok("sphincs adopt -k backup --skip 23").stderr;
+    assert!(said.contains("has no signature that is newer") && said.contains("indices 24 to 31"));
+    assert_eq!(["backup", "spare"].map(|key| sign(&shell, key)), [23, 25]);
+    shell.fails(2, "sphincs sign -k backup m", "the key is spent");
+}
+
+#[test]
+fn a_released_spare_goes_on_once_its_indices_are_split_off_a_backup() {
+    let shell = Shell::with_key(LMS);
+    // Without their bindings, the files are those of an earlier release.
+    shell.ok("cp k backup; sphincs split -k k --take 8 -o spare; sed -i 2d backup spare
+              rm -r k $XDG_STATE_HOME/*; sphincs adopt -k backup
+              sphincs split -k backup --take 8 -o dropped; rm dropped");
+    assert_eq!(["backup", "spare"].map(|key| sign(&shell, key)), [0, 24]);
+}
+
+#[test]
 fn a_backup_goes_on_past_the_record_and_the_skip_and_without_what_was_split_off() {
     // The split and the skip end inside lower trees.
     for (algorithm, all) in [
@@ -35,8 +67,9 @@ fn a_backup_goes_on_past_the_record_and_the_skip_and_without_what_was_split_off(
              sphincs sign -k spare m; rm k; cp backup k",
             all - 50
         ));
-        let said = shell.ok("sphincs adopt -k k --skip 44").stdout;
-        assert_eq!(said, "k: adopted; next index: 47; signatures left: 3\n");
+        let said = shell.ok("sphincs adopt -k k --skip 44");
+        assert!(said.stderr.starts_with("Moved past index 2, "), "{}", said.stderr);
+        assert_eq!(said.stdout, "k: adopted; next index: 47; signatures left: 3\n");
         assert_eq!(["k", "k", "spare", "k"].map(|key| sign(&shell, key)), [47, 48, 51, 49]);
         shell.fails(2, "sphincs sign -k k m", "the key is spent");
     }

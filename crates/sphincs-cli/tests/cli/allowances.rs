@@ -60,5 +60,5 @@ fn a_batch_spends_one_and_timing_or_a_failure_spends_none() {
 fn without_a_record_a_run_still_signs_and_counts_its_own() {
     let shell = Shell::with_key(GRAVITY);
     let sign = "XDG_STATE_HOME=/dev/null sphincs sign -k k $(yes m | head -n 17)";
-    assert_eq!(shell.fails(2, sign, "cannot write the record").stdout.lines().count(), 16);
+    assert_eq!(shell.fails(2, sign, "cannot use the record").stdout.lines().count(), 16);
 }

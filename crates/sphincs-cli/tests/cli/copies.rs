@@ -28,6 +28,13 @@ fn a_copy_neither_signs_nor_splits_however_it_was_made_and_the_original_goes_on(
     }
 }
 
+#[test]
+fn a_read_only_copy_is_refused_as_a_copy_and_stays_read_only() {
+    let shell = Shell::with_key(LMS).unprivileged();
+    shell.refuses("cp k copy; chmod 400 copy; sphincs sign -k copy m", "this is a copy");
+    shell.ok("test ! -w copy; sphincs adopt -k copy; sphincs sign -k copy m");
+}
+
 /// Many file systems give the copy the number that the original had.
 #[test]
 fn a_copy_that_takes_a_deleted_originals_place_refuses() {
@@ -88,7 +95,9 @@ fn inspect_says_whether_a_key_may_sign_from_here() {
     shell.ok("cp k copy");
     assert_eq!([verdict("k"), verdict("copy")], [(true, "ok".into()), (false, "copied".into())]);
     assert!(shell.ok("sphincs inspect copy").stdout.contains("sphincs adopt"));
-    shell.ok("sphincs sign -k k m; cat copy > k");
+    shell.ok("ln k twin");
+    assert_eq!(verdict("k"), (false, "refused".into()));
+    shell.ok("rm twin; sphincs sign -k k m; cat copy > k");
     assert_eq!(verdict("k"), (false, "copied".into()));
     shell.ok("sphincs adopt -k k --skip 31");
     assert_eq!(verdict("k"), (false, "spent".into()));

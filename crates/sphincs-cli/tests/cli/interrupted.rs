@@ -189,6 +189,17 @@ fn tools_without_locks_a_stateful_key_is_read_but_signs_nothing_and_says_why() {
     shell.ok("cmp k before; test ! -e m.sig");
 }
 
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_signature_whose_locks_are_interrupted_is_still_recorded() {
+    for first in [1, 2] {
+        let shell = Shell::with_key(LMS);
+        let interrupted = format!("strace -o /dev/null -e inject=flock:error=EINTR:when={first}+2");
+        shell.ok(&format!("cp k backup; {interrupted} sphincs sign -k k m; cp backup k"));
+        shell.refuses("sphincs sign -k k m", "gone backwards");
+    }
+}
+
 /// Only files without a name are made by `open`; everything else uses `openat`.
 #[cfg(target_arch = "x86_64")]
 #[test]

@@ -19,7 +19,7 @@ fn an_old_state_in_the_keys_own_file_neither_signs_nor_splits() {
     let state = || (shell.listing(), shell.read("k"), shell.ok("cat $XDG_STATE_HOME/*/*").stdout);
     let before = state();
     for command in ["sign -k k m", "split -k k --take 1 -o spare"] {
-        shell.refuses(&format!("sphincs {command}"), "has already used its index 2");
+        shell.refuses(&format!("sphincs {command}"), "has already used or skipped its index 2");
     }
     assert!(state() == before);
     shell.ok("cp newest k; sphincs sign -k k m");
@@ -51,7 +51,10 @@ fn of_the_copies_of_a_released_key_only_the_first_to_sign_goes_on() {
     shell.ok(r#"cp "$FROZEN/xmss-mt.key" older; for key in k copy; do cp "$FROZEN/xmss-mt.v2.key" $key; done
                 sphincs sign -k k m"#);
     for key in ["copy", "older"] {
-        shell.refuses(&format!("sphincs sign -k {key} m"), "has already used its index 31");
+        shell.refuses(
+            &format!("sphincs sign -k {key} m"),
+            "has already used or skipped its index 31",
+        );
     }
     shell.ok("sphincs sign -k k m");
 }
@@ -90,7 +93,7 @@ fn of_keys_that_were_made_from_one_seed_only_the_first_to_sign_goes_on() {
         keygen(LMS, "k"),
         keygen(LMS, "twin")
     ));
-    shell.refuses("sphincs sign -k twin m", "has already used its index 0");
+    shell.refuses("sphincs sign -k twin m", "has already used or skipped its index 0");
     shell.refuses("sphincs sign -k taller m", "same seed");
     shell.refuses("sphincs adopt -k taller", "same seed");
 }
@@ -110,7 +113,7 @@ fn a_record_that_is_missing_damaged_or_unwritable_blocks_nothing() {
         "page=$(echo $XDG_STATE_HOME/*/*); rm $page; mkfifo $page",
     ] {
         let said = shell.ok(&format!("{harm}; {sign}")).stderr;
-        assert!(said.starts_with("Warning: cannot write the record"), "{said}");
+        assert!(said.starts_with("Warning: cannot use the record"), "{said}");
     }
 }
 
@@ -124,11 +127,23 @@ fn the_record_is_a_few_lines_in_a_private_folder_and_holds_no_seed() {
         keygen(LMS, "k")
     ));
     let fingerprint = &shell.json("sphincs inspect k.pub --json")[0]["fingerprint"];
-    assert_eq!(
-        shell.ok("cat .local/state/sphincs/*").stdout,
-        format!(
-            "key {LMS} {}\nused 0..3 of 32 by 0\ngiven 24..32 by 0\n",
-            fingerprint.as_str().unwrap()
-        )
-    );
+    let text = shell.ok("cat .local/state/sphincs/*").stdout;
+    let lines = Vec::from_iter(text.lines());
+    assert_eq!(lines.len(), 5);
+    assert_eq!(lines[0], format!("key {LMS} {}", fingerprint.as_str().unwrap()));
+    assert_eq!(lines[1..3], ["used 0..3 of 32 by 0", "used 3..3 of 24 by 0"]);
+    assert!(lines[3].starts_with("used 24..24 of 32 by ") && lines[4] == "given 24..32 at 3 by 0");
+}
+
+#[test]
+fn a_write_that_signs_nothing_still_shows_how_far_a_released_key_has_got() {
+    for write in ["adopt -k k", "passphrase -k k --remove"] {
+        let shell = Shell::new();
+        shell.ok(&format!(
+            r#"cp "$FROZEN/xmss-mt.key" older; cp "$FROZEN/xmss-mt.v2.key" k; sphincs {write}"#
+        ));
+        assert_eq!(shell.json("sphincs inspect older --json")[0]["status"], "copied");
+        shell.ok("sphincs adopt -k older");
+        assert_eq!(shell.json("sphincs inspect older --json")[0]["next_index"], 31);
+    }
 }

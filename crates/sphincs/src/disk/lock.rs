@@ -64,16 +64,16 @@ impl Drop for Lockable {
 #[cfg(any(target_os = "linux", target_os = "android"))]
 mod system {
     use rustix::fs::{FlockOperation, flock};
-    use rustix::io::Errno;
+    use rustix::io::{Errno, retry_on_intr};
 
     use super::*;
 
     pub fn exclusive(file: &File) -> io::Result<()> {
-        Ok(flock(file, FlockOperation::LockExclusive)?)
+        Ok(retry_on_intr(|| flock(file, FlockOperation::LockExclusive))?)
     }
 
     pub fn shared(file: &File) -> io::Result<()> {
-        Ok(flock(file, FlockOperation::LockShared)?)
+        Ok(retry_on_intr(|| flock(file, FlockOperation::LockShared))?)
     }
 
     pub fn unlock(file: &File) -> io::Result<()> {

@@ -19,9 +19,9 @@ const MAX_LEN: usize = 16 << 20;
 pub(crate) enum Access {
     /// Reading, beside other readers.
     Read,
-    /// Anything but writing, alone.
+    /// Reading, with everyone else kept away.
     Hold,
-    /// Writing, alone.
+    /// Writing, with everyone else kept away.
     Write,
 }
 
@@ -40,16 +40,7 @@ fn open(path: &Path, access: Access) -> io::Result<File> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("this is not a regular file"));
     }
-    let open = || OpenOptions::new().read(true).write(access == Access::Write).open(path);
-    match open() {
-        Err(error)
-            if access == Access::Write && error.kind() == io::ErrorKind::PermissionDenied =>
-        {
-            // People take the write permission from keys, but this kind has to change.
-            platform::let_owner_write(path).map_err(|_| error).and_then(|()| open())
-        }
-        opened => opened,
-    }
+    OpenOptions::new().read(true).write(access == Access::Write).open(path)
 }
 
 impl LockedFile {

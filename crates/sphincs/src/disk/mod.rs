@@ -12,6 +12,7 @@ mod staged;
 pub(crate) use self::context::doing;
 pub(crate) use self::file_id::FileId;
 pub(crate) use self::locked::{Access, LockedFile};
-pub(crate) use self::record::Page;
+pub(crate) use self::platform::let_owner_write;
 pub use self::record::Record;
+pub(crate) use self::record::RecordFile;
 pub use self::staged::StagedFile;

@@ -7,6 +7,7 @@ pub(super) struct Inode {
     pub(super) links: u64,
 }
 
+pub(crate) use self::system::let_owner_write;
 pub(super) use self::system::*;
 
 #[cfg(unix)]

@@ -36,14 +36,14 @@ impl Record {
         Self { folder: std::path::absolute(folder).ok(), failure: Arc::default() }
     }
 
-    /// Why this value or a clone of it first failed to note something, if it has. Signing went on.
+    /// Why this value or a clone of it first failed to read or write the record, if it has. Signing went on.
     pub fn failure(&self) -> Option<&io::Error> {
         self.failure.get()
     }
 
     fn note_failure(&self, error: io::Error) {
         let place = self.folder.as_ref().map_or(String::new(), |folder| format!(" in {folder:?}"));
-        let text = format!("cannot write the record of signatures{place}: {error}");
+        let text = format!("cannot use the record of signatures{place}: {error}");
         let _ = self.failure.set(io::Error::new(error.kind(), text));
     }
 
@@ -51,16 +51,21 @@ impl Record {
         self.folder.as_deref().ok_or_else(|| io::Error::other("this user has no home folder"))
     }
 
-    /// The page `name`, to read only. It is empty if there is none.
-    pub(crate) fn read(&self, name: &str) -> Page {
+    /// The file `name`, to read only. It is empty if there is none.
+    pub(crate) fn read(&self, name: &str) -> RecordFile {
         let read = || LockedFile::open(&self.folder()?.join(name), Access::Read)?.read();
-        Page::new(&read().unwrap_or_default(), None)
+        match read() {
+            Ok(bytes) => return RecordFile::new(&bytes, None),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+            Err(error) => self.note_failure(error),
+        }
+        RecordFile::default()
     }
 
-    /// The page `name`, locked until it is written or dropped.
-    pub(crate) fn lock(&self, name: &str) -> Page {
+    /// The file `name`, locked until it is written or dropped.
+    pub(crate) fn lock(&self, name: &str) -> RecordFile {
         match self.open(name).and_then(|file| Ok((file.read()?, file))) {
-            Ok((bytes, file)) => Page::new(&bytes, Some((file, self.clone()))),
+            Ok((bytes, file)) => RecordFile::new(&bytes, Some((file, self.clone()))),
             Err(error) => {
                 self.note_failure(error);
                 self.read(name)
@@ -81,18 +86,18 @@ impl Record {
 
 /// One file of a record: the lines of text about one key.
 #[derive(Default)]
-pub(crate) struct Page {
+pub(crate) struct RecordFile {
     text: String,
-    /// Its file if that is locked for writing, and the record that it belongs to.
+    /// The open file and its record, if it is locked for writing.
     locked: Option<(LockedFile, Record)>,
 }
 
-impl Page {
+impl RecordFile {
     fn new(bytes: &[u8], locked: Option<(LockedFile, Record)>) -> Self {
         Self { text: String::from_utf8_lossy(bytes).into(), locked }
     }
 
-    /// Its whole lines. Pages are not synced, so a loss of power may have cut the last one short.
+    /// Its whole lines. It is not synced, so a loss of power may have cut the last one short.
     pub(crate) fn lines(&self) -> impl Iterator<Item = &str> {
         self.text.split_inclusive('\n').filter(|line| line.ends_with('\n')).map(str::trim)
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use super::verifying_key::VerifyingKey;
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-use crate::disk::{Page, Record};
+use crate::disk::{Record, RecordFile};
 use crate::error::{Error, ErrorKind};
 
 /// How many signatures a key may make, and how many it has made. Clones share the count.
@@ -40,32 +40,32 @@ impl Allowance {
 
     /// The signature that `sign` makes, once it is counted. One that fails is not counted.
     pub(super) fn spend<T>(&self, sign: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        // This only saves the work of signing. The count below is what decides.
         if self.remaining() == 0 {
             return Err(self.spent());
         }
         let signature = sign()?;
-        // Others may have taken the last one meanwhile.
         self.count_one().map(|()| signature)
     }
 
     fn count_one(&self) -> Result<(), Error> {
         #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-        let page = self.catch_up(Record::lock);
+        let file = self.catch_up(Record::lock);
         let next = |made| (made < self.allowed).then(|| made + 1);
         self.made.fetch_update(SeqCst, SeqCst, next).map_err(|_| self.spent())?;
         #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-        page.write(&format!("signed {}\n", self.made.load(SeqCst)));
+        file.write(&format!("signed {}\n", self.made.load(SeqCst)));
         Ok(())
     }
 
-    /// Opens the key's page of the record, and takes its count if that is higher.
+    /// Opens the key's file in the record, and takes its count if that is higher.
     #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-    fn catch_up(&self, open: fn(&Record, &str) -> Page) -> Page {
-        let Some(record) = &self.record else { return Page::default() };
-        let page = open(record, &format!("key-{}", hex::encode(self.key.fingerprint())));
-        let recorded = page.lines().find_map(|line| line.strip_prefix("signed ")?.parse().ok());
+    fn catch_up(&self, open: fn(&Record, &str) -> RecordFile) -> RecordFile {
+        let Some(record) = &self.record else { return RecordFile::default() };
+        let file = open(record, &format!("key-{}", hex::encode(self.key.fingerprint())));
+        let recorded = file.lines().find_map(|line| line.strip_prefix("signed ")?.parse().ok());
         self.made.fetch_max(recorded.unwrap_or(0), SeqCst);
-        page
+        file
     }
 
     fn spent(&self) -> Error {

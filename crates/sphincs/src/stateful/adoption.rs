@@ -58,7 +58,12 @@ impl<S: Store> StatefulKey<S> {
     fn adopted(mut self, skip: u64) -> Result<Self, Error> {
         let Self { store, seen, runtime, .. } = &mut self;
         store.adopt(|contents, free| {
-            let state = within(seen.read_any(contents, runtime)?, free, skip, runtime)?;
+            let state = restrict_and_skip(
+                seen.read_allowing_copy(contents, runtime)?,
+                free,
+                skip,
+                runtime,
+            )?;
             *seen = Seen::of(&state, runtime);
             state.encode_into(contents)
         })?;
@@ -67,7 +72,7 @@ impl<S: Store> StatefulKey<S> {
 }
 
 /// `state` with only its `free` indices, and without the first `skip` of those.
-fn within(
+fn restrict_and_skip(
     mut state: State,
     free: Range<Index>,
     skip: u64,

@@ -16,15 +16,15 @@ const BOUND: u8 = 4;
 /// Where a binding has its file and its branch. The rest is a check of all that comes before.
 const NUMBERS: Range<usize> = 10..34;
 
-/// Which of the keys that splits have made of one key this is. Copies and backups keep it.
+/// Tells a spare from the key that it was split from. Copies and backups keep it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Branch(pub(super) u64);
 
 impl Branch {
     /// A key that was made whole, or that has never been bound.
-    pub(super) const FIRST: Self = Self(0);
+    pub(super) const ORIGINAL: Self = Self(0);
 
-    /// The branch of a split's second key.
+    /// The branch of a new spare.
     pub(super) fn fresh() -> Result<Self, Error> {
         let mut bytes = [0; 8];
         secret::random(&mut bytes)?;
@@ -41,14 +41,17 @@ pub(super) struct Binding {
 impl Binding {
     /// The binding at the front of `binary`, if there is one, and the key after it.
     pub(super) fn split_off(binary: &[u8]) -> Result<(Option<Self>, &[u8]), Error> {
-        let bound = binary.split_first_chunk().filter(|_| own::version(binary) == Some(BOUND));
-        let Some((prefix, key)): Option<(&Prefix, _)> = bound else { return Ok((None, binary)) };
+        if own::version(binary) != Some(BOUND) {
+            return Ok((None, binary));
+        }
+        let damaged = || Error::damaged("its binding is not valid");
+        let (prefix, key) = binary.split_first_chunk().ok_or_else(damaged)?;
         let numbers = prefix[NUMBERS].as_chunks().0;
         let number = |i: usize| u64::from_be_bytes(numbers[i]);
         let binding = Self { file: FileId([number(0), number(1)]), branch: Branch(number(2)) };
         let is_whole = own::kind(key).is_some_and(|kind| binding.to_prefix(kind) == *prefix);
         if !is_whole || own::version(key) == Some(BOUND) {
-            return Err(Error::damaged("the checksum of its binding does not match"));
+            return Err(damaged());
         }
         Ok((Some(binding), key))
     }

@@ -9,7 +9,7 @@ use super::guards::Guards;
 use super::held_file::HeldFile;
 use super::outline::Outline;
 use super::store::{Store, every_index};
-use crate::disk::{Access, FileId, Record, StagedFile};
+use crate::disk::{Access, FileId, Record, StagedFile, let_owner_write};
 use crate::error::Error;
 use crate::keys::VerifyingKey;
 
@@ -23,7 +23,8 @@ use crate::keys::VerifyingKey;
 /// [adopted](crate::StatefulKey::adopt):
 ///
 /// - The *binding* names the file in which the key was stored, so a copy does not sign. The store
-///   adds it to what it writes, and takes it off what it reads.
+///   adds it to what it writes, and takes it off what it reads. So back up the file itself, and not
+///   what [`load`](Store::load) gives.
 /// - The user's [`Record`] notes the indices that have been used, so a restored backup or a seed that
 ///   is used again does not sign.
 ///
@@ -65,6 +66,15 @@ impl FileStore {
         }?)
     }
 
+    /// Opens the file for writing, after that has failed with `error`. People take the write
+    /// permission from keys, but this kind has to change.
+    fn make_writable(&self, error: io::Error) -> Result<HeldFile, Error> {
+        if error.kind() != io::ErrorKind::PermissionDenied || let_owner_write(&self.path).is_err() {
+            return Err(error.into());
+        }
+        Ok(HeldFile::new(&self.path, Access::Write)?)
+    }
+
     fn guards<'a>(&'a self, contents: &'a [u8], file: FileId) -> Result<Option<Guards<'a>>, Error> {
         Guards::new(contents, file, self.public.as_ref(), &self.record)
     }
@@ -89,7 +99,7 @@ impl Store for FileStore {
     fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error> {
         let contents = HeldFile::new(&self.path, Access::Read)?.contents()?;
         match Outline::of(&contents)? {
-            Some(key) => key.unbound(&contents),
+            Some(key) => key.unbind(&contents),
             None => Ok(contents),
         }
     }
@@ -98,7 +108,9 @@ impl Store for FileStore {
         &mut self,
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
-        let file = &HeldFile::new(&self.path, Access::Write)?;
+        // A read-only copy is refused as a copy, and stays read-only.
+        let file = &HeldFile::new(&self.path, Access::Write)
+            .or_else(|error| self.check().and_then(|()| self.make_writable(error)))?;
         let contents = &file.contents()?;
         match self.guards(contents, file.id()?)? {
             Some(guards) => guards.update(file, change),
@@ -106,7 +118,7 @@ impl Store for FileStore {
         }
     }
 
-    fn identify(&mut self, public: &VerifyingKey) {
+    fn set_public_key(&mut self, public: &VerifyingKey) {
         self.public = Some(public.clone());
     }
 
@@ -120,7 +132,8 @@ impl Store for FileStore {
         &mut self,
         change: impl FnOnce(&[u8], Range<Index>) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
-        let file = &HeldFile::new(&self.path, Access::Write)?;
+        let file =
+            &HeldFile::new(&self.path, Access::Write).or_else(|error| self.make_writable(error))?;
         let contents = &file.contents()?;
         match self.guards(contents, file.id()?)? {
             Some(guards) => guards.adopt(file, change),

@@ -108,15 +108,20 @@ impl<S: Store> StatefulKey<S> {
 
     pub(super) fn new(state: &State, mut store: S, runtime: &Runtime) -> Self {
         let seen = Seen::of(state, runtime);
-        store.identify(&seen.public);
+        store.set_public_key(&seen.public);
         Self { store, seen, reserved: Reserved::default(), runtime: runtime.clone() }
     }
 
     /// Fails if the key may not sign from its store, with the error that signing would give. It
     /// changes nothing, so a service can call it when it starts.
     pub fn check(&mut self) -> Result<(), Error> {
+        self.checked_state().map(drop)
+    }
+
+    /// The state in its store, if the key may sign from there.
+    pub(super) fn checked_state(&mut self) -> Result<State, Error> {
         self.store.check()?;
-        self.seen.read(&self.store.load()?, &self.runtime).map(drop)
+        self.seen.read(&self.store.load()?, &self.runtime)
     }
 
     /// Adds, changes or removes the passphrase, in one update of the store. Values that opened the

@@ -4,14 +4,14 @@ use sphincs_core::Index;
 use zeroize::Zeroizing;
 
 use super::binding::Binding;
-use super::state_file::Front;
+use super::state_file::FirstFields;
 use crate::algorithm::Algorithm;
 use crate::error::Error;
 use crate::keyfile::{KeyKind, prefix};
 use crate::keys::VerifyingKey;
 use crate::secret;
 
-/// More than a binding and a [`Front`] take, whatever the algorithm and the passphrase's form.
+/// More than a binding and a [`FirstFields`] take, whatever the algorithm and the passphrase's form.
 const PEEK_LEN: usize = 1536;
 
 /// What the guards need to know of a stateful key's file. It holds no secret.
@@ -25,12 +25,13 @@ pub(super) struct Outline {
 }
 
 impl Outline {
-    /// That of `contents`, unless they are no stateful key, which then cannot sign as they are.
+    /// The outline of `contents`, unless they are no stateful key. Those need no guards: signing
+    /// reads the same fields, so whatever cannot be read here cannot sign.
     pub(super) fn of(contents: &[u8]) -> Result<Option<Self>, Error> {
         secret::wiping(|| {
             let Some(start) = prefix::peek(contents, PEEK_LEN)? else { return Ok(None) };
             let (binding, key) = Binding::split_off(&start.binary)?;
-            Ok(Front::read(key, start.kind, None).ok().map(|front| Self {
+            Ok(FirstFields::read(key, start.kind, None).ok().map(|front| Self {
                 kind: start.kind,
                 binding,
                 algorithm: front.algorithm,
@@ -41,7 +42,7 @@ impl Outline {
     }
 
     /// The `contents` that it outlines, without their binding.
-    pub(super) fn unbound(&self, contents: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
+    pub(super) fn unbind(&self, contents: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
         match self.binding {
             Some(_) => secret::wiping(|| prefix::remove(contents)),
             None => Ok(secret::copy(contents)?),
@@ -49,7 +50,7 @@ impl Outline {
     }
 
     /// The `contents` that it outlines, with `binding`. A copy keeps its own, and so stays a copy.
-    pub(super) fn bound(
+    pub(super) fn bind_if_unbound(
         &self,
         contents: &[u8],
         binding: Binding,

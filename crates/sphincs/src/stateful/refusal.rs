@@ -5,36 +5,37 @@ use sphincs_hashes::process::Process;
 
 use crate::error::{Error, ErrorKind};
 
+#[derive(Debug)]
 pub(super) enum Refusal {
     /// It is bound to another file.
     Copy,
-    /// A copy of it has been adopted.
-    Abandoned,
-    /// This user has used its indices up to this one.
+    /// Another copy of it has been adopted.
+    AdoptedElsewhere,
+    /// This user has used or skipped its indices up to this one.
     Used(Index),
     /// It has indices that a split gave away.
     Given,
-    /// It is new, and its seed is not.
+    /// Its seed belongs to another key, which has been used.
     UsedSeed,
 }
 
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
-        const RECOVER: &str = "Use the key's newest file. If that is lost, recover from this one \
-            with `sphincs adopt`";
+        const RECOVER: &str = "Use the key's newest file. If that is lost, run `sphincs adopt` on \
+            this one, with --skip if the key has signed elsewhere";
         let (cause, remedy) = match refusal {
             Refusal::Copy => (
                 "this is a copy of a stateful key, and not the file that the key was stored in".into(),
-                "Use the original. If you have moved the key here, or lost the original, make this \
-                 its only file with `sphincs adopt`",
+                "Use the original. If you have moved the key here, run `sphincs adopt` on it; if \
+                 the original may have signed since it was copied, add --skip",
             ),
-            Refusal::Abandoned => {
-                ("a copy of this stateful key has been adopted in its place".into(), RECOVER)
+            Refusal::AdoptedElsewhere => {
+                ("another copy of this stateful key has been adopted in its place".into(), RECOVER)
             }
             Refusal::Used(last) => (
                 format!(
                     "this stateful key has gone backwards, as a copy or a restored backup does: \
-                     this user has already used its index {last}"
+                     this user has already used or skipped its index {last}"
                 ),
                 RECOVER,
             ),
@@ -44,9 +45,8 @@ impl From<Refusal> for Error {
                 RECOVER,
             ),
             Refusal::UsedSeed => (
-                "this user has already signed with a key of the same seed, or split one".into(),
-                "Use a new seed. Only the first key can go on, if need be from a backup with \
-                 `sphincs adopt`",
+                "another key of the same seed is already in use".into(),
+                "Use a new seed, or that other key; `sphincs adopt` can recover it from a backup",
             ),
         };
         let text = format!(

@@ -7,7 +7,7 @@ use super::state::State;
 /// Indices that a store has given up for good, and that exist only in this value.
 #[derive(Default)]
 pub(super) struct Reserved {
-    /// None is spent.
+    /// Each has an index left.
     blocks: VecDeque<State>,
     /// The process that reserved them. A forked child has a copy, which it must not use.
     process: Option<Process>,

@@ -41,12 +41,16 @@ impl Seen {
     /// The state in `contents`, if that is this key's, is no copy, and has no index that this one
     /// had given up.
     pub(super) fn read(&self, contents: &[u8], runtime: &Runtime) -> Result<State, Error> {
-        let state = self.read_any(contents, runtime)?;
+        let state = self.read_allowing_copy(contents, runtime)?;
         if state.is_copy { Err(Refusal::Copy.into()) } else { Ok(state) }
     }
 
     /// [`read`](Self::read), also of a copy.
-    pub(super) fn read_any(&self, contents: &[u8], runtime: &Runtime) -> Result<State, Error> {
+    pub(super) fn read_allowing_copy(
+        &self,
+        contents: &[u8],
+        runtime: &Runtime,
+    ) -> Result<State, Error> {
         let seed = self.seed.as_deref().map(Vec::as_slice);
         let known = Known { algorithm: Some(self.algorithm), passphrase: None, seed };
         let state = State::decode(contents, known)?;

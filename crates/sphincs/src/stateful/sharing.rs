@@ -74,13 +74,12 @@ impl<S: Store> StatefulKey<S> {
         if count == 0 {
             return Err(Error::input("a split must take at least one signature"));
         }
+        let before = self.checked_state()?;
         let Self { store, seen, runtime, .. } = self;
-        store.check()?;
-        let before = seen.read(&store.load()?, runtime)?;
         before.check_left(count)?;
         let tail = before.tail(before.end - count.into(), runtime)?;
         let spent = tail.tail(tail.end, runtime)?.encode();
-        other.identify(&seen.public);
+        other.set_public_key(&seen.public);
         other.create(spent.as_bytes())?;
 
         seen.update(store, runtime, |state| {

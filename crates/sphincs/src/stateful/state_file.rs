@@ -43,7 +43,7 @@ fn take_array<const LEN: usize>(bytes: &mut &[u8]) -> Result<[u8; LEN], Error> {
 }
 
 /// The first fields of a state's file. They need no passphrase, and have not been checked.
-pub(super) struct Front<'a> {
+pub(super) struct FirstFields<'a> {
     pub(super) algorithm: Algorithm,
     is_encrypted: bool,
     has_end: bool,
@@ -54,7 +54,7 @@ pub(super) struct Front<'a> {
     rest: &'a [u8],
 }
 
-impl<'a> Front<'a> {
+impl<'a> FirstFields<'a> {
     /// Reads the `binary` form of a key of `kind`. It may name `expected`, even if that is a test's own.
     pub(super) fn read(
         binary: &'a [u8],
@@ -118,8 +118,8 @@ impl State {
     }
 
     fn read(binary: &[u8], kind: KeyKind, known: Known) -> Result<Self, Error> {
-        let front = Front::read(binary, kind, known.algorithm)?;
-        let Front { algorithm, root, indices: Range { start: index, end }, .. } = front;
+        let front = FirstFields::read(binary, kind, known.algorithm)?;
+        let FirstFields { algorithm, root, indices: Range { start: index, end }, .. } = front;
         let sizes = algorithm.stateful()?.sizes();
         let roots_len = if front.has_end { 32 * sizes.signed_roots.len() } else { 0 };
         let len = roots_len + 32 * sizes.cache_len;

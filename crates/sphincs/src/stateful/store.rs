@@ -13,7 +13,8 @@ use crate::keys::VerifyingKey;
 /// The first three methods are all that a store needs. The others are for one that guards against
 /// copies, as [`FileStore`](crate::FileStore) does. A store that wraps another should pass all six on.
 pub trait Store {
-    /// Durably stores a new key. It must fail if the store already has one.
+    /// Durably stores a new key. It must fail if the store already has one. A split creates its spare
+    /// with no indices, and then gives it some with an `update`.
     fn create(&mut self, contents: &[u8]) -> Result<(), Error>;
 
     /// The current contents.
@@ -29,9 +30,9 @@ pub trait Store {
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error>;
 
-    /// Learns the public key of its contents, which do not show it if they have a passphrase. A key
-    /// calls this before it writes anything.
-    fn identify(&mut self, _public: &VerifyingKey) {}
+    /// Tells the store whose key it holds, which its contents do not show if they have a passphrase.
+    /// A key calls this before it writes anything.
+    fn set_public_key(&mut self, _public: &VerifyingKey) {}
 
     /// Fails if a guard would now refuse an [`update`](Self::update). It changes nothing.
     fn check(&mut self) -> Result<(), Error> {

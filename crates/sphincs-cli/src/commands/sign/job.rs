@@ -56,11 +56,14 @@ impl Job<'_> {
         self.output(path)
     }
 
+    /// Whether the key has a count of signatures, so that none must be wasted.
+    pub fn is_counted(&self) -> bool {
+        self.algorithm.is_stateful() || self.algorithm.counted_allowance().is_some()
+    }
+
     /// Fails if a signature that is counted could not be written, and so would be wasted.
     fn probe(&self, destination: &Destination) -> Result {
-        let is_counted =
-            self.algorithm.is_stateful() || self.algorithm.counted_allowance().is_some();
-        if is_counted { destination.probe() } else { Ok(()) }
+        if self.is_counted() { destination.probe() } else { Ok(()) }
     }
 
     /// Fails unless this job may write to `path`.

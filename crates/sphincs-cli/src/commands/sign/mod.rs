@@ -71,14 +71,13 @@ fn sign_all(job: &Job, key: &mut Key, threads: usize, global: &Global) -> Result
     }
     // With fewer files, threads would idle that can help inside each signature.
     let are_many = threads > 1 && files.len() > 2 * threads.min(MAX_SIGNERS);
-    // A signature that is made ahead of its turn may be thrown away, so a counted one never is.
-    let is_counted = key.remaining().is_some();
     match &*key {
         Key::Stateless(key) if args.batch => job.sign_batch(key),
         _ if args.batch => Err(Failure::new(format!(
             "{algorithm} has no batch signatures; only Gravity-SPHINCS does"
         ))),
-        Key::Stateless(shared) if are_many && !is_counted => {
+        // A signature that is made ahead of its turn may be thrown away, so a counted one never is.
+        Key::Stateless(shared) if are_many && !job.is_counted() => {
             let alone = shared.clone().with_runtime(&global.runtime()?);
             job.sign_across(key, &alone, threads)
         }

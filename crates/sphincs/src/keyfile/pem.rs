@@ -124,15 +124,15 @@ impl Key {
         Ok(self.rest.start..end.start)
     }
 
-    /// Where the base64 digit of that `number` is, counted from zero.
+    /// Where the character of that `number` after its BEGIN line is, counted from zero. Up to the END
+    /// line these are its digits.
     pub(super) fn digit(&self, text: &Text, number: usize) -> Result<usize, Error> {
-        text.visible(self.body(text)?).nth(number).ok_or_else(|| self.cut_short())
+        text.visible(self.rest.clone()).nth(number).ok_or_else(|| self.cut_short())
     }
 
     /// How its first two lines are set in `file`.
     pub(super) fn spacing<'a>(&self, file: &'a [u8], text: &Text) -> Result<Spacing<'a>, Error> {
-        let body = self.body(text)?;
-        let parting = &file[body.start..self.digit(text, 0).unwrap_or(body.end)];
+        let parting = &file[self.rest.start..self.digit(text, 0)?];
         Ok(Spacing {
             between_lines: if parting.len() > MAX_PARTING_LEN { b"\n" } else { parting },
             between_letters: if file[self.start + 1] == 0 { &[0] } else { &[] },
@@ -147,7 +147,10 @@ impl Key {
     #[cfg(any(feature = "lms", feature = "xmss-mt"))]
     pub(super) fn decode_start(&self, text: &Text, count: usize) -> Result<Document, Error> {
         let body = self.body(text)?;
-        self.decode_range(text, body.start..self.digit(text, count).unwrap_or(body.end))
+        self.decode_range(
+            text,
+            body.start..text.visible(body.clone()).nth(count).unwrap_or(body.end),
+        )
     }
 
     fn decode_range(&self, text: &Text, range: Range<usize>) -> Result<Document, Error> {

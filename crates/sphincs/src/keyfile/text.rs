@@ -3,7 +3,7 @@
 //! Arithmetic first reduces the text to its *layout*, in which all base64 digits look alike. Only
 //! the layout steers a branch or an index.
 
-use std::io::{self, BufRead};
+use std::io;
 use std::ops::Range;
 
 use zeroize::Zeroizing;
@@ -70,9 +70,7 @@ impl<'a> Text<'a> {
     }
 
     fn next(&self, punctuation: u8, range: Range<usize>) -> Option<usize> {
-        // The standard library's search, which takes a word at a time.
-        let passed = (&self.layout[range.clone()]).skip_until(punctuation).ok()?;
-        Some(range.start + passed.checked_sub(1)?).filter(|&last| self.layout[last] == punctuation)
+        memchr::memchr(punctuation, &self.layout[range.clone()]).map(|found| range.start + found)
     }
 
     /// The positions in `range` that are not skipped.

@@ -1,11 +1,17 @@
 //! Files of every format, as releases wrote them. They are never regenerated: every later
 //! release must still open and use them.
 
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
 use sphincs::stream::{SlhDsa, Sphincs256};
-use sphincs::{Options, Runtime, Signature, SigningKey, StatefulKey};
+use sphincs::{
+    ErrorKind, FileStore, KeyKind, Options, Record, Runtime, Signature, SigningKey, StatefulKey,
+};
 use sphincs_tests::{FROZEN_KEYS, MESSAGE, Memory, PASSPHRASE, frozen, frozen_public_key};
 
-use crate::support::{file_store, is_valid};
+use crate::support::{binary, file_store, is_valid};
 
 #[test]
 fn public_keys_verify_their_signatures() {
@@ -111,7 +117,7 @@ fn keys_are_written_again_as_they_are() {
 fn a_state_that_was_being_stored_goes_on_from_its_journal() {
     let directory = tempfile::tempdir().unwrap();
     let file = directory.path().join("key");
-    std::fs::write(&file, frozen("xmss-mt.interrupted.key")).unwrap();
+    fs::write(&file, frozen("xmss-mt.interrupted.key")).unwrap();
     let mut key = StatefulKey::open(file_store(&file), &Runtime::default()).unwrap();
     let signature = key.sign(MESSAGE).unwrap();
     assert!(
@@ -119,7 +125,64 @@ fn a_state_that_was_being_stored_goes_on_from_its_journal() {
             && is_valid(&frozen_public_key("xmss-mt"), MESSAGE, signature.as_bytes())
     );
     // The journal is gone, and the binding's line has come.
-    assert_eq!(std::fs::read(&file).unwrap().len(), frozen("xmss-mt.v2.key").len() + 65);
+    assert_eq!(fs::read(&file).unwrap().len(), frozen("xmss-mt.v2.key").len() + 65);
+}
+
+/// The paths in a `folder` of `tests/frozen`.
+fn listing(folder: &str) -> impl Iterator<Item = PathBuf> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("frozen").join(folder);
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path())
+}
+
+#[test]
+fn every_stateful_key_opens_in_a_file_and_signs_there_once_a_bound_one_is_adopted() {
+    let runtime = &Runtime::default();
+    let mut formats = BTreeSet::new();
+    for frozen_path in listing("").filter(|path| path.extension() == Some("key".as_ref())) {
+        let contents = fs::read(&frozen_path).unwrap();
+        if !KeyKind::of(&contents).unwrap().is_stateful() {
+            continue;
+        }
+        let directory = tempfile::tempdir().unwrap();
+        let path = directory.path().join("key");
+        fs::write(&path, &contents).unwrap();
+        let start = binary(String::from_iter(String::from_utf8_lossy(&contents).lines().nth(1)));
+        let (version, kind) = (start[8], char::from(start[9]));
+        formats.insert(format!("{kind}{version}"));
+
+        let mut key = StatefulKey::open_encrypted(file_store(&path), PASSPHRASE, runtime).unwrap();
+        if version == 4 {
+            assert_eq!(key.sign(MESSAGE).unwrap_err().kind(), ErrorKind::Copied);
+            key = StatefulKey::adopt_encrypted(file_store(&path), PASSPHRASE, 0, runtime).unwrap();
+        }
+        if key.remaining() > 0 {
+            let name = frozen_path.file_name().unwrap().to_str().unwrap();
+            let public = frozen_public_key(name.split('.').next().unwrap());
+            assert!(is_valid(&public, MESSAGE, key.sign(MESSAGE).unwrap().as_bytes()));
+        }
+    }
+    assert_eq!(Vec::from_iter(formats), ["e3", "e4", "x1", "x2", "x3", "x4"]);
+}
+
+/// It is from two signatures of `gravity.key`, and from the making of `lms.bound.key` and its spare.
+/// `xmss.key` was emptied by a split.
+#[test]
+fn a_record_still_guards_its_keys() {
+    let directory = tempfile::tempdir().unwrap();
+    for file in listing("record") {
+        fs::copy(&file, directory.path().join(file.file_name().unwrap())).unwrap();
+    }
+    let record = Record::at(&directory);
+    let gravity = SigningKey::from_pem(frozen("gravity.key")).unwrap();
+    assert_eq!(gravity.with_record(record.clone()).remaining(), Some(1022));
+
+    for (name, usable) in [("lms.key", 3..20), ("xmss.key", 1000..1000)] {
+        let path = directory.path().join(name);
+        fs::write(&path, frozen(name)).unwrap();
+        let store = FileStore::new(path).with_record(record.clone());
+        let key = StatefulKey::adopt(store, 0, &Runtime::default()).unwrap();
+        assert_eq!(key.indices(), usable.start.into()..usable.end.into());
+    }
 }
 
 #[test]

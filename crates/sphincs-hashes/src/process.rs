@@ -1,6 +1,7 @@
 //! Tells a process from the copies of it that `fork` makes.
 //!
-//! It is no hash: the `sphincs` crate needs it for stateful keys, and may not use `unsafe` itself.
+//! The `sphincs` crate uses it for stateful keys. It is here because it needs `unsafe`, which that
+//! crate forbids.
 
 #![allow(unsafe_code)]
 

@@ -72,7 +72,11 @@ fn explain(before: &Range<Index>, after: &Range<Index>, skip: u64) {
     });
     if after.end < before.end {
         let last = before.end - 1.into();
-        notes::note(&format!("Dropped indices {} to {last}, which belong to a spare.", after.end));
+        notes::note(&format!(
+            "Dropped indices {} to {last}, which belong to a spare. If any spare began below that, \
+             this key still overlaps it.",
+            after.end
+        ));
     }
     if skip == 0 {
         notes::note(

@@ -138,13 +138,21 @@ pub fn run(args: &Split, global: &Global) -> Result {
     args.check_public(&key.verifying_key())?;
 
     let stage = &Cell::new(Stage::NotBegun);
-    if let Err(error) = key.split(args.take, Second { store: record::store(&args.output), stage }) {
-        return args.explained(error, stage.get());
-    }
+    let spare = match key.split(args.take, Second { store: record::store(&args.output), stage }) {
+        Ok(spare) => spare,
+        Err(error) => return args.explained(error, stage.get()),
+    };
     if global.quiet {
         return Ok(());
     }
     let line = |path, left| format!("{}: signatures left: {left}", notes::name(path));
     console::line(&line(&args.key, limits::left(key.remaining())))?;
-    console::line(&line(&args.output, console::grouped(args.take)))
+    console::line(&line(&args.output, console::grouped(args.take)))?;
+    notes::note(&format!(
+        "{} begins at index {}. Write that down: you need it to recover {} from an older backup.",
+        notes::name(&args.output),
+        spare.indices().start,
+        notes::name(&args.key)
+    ));
+    Ok(())
 }

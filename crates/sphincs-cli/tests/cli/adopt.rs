@@ -43,14 +43,33 @@ fn a_backup_ends_before_a_spare_that_was_split_off_on_another_machine() {
     shell.fails(2, "sphincs sign -k backup m", "the key is spent");
 }
 
-#[test]
-fn a_released_spare_goes_on_once_its_indices_are_split_off_a_backup() {
+/// Has `k` at index 2, its `backup` from then, and a `spare` from index 24, as an earlier release left
+/// them: without bindings or a record.
+fn with_released_split() -> Shell {
     let shell = Shell::with_key(LMS);
-    // Without their bindings, the files are those of an earlier release.
-    shell.ok("cp k backup; sphincs split -k k --take 8 -o spare; sed -i 2d backup spare
-              rm -r k $XDG_STATE_HOME/*; sphincs adopt -k backup
-              sphincs split -k backup --take 8 -o dropped; rm dropped");
-    assert_eq!(["backup", "spare"].map(|key| sign(&shell, key)), [0, 24]);
+    shell.ok("sphincs sign -k k m m; cp k backup; sphincs split -k k --take 8 -o spare
+              sed -i 2d k backup spare; rm -r $XDG_STATE_HOME/*");
+    shell
+}
+
+#[test]
+fn a_released_spare_goes_on_beside_a_backup_that_has_lost_its_indices() {
+    for recovery in [
+        "sphincs adopt -k backup; sphincs split -k backup --take 8 -o dropped; rm dropped",
+        "sphincs adopt -k k; sphincs adopt -k spare; sphincs adopt -k backup",
+    ] {
+        let shell = with_released_split();
+        shell.ok(recovery);
+        assert_eq!(["spare", "backup", "spare"].map(|key| sign(&shell, key)), [24, 2, 25]);
+    }
+}
+
+#[test]
+fn a_released_key_goes_on_when_its_spare_is_emptied() {
+    let shell = with_released_split();
+    shell.ok("sphincs adopt -k k; sphincs adopt -k spare; sphincs split -k spare --take 8 -o moved
+              sphincs adopt -k spare");
+    assert_eq!(["k", "moved", "k"].map(|key| sign(&shell, key)), [2, 24, 3]);
 }
 
 #[test]

@@ -129,10 +129,9 @@ fn the_record_is_a_few_lines_in_a_private_folder_and_holds_no_seed() {
     let fingerprint = &shell.json("sphincs inspect k.pub --json")[0]["fingerprint"];
     let text = shell.ok("cat .local/state/sphincs/*").stdout;
     let lines = Vec::from_iter(text.lines());
-    assert_eq!(lines.len(), 5);
+    assert_eq!(lines.len(), 3);
     assert_eq!(lines[0], format!("key {LMS} {}", fingerprint.as_str().unwrap()));
-    assert_eq!(lines[1..3], ["used 0..3 of 32 by 0", "used 3..3 of 24 by 0"]);
-    assert!(lines[3].starts_with("used 24..24 of 32 by ") && lines[4] == "given 24..32 at 3 by 0");
+    assert!(lines[1] == "used 0..3 of 24 by 0" && lines[2].starts_with("used 24..24 of 32 by "));
 }
 
 #[test]

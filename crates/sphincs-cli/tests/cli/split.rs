@@ -5,8 +5,9 @@ use crate::support::{FAST, LMS, Shell};
 #[test]
 fn a_key_of_height_5_makes_32_signatures_across_a_split() {
     let shell = Shell::with_key(LMS);
-    let said = shell.ok("sphincs sign -qk k m; sphincs split -k k --take 12 -o spare").stdout;
-    assert_eq!(said, "k: signatures left: 19\nspare: signatures left: 12\n");
+    let said = shell.ok("sphincs sign -qk k m; sphincs split -k k --take 12 -o spare");
+    assert!(said.stderr.starts_with("spare begins at index 20."));
+    assert_eq!(said.stdout, "k: signatures left: 19\nspare: signatures left: 12\n");
     shell.ok("ls -l spare | grep '^-rw-------'; sphincs pubkey -k spare | cmp - k.pub");
     let found = shell.json(
         "for key in $(yes k | head -n 19) $(yes spare | head -n 12); do

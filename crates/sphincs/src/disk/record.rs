@@ -13,7 +13,7 @@ use super::platform;
 #[derive(Clone, Debug)]
 pub struct Record {
     folder: Option<PathBuf>,
-    failure: Arc<OnceLock<io::Error>>,
+    failure: Arc<OnceLock<String>>,
 }
 
 /// This user's record: `sphincs` in `$XDG_STATE_HOME`, or else in `~/.local/state`. On Windows that
@@ -37,14 +37,13 @@ impl Record {
     }
 
     /// Why this value or a clone of it first failed to read or write the record, if it has. Signing went on.
-    pub fn failure(&self) -> Option<&io::Error> {
-        self.failure.get()
+    pub fn failure(&self) -> Option<&str> {
+        self.failure.get().map(String::as_str)
     }
 
     fn note_failure(&self, error: io::Error) {
         let place = self.folder.as_ref().map_or(String::new(), |folder| format!(" in {folder:?}"));
-        let text = format!("cannot use the record of signatures{place}: {error}");
-        let _ = self.failure.set(io::Error::new(error.kind(), text));
+        let _ = self.failure.set(format!("cannot use the record of signatures{place}: {error}"));
     }
 
     fn folder(&self) -> io::Result<&Path> {

@@ -57,10 +57,10 @@ impl<S: Store> StatefulKey<S> {
 
     fn adopted(mut self, skip: u64) -> Result<Self, Error> {
         let Self { store, seen, runtime, .. } = &mut self;
-        store.adopt(|contents, free| {
+        store.adopt(|contents, usable| {
             let state = restrict_and_skip(
                 seen.read_allowing_copy(contents, runtime)?,
-                free,
+                usable,
                 skip,
                 runtime,
             )?;
@@ -71,15 +71,15 @@ impl<S: Store> StatefulKey<S> {
     }
 }
 
-/// `state` with only its `free` indices, and without the first `skip` of those.
+/// `state` with only its `usable` indices, and without the first `skip` of those.
 fn restrict_and_skip(
     mut state: State,
-    free: Range<Index>,
+    usable: Range<Index>,
     skip: u64,
     runtime: &Runtime,
 ) -> Result<State, Error> {
-    let end = free.end.clamp(state.current.index, state.end);
-    let start = free.start.clamp(state.current.index, end);
+    let end = usable.end.clamp(state.current.index, state.end);
+    let start = usable.start.clamp(state.current.index, end);
     let left = state::count(&(start..end));
     if skip > left {
         let text = format!("the key has too few signatures left to skip {skip}: it has {left}");

@@ -71,17 +71,17 @@ impl<'a> Guards<'a> {
         self.store(file, &new, |history, _| self.check_history(history))
     }
 
-    /// Stores what `change` makes of the key and of its free indices, wherever the key was before.
+    /// Stores what `change` makes of the key and of its usable indices, wherever the key was before.
     pub(super) fn adopt(
         &self,
         file: &HeldFile,
         change: impl FnOnce(&[u8], Range<Index>) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
         let (history, _) = self.open_history(Record::read)?;
-        let free = history.free(self.expected.branch, &self.outline.indices);
-        let new = change(&self.outline.unbind(self.contents)?, free)?;
+        let usable = history.usable(self.expected.branch, &self.outline.indices);
+        let new = change(&self.outline.unbind(self.contents)?, usable)?;
         self.store(file, &new, |history, indices| {
-            history.note_adoption(self.expected, indices.end);
+            history.note_adoption(self.expected, indices);
             history.check_indices(self.expected.branch, indices)
         })
     }
@@ -101,13 +101,13 @@ impl<'a> Guards<'a> {
         confirm(&mut history, &outline.indices)?;
         // The key comes first. Otherwise a kill between the two writes would make it look restored.
         file.replace(&outline.bind_if_unbound(new, self.expected)?)?;
-        history.note_step(self.expected.branch, &self.outline.indices, &outline.indices);
+        history.note_write(self.expected.branch, &self.outline.indices, &outline.indices);
         record_file.write(&history.to_string());
         Ok(())
     }
 
     fn check_history(&self, history: &History) -> Result<(), Refusal> {
-        history.check_file(self.expected, self.outline.indices.end)?;
+        history.check_file(self.expected, &self.outline.indices)?;
         history.check_indices(self.expected.branch, &self.outline.indices)
     }
 

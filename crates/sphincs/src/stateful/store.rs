@@ -40,7 +40,7 @@ pub trait Store {
     }
 
     /// An [`update`](Self::update) that makes this store the key's only home, wherever the key was
-    /// before. `change` also gets the indices that are free as far as the store knows, and gives up
+    /// before. `change` also gets the indices that are usable as far as the store knows, and gives up
     /// the others.
     fn adopt(
         &mut self,

@@ -41,12 +41,11 @@ pub fn left(remaining: u64) -> String {
 /// `remaining`, and at most a thousand.
 pub fn running_out(algorithm: Algorithm, remaining: u64) -> Option<String> {
     let few = ((1 << algorithm.signatures_log2().min(13)) / 8).min(1000);
-    match remaining {
-        0 => Some("the key has no signatures left".into()),
-        1 => Some("the key has only 1 signature left".into()),
-        left => (left <= few)
-            .then(|| format!("the key has only {} signatures left", console::grouped(left))),
-    }
+    (remaining <= few).then(|| match remaining {
+        0 => "the key has no signatures left".into(),
+        1 => "the key has only 1 signature left".into(),
+        left => format!("the key has only {} signatures left", console::grouped(left)),
+    })
 }
 
 /// What whoever holds a key of `algorithm` must know.

@@ -137,11 +137,12 @@ impl Job<'_> {
         // A digest of the wrong length may be a secret, so it gets no line.
         let destination = self.destination(Path::new("-"))?;
         self.probe(&destination)?;
-        let signature = key.sign_digest(digest, &self.args.options());
-        let signature = match signature {
-            Err(error) if error.kind() == ErrorKind::Exhausted => Err(error).about(&self.args.key),
-            other => Ok(other?),
-        }?;
+        let signature = match key.sign_digest(digest, &self.args.options()) {
+            Err(spent) if spent.kind() == ErrorKind::Exhausted => {
+                Err(spent).about(&self.args.key)?
+            }
+            signature => signature?,
+        };
         let written = destination.write(signature.as_bytes()).map(|()| destination);
         self.report(Subject::Digest(digest), written)
     }

@@ -98,7 +98,7 @@ fn check_not_key(path: &Path) -> Result {
         read => read.about(path)?,
     };
     let is_key = |file: &[u8]| {
-        KeyKind::of(file).is_ok() || file.windows(9).any(|window| window == b" KEY-----")
+        KeyKind::of(file).is_ok() || memchr::memmem::find(file, b" KEY-----").is_some()
     };
     if contents.is_some_and(|contents| is_key(&contents)) {
         return Err(Failure::new("this is a key, and will not be replaced")).about(path);

@@ -73,8 +73,8 @@ impl LockedFile {
 
     /// Whether its path still leads to it.
     fn is_in_place(&self) -> io::Result<bool> {
-        match open(&self.path, Access::Read) {
-            Ok(named) => Ok(platform::inode(&named)?.id == platform::inode(&self.file)?.id),
+        match platform::inode_at(&self.path) {
+            Ok(named) => Ok(named.id == platform::inode(&self.file)?.id),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
             Err(error) => Err(error),
         }
@@ -110,7 +110,11 @@ impl LockedFile {
     pub(super) fn overwrite(&self, contents: &[u8]) -> io::Result<()> {
         let mut file = self.writable()?;
         file.write_at(0, contents)?;
-        file.truncate(contents.len())
+        // Cutting a file takes long, even where there is nothing to cut.
+        if file.metadata()?.len() > contents.len() as u64 {
+            file.truncate(contents.len())?;
+        }
+        Ok(())
     }
 
     fn writable(&self) -> io::Result<&File> {

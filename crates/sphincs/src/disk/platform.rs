@@ -20,8 +20,15 @@ mod system {
     use super::Inode;
 
     pub fn inode(file: &File) -> io::Result<Inode> {
-        let metadata = file.metadata()?;
-        Ok(Inode { id: [metadata.dev(), metadata.ino()], links: metadata.nlink() })
+        file.metadata().map(inode_of)
+    }
+
+    pub fn inode_at(path: &Path) -> io::Result<Inode> {
+        path.metadata().map(inode_of)
+    }
+
+    fn inode_of(metadata: Metadata) -> Inode {
+        Inode { id: [metadata.dev(), metadata.ino()], links: metadata.nlink() }
     }
 
     pub fn mode(private: bool) -> u32 {
@@ -76,6 +83,10 @@ mod system {
     #[cfg(not(windows))]
     pub fn inode(_: &File) -> io::Result<Inode> {
         Ok(Inode { id: [0; 2], links: 1 })
+    }
+
+    pub fn inode_at(path: &Path) -> io::Result<Inode> {
+        inode(&File::open(path)?)
     }
 
     /// Creates a file whose access list names this user alone, and inherits nothing.

@@ -53,9 +53,7 @@ impl<'a> Guards<'a> {
 
     /// Fails if the key may not sign from this file.
     pub(super) fn check(&self) -> Result<(), Error> {
-        if self.outline.binding.is_some_and(|binding| binding != self.expected) {
-            return Err(Refusal::Copy.into());
-        }
+        self.check_binding()?;
         let (history, _) = self.open_history(Record::read)?;
         Ok(self.check_history(&history)?)
     }
@@ -66,9 +64,12 @@ impl<'a> Guards<'a> {
         file: &HeldFile,
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
-        self.check()?;
-        let new = change(&self.outline.unbind(self.contents)?)?;
-        self.store(file, &new, |history, _| self.check_history(history))
+        self.check_binding()?;
+        match change(&self.outline.unbind(self.contents)?) {
+            Ok(new) => self.store(file, &new, |history, _| self.check_history(history)),
+            // If the history refuses the key too, that is the more useful error.
+            Err(error) => self.check().and(Err(error)),
+        }
     }
 
     /// Stores what `change` makes of the key and of its usable indices, wherever the key was before.
@@ -88,8 +89,8 @@ impl<'a> Guards<'a> {
 
     /// Writes the `new` contents, if `confirm` accepts the history and their indices.
     ///
-    /// Only now is the record locked, so that no spare waits while a key is worked on. Another copy
-    /// may have signed meanwhile, which is why the history is read again.
+    /// Only now is the record locked, so that no spare waits while a key is worked on. It stays locked
+    /// until the write is noted, so of two copies that race, only one gets through.
     fn store(
         &self,
         file: &HeldFile,
@@ -104,6 +105,11 @@ impl<'a> Guards<'a> {
         history.note_write(self.expected.branch, &self.outline.indices, &outline.indices);
         record_file.write(&history.to_string());
         Ok(())
+    }
+
+    fn check_binding(&self) -> Result<(), Refusal> {
+        let is_copy = self.outline.binding.is_some_and(|binding| binding != self.expected);
+        if is_copy { Err(Refusal::Copy) } else { Ok(()) }
     }
 
     fn check_history(&self, history: &History) -> Result<(), Refusal> {

@@ -181,6 +181,18 @@ fn a_spare_signs_while_its_key_is_worked_on_and_a_copy_that_does_so_wins() {
     assert_copied(while_updating(&mut || _ = open(file_store(&other)).sign(b"m").unwrap()));
 }
 
+/// A store that wraps a file may start to encrypt what it passes on.
+#[test]
+fn an_old_state_is_refused_even_if_what_replaces_it_is_no_key() {
+    let (_directory, path, _) = two_paths();
+    let mut key = from_seed(LMS, file_store(&path)).unwrap();
+    let backup = fs::read(&path).unwrap();
+    key.sign(b"m").unwrap();
+    fs::write(&path, &backup).unwrap();
+    assert_copied(file_store(&path).update(|_| Ok(b"wrapped".to_vec().into())));
+    assert_eq!(fs::read(&path).unwrap(), backup);
+}
+
 #[test]
 fn a_used_seed_makes_no_key_of_any_height() {
     let (_directory, path, other) = two_paths();

@@ -97,9 +97,10 @@ impl<'a> Guards<'a> {
         new: &[u8],
         confirm: impl FnOnce(&mut History, &Range<Index>) -> Result<(), Refusal>,
     ) -> Result<(), Error> {
-        let Some(outline) = Outline::of(new)? else { return file.replace(new) };
+        let outline = Outline::of(new)?;
         let (mut history, record_file) = self.open_history(Record::lock)?;
-        confirm(&mut history, &outline.indices)?;
+        confirm(&mut history, &outline.as_ref().unwrap_or(&self.outline).indices)?;
+        let Some(outline) = outline else { return file.replace(new) };
         // The key comes first. Otherwise a kill between the two writes would make it look restored.
         file.replace(&outline.bind_if_unbound(new, self.expected)?)?;
         history.note_write(self.expected.branch, &self.outline.indices, &outline.indices);

@@ -31,12 +31,12 @@ impl Outline {
         secret::wiping(|| {
             let Some(start) = prefix::peek(contents, PEEK_LEN)? else { return Ok(None) };
             let (binding, key) = Binding::split_off(&start.binary)?;
-            Ok(FirstFields::read(key, start.kind, None).ok().map(|front| Self {
+            Ok(FirstFields::read(key, start.kind, None).ok().map(|fields| Self {
                 kind: start.kind,
                 binding,
-                algorithm: front.algorithm,
-                public: front.verifying_key(),
-                indices: front.indices,
+                algorithm: fields.algorithm,
+                public: fields.verifying_key(),
+                indices: fields.indices,
             }))
         })
     }

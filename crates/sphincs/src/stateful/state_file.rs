@@ -118,18 +118,18 @@ impl State {
     }
 
     fn read(binary: &[u8], kind: KeyKind, known: Known) -> Result<Self, Error> {
-        let front = FirstFields::read(binary, kind, known.algorithm)?;
-        let FirstFields { algorithm, root, indices: Range { start: index, end }, .. } = front;
+        let fields = FirstFields::read(binary, kind, known.algorithm)?;
+        let FirstFields { algorithm, root, indices: Range { start: index, end }, .. } = fields;
         let sizes = algorithm.stateful()?.sizes();
-        let roots_len = if front.has_end { 32 * sizes.signed_roots.len() } else { 0 };
+        let roots_len = if fields.has_end { 32 * sizes.signed_roots.len() } else { 0 };
         let len = roots_len + 32 * sizes.cache_len;
         // Nobody is asked for the passphrase of a file that is not whole.
-        if front.rest.len() < len + 32 {
+        if fields.rest.len() < len + 32 {
             return Err(cut_short());
         }
-        let seed = front.plain_seed(known)?;
-        let absent_seed = if front.is_encrypted { &seed[..] } else { &[] };
-        let (checked, after) = own::read_checked(binary, absent_seed, front.rest, len)?;
+        let seed = fields.plain_seed(known)?;
+        let absent_seed = if fields.is_encrypted { &seed[..] } else { &[] };
+        let (checked, after) = own::read_checked(binary, absent_seed, fields.rest, len)?;
         let is_in_range = index <= end && end <= end_of(algorithm);
         if !after.is_empty() || !is_in_range || seed.len() != algorithm.seed_len() {
             return Err(Error::damaged("its length or its index is out of range"));
@@ -139,7 +139,7 @@ impl State {
         let mut shared_roots = roots.as_chunks().0.to_vec();
         shared_roots.resize(sizes.signed_roots.len(), Node::default());
         let current = KeyAtIndex { seed, root, index, cache: cache.to_vec() };
-        let sealed = front.is_encrypted.then(|| front.seed.to_vec());
+        let sealed = fields.is_encrypted.then(|| fields.seed.to_vec());
         Ok(Self { algorithm, current, end, shared_roots, sealed, leaves: None, is_copy: false })
     }
 
@@ -159,13 +159,13 @@ impl State {
             let KeyAtIndex { seed, root, index, cache } = &self.current;
             let sealed_len = self.sealed.as_ref().map_or(0, |sealed| sealed.len() as u16);
             let sealed_len = &sealed_len.to_be_bytes()[..];
-            let (kind, front, absent_seed) = match &self.sealed {
+            let (kind, fields, absent_seed) = match &self.sealed {
                 None => (KeyKind::Stateful, [&[], &seed[..]], &[][..]),
                 Some(sealed) => (KeyKind::EncryptedStateful, [sealed_len, sealed], &seed[..]),
             };
             let range = [*index, self.end].map(Index::to_be_bytes);
             let shared_roots = self.shared_roots.as_flattened();
-            let parts = [front[0], front[1], root, range.as_flattened(), shared_roots, cache];
+            let parts = [fields[0], fields[1], root, range.as_flattened(), shared_roots, cache];
             let header = Header { version: WITH_END, kind, algorithm: self.algorithm };
             header.write(absent_seed, &parts, &[])
         })

@@ -36,8 +36,7 @@ impl Job<'_> {
     fn names(&self, list: &PathBuf, signature: &PathBuf) -> Result<BTreeSet<Name>> {
         let outputs =
             Inputs::new([list, signature].into_iter().filter(|path| !streams::is_standard(path)));
-        let secrets = [&self.args.key].into_iter().chain(&self.args.passphrase.file);
-        let secrets = Inputs::new(secrets);
+        let secrets = Inputs::new([&self.args.key].into_iter().chain(&self.args.passphrase.file));
         let mut names = BTreeSet::new();
         let mut len = 0;
         for root in self.files {

@@ -100,7 +100,7 @@ fn agree(name: &str, results: impl Fn(Cpu) -> Results) {
 
 #[test]
 fn sphincs_256_primitives_conform_and_agree_with_and_without_masks() {
-    let masks = &nodes(32, 0);
+    let masks = &nodes(32, 0).try_into().unwrap();
     for (name, primitive) in PRIMITIVES {
         agree(name, |cpu| {
             let hash = &primitive(cpu);

@@ -156,3 +156,32 @@ fn a_stateful_key_leaves_no_seed() {
         wiped(secret, || StatefulKey::adopt(store(), 2, runtime).unwrap());
     }
 }
+
+#[test]
+fn a_second_pass_that_is_given_up_leaves_no_randomizer() {
+    use sphincs_core::TreeCache;
+    use sphincs_core::slh_dsa::{Context, Params, SecretKey, SlhDsa};
+    use sphincs_hashes::slh_dsa::Shake;
+
+    let owned = crate::support::key("slh-dsa-shake-128f");
+    let signature = owned.sign_with(b"m", &Options::default().deterministic()).unwrap();
+    let randomizer = &signature.as_bytes()[..16];
+    let raw = owned.to_bytes();
+    let key = SecretKey::new(&Params::FAST_128, &raw[..48]).unwrap();
+    let hash = Shake::new(key.pk_seed()).unwrap();
+    let scheme = SlhDsa::new(&Params::FAST_128, &hash).unwrap();
+    let signer = scheme.signer(key).unwrap();
+    let mut first = signer.signing(TreeCache::of_root(&[0; 32]), Context::EMPTY, None).first_pass();
+    first.update(b"m");
+
+    // Clearing drops the pass where it lies, and keeps the memory.
+    let mut place = vec![first.finish()];
+    let mut memory = vec![0; size_of_val(&place[0])];
+    let mut holds_it = |address: usize| {
+        File::open("/proc/self/mem").unwrap().read_exact_at(&mut memory, address as u64).unwrap();
+        holds(&memory, randomizer)
+    };
+    assert!(holds_it(place.as_ptr().addr()));
+    place.clear();
+    assert!(!holds_it(place.as_ptr().addr()));
+}

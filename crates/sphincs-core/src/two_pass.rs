@@ -4,6 +4,8 @@
 //! in time forge. So the second pass derives the randomizer again from the very bytes that it
 //! digests, and the two must agree.
 
+use core::hint::black_box;
+
 use crate::error::Error;
 use crate::flow::{Digesting, Workers};
 use crate::hash::MessageHash;
@@ -21,7 +23,7 @@ pub trait Steps: Sized {
     /// What else goes into a signature.
     type Options<'a>: Copy;
     /// What a signature starts with: the randomizer, and anything derived with it.
-    type Header: PartialEq;
+    type Header: AsRef<[u8]> + AsMut<[u8]>;
     type PrfMsg: MessageHash;
     type HMsg: MessageHash;
     type Digest;
@@ -47,6 +49,17 @@ pub trait Steps: Sized {
     ) -> Result<(), Error>;
 }
 
+/// Bytes that are wiped when they are dropped. A header comes from the secret key, and stays secret
+/// if no signature is released. (`Zeroizing` would cost a device kilobytes of flash.)
+pub(crate) struct Wiped<B: AsMut<[u8]>>(pub(crate) B);
+
+impl<B: AsMut<[u8]>> Drop for Wiped<B> {
+    fn drop(&mut self) {
+        self.0.as_mut().fill(0);
+        zeroize::optimization_barrier(self.0.as_mut());
+    }
+}
+
 /// A signature that waits for its message.
 pub struct Signing<'a, S: TwoPass> {
     pub(crate) signer: &'a S,
@@ -64,8 +77,8 @@ impl<'a, S: TwoPass> Signing<'a, S> {
     pub fn prepare(self, message: &[u8]) -> Prepared<'a, S> {
         let mut prf_msg = self.signer.prf_msg(self.options);
         prf_msg.update(message);
-        let header = self.signer.header(prf_msg);
-        let digest = self.signer.h_msg(self.top, self.options, &header).finish_with(message);
+        let header = Wiped(self.signer.header(prf_msg));
+        let digest = self.signer.h_msg(self.top, self.options, &header.0).finish_with(message);
         Prepared { signer: self.signer, top: self.top, header, digest }
     }
 
@@ -90,8 +103,8 @@ impl<'a, S: TwoPass> FirstPass<'a, S> {
     /// Ends the message, which must now be given again.
     pub fn finish(self) -> SecondPass<'a, S> {
         let Signing { signer, top, options } = self.signing;
-        let header = signer.header(self.prf_msg);
-        let h_msg = signer.h_msg(top, options, &header);
+        let header = Wiped(signer.header(self.prf_msg));
+        let h_msg = signer.h_msg(top, options, &header.0);
         SecondPass { again: self.signing.first_pass(), header, h_msg }
     }
 }
@@ -99,7 +112,7 @@ impl<'a, S: TwoPass> FirstPass<'a, S> {
 /// The second pass over a message.
 pub struct SecondPass<'a, S: TwoPass> {
     again: FirstPass<'a, S>,
-    header: S::Header,
+    header: Wiped<S::Header>,
     h_msg: Digesting<S::HMsg, S::Digest>,
 }
 
@@ -130,7 +143,10 @@ impl<'a, S: TwoPass> SecondPass<'a, S> {
     /// between them could in time forge.
     pub fn finish(self) -> Result<Prepared<'a, S>, Error> {
         let Signing { signer, top, .. } = self.again.signing;
-        if signer.header(self.again.prf_msg) != self.header {
+        let again = Wiped(signer.header(self.again.prf_msg));
+        // Stopping at the first difference would show how near two messages came to a collision.
+        let pairs = again.0.as_ref().iter().zip(self.header.0.as_ref());
+        if black_box(pairs.fold(0, |difference, (a, b)| difference | (a ^ b))) != 0 {
             return Err(Error::MessageChanged);
         }
         Ok(Prepared { signer, top, header: self.header, digest: self.h_msg.finish() })
@@ -141,7 +157,7 @@ impl<'a, S: TwoPass> SecondPass<'a, S> {
 pub struct Prepared<'a, S: TwoPass> {
     signer: &'a S,
     top: TreeCache<'a>,
-    header: S::Header,
+    header: Wiped<S::Header>,
     digest: S::Digest,
 }
 
@@ -159,6 +175,6 @@ impl<S: TwoPass> Prepared<'_, S> {
         store: Option<&mut dyn TreeStore>,
         workers: &mut dyn Workers<S>,
     ) -> Result<(), Error> {
-        self.signer.sign_digest(self.top, &self.header, &self.digest, store, workers)
+        self.signer.sign_digest(self.top, &self.header.0, &self.digest, store, workers)
     }
 }

@@ -23,7 +23,7 @@ impl<'a> Signature<'a> {
     pub const SCRATCH: usize = 265 + 9;
 
     /// Views `bytes` if their form fits `key`, and hashes nothing. Lower levels may have any
-    /// parameters.
+    /// height and width, but must have the key's hash function, as NIST SP 800-208 asks.
     pub fn new(key: &PublicKey<'a>, bytes: &'a [u8]) -> Result<Self, Error> {
         Self::parse(key, bytes).map_err(Error::Malformed)
     }
@@ -38,6 +38,9 @@ impl<'a> Signature<'a> {
         let mut parts = [top; _];
         for level in 1..count {
             let (key, after_key) = TreeKey::split(rest)?;
+            if key.level.function() != top.level().function() {
+                return Err("a lower level has another hash function than its key");
+            }
             parts[level - 1].lower_key = Some(&rest[..key.level.key_len()]);
             (parts[level], rest) = Part::split(key, after_key)?;
         }
@@ -49,7 +52,7 @@ impl<'a> Signature<'a> {
         &self.parts[..self.count]
     }
 
-    /// The levels that it claims, unless they differ in their function.
+    /// The levels that it claims.
     pub fn params(&self) -> Option<Params> {
         Params::new(&self.parts.map(|part| part.level())[..self.count])
     }

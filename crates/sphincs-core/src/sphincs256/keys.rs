@@ -24,8 +24,8 @@ impl<'a> SecretKey<'a> {
     }
 
     #[inline]
-    pub(super) fn masks(&self) -> &'a [Node] {
-        &self.0.as_chunks().0[1..=MASKS]
+    pub(super) fn masks(&self) -> &'a [Node; MASKS] {
+        &self.0.as_chunks().0[1..].as_chunks().0[0]
     }
 
     #[inline]
@@ -43,7 +43,7 @@ impl<'a> SecretKey<'a> {
 /// A view of a public key: the masks and the root.
 #[derive(Clone, Copy, Debug)]
 pub struct PublicKey<'a> {
-    pub(super) masks: &'a [Node],
+    pub(super) masks: &'a [Node; MASKS],
     pub(super) root: &'a Node,
 }
 
@@ -57,7 +57,7 @@ impl<'a> PublicKey<'a> {
     #[inline]
     pub fn new(bytes: &'a [u8; PublicKey::LEN]) -> Self {
         let nodes = bytes.as_chunks().0;
-        Self { masks: &nodes[..MASKS], root: &nodes[MASKS] }
+        Self { masks: &nodes.as_chunks().0[0], root: &nodes[MASKS] }
     }
 
     /// The key's bytes, in pieces.

@@ -1,18 +1,25 @@
 use core::ops::Range;
 use core::slice;
 
+use super::keys::MASKS;
 use crate::hash::{Address, Addresses, Kind, Node, Schedule, ShortHash, of_call, xor_into};
 
 /// A primitive under SPHINCS-256's masks.
 ///
 /// A chain takes the mask of its step, and a tree two for each level. Trees of Winternitz keys go
-/// on where the L-tree's seven levels stop. A call that needs more masks than there are gives a wrong
-/// result, or panics. A run of chains must not mix the [`seeds`](Addresses::seeds) of several keys.
+/// on where the L-tree's seven levels stop. A run of chains must not mix the
+/// [`seeds`](Addresses::seeds) of several keys.
+///
+/// A device's verifier must hold no panic, so no call checks for too few masks. The type rules them out:
+///
+/// ```compile_fail
+/// sphincs_core::sphincs256::Masked { hash: &(), masks: &[[0; 32]; 31] };
+/// ```
 pub struct Masked<'a, H: ?Sized> {
     /// The bare `F` and `H`.
     pub hash: &'a H,
-    /// The masks.
-    pub masks: &'a [Node],
+    /// All the masks of a key, which are enough for every call of the scheme.
+    pub masks: &'a [Node; MASKS],
 }
 
 /// The left and the right mask for the call of `H` at `at`.

@@ -1,6 +1,6 @@
 use core::array;
 
-use super::keys::{MASKS, PublicKey};
+use super::keys::PublicKey;
 use super::masked::Masked;
 use crate::error::Error;
 use crate::flow::{Digesting, Slice, Source};
@@ -172,7 +172,7 @@ impl<'a, H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Sphincs
         mut verdict: impl FnMut(Result<(), Error>),
     ) -> Result<(), Error> {
         let Some(first) = claims.first() else { return Ok(()) };
-        let masks = first.seed.filter(|masks| masks.len() == MASKS).ok_or(Error::WrongLength)?;
+        let masks = first.seed.and_then(|masks| masks.try_into().ok()).ok_or(Error::WrongLength)?;
         claim::verify_all(
             &hypertree(&Masked { hash: self.hash, masks }),
             claims,

@@ -12,7 +12,7 @@ use crate::parts::ltree::LTree;
 use crate::parts::secret_trees::{self, Route, Secrets};
 use crate::parts::tree_cache::TreeCache;
 use crate::parts::tree_store::TreeStore;
-use crate::two_pass::{Signing, Steps};
+use crate::two_pass::{Signing, Steps, Wiped};
 
 /// The scheme with a secret key.
 pub struct Signer<'a, H: ?Sized, L: ?Sized> {
@@ -55,8 +55,9 @@ impl<H: ShortHash<Node = Node> + ?Sized, L: Sphincs256Hash + ?Sized> Steps for S
     }
 
     fn header(&self, prf_msg: L::LongHash) -> Header {
-        let mut random = [0; 64];
-        prf_msg.finish(&mut random);
+        let mut wiped = Wiped([0; 64]);
+        let random = &mut wiped.0;
+        prf_msg.finish(random);
         let mut header: Header = [0; _];
         header[..32].copy_from_slice(&random[16..48]);
         header[32..].copy_from_slice(&random[..8]);

@@ -63,7 +63,7 @@ pub fn key_file(bytes: &[u8]) {
     }
     if let Ok(keys) = VerifyingKey::all_from_pem(bytes) {
         assert!(keys.contains(&VerifyingKey::from_pem(bytes).unwrap()));
-        assert_eq!(keys.len(), KeyKind::all_of(bytes).unwrap().len());
+        assert!(keys.len() <= KeyKind::all_of(bytes).unwrap().len());
     }
     if let Ok(key) = SigningKey::decode(bytes, Some(PASSPHRASE), &Runtime::default()) {
         if let Ok(plain) = key.replace_in(bytes, None) {

@@ -1,9 +1,9 @@
 //! NIST's ACVP cases for SLH-DSA, from the folder that `SPHINCS_ACVP` names.
 
 use serde_json::Value;
-use sphincs::{Algorithm, Options, SigningKey, VerifyingKey, hidden};
+use sphincs::{Algorithm, Options, Prehash, SigningKey, VerifyingKey, hidden};
 
-use crate::support::{all_cores, bytes, section, sha256};
+use crate::support::{all_cores, bytes, section, sha256, sign_prehashed};
 
 fn cases(file: &str) -> impl Iterator<Item = (Algorithm, Value)> {
     let folder = std::env::var("SPHINCS_ACVP")
@@ -12,13 +12,15 @@ fn cases(file: &str) -> impl Iterator<Item = (Algorithm, Value)> {
     cases.map(|case| (case["parameterSet"].as_str().unwrap().parse().unwrap(), case))
 }
 
+fn prehash(case: &Value) -> Option<Prehash> {
+    case["hashAlg"].as_str().map(|name| name.parse().unwrap())
+}
+
 fn options<'a>(case: &Value, context: &'a [u8]) -> Options<'a> {
     let options = Options::default().context(context).deterministic();
     match case["interface"].as_str().unwrap() {
         "pure" => options,
-        "preHash" => {
-            hidden::any_prehash(options.prehash(case["hashAlg"].as_str().unwrap().parse().unwrap()))
-        }
+        "preHash" => options.prehash(prehash(case).unwrap()),
         _ => hidden::internal_interface(options),
     }
 }
@@ -44,7 +46,12 @@ fn each_signature_is_nists() {
         let options = options(&case, &context);
         let options =
             if opt_rand.is_empty() { options } else { hidden::randomness(options, &opt_rand) };
-        let signature = key.sign_with(&bytes(&case, "message"), &options).unwrap();
+        let message = &bytes(&case, "message");
+        let signature = match prehash(&case) {
+            Some(hash) => sign_prehashed(&key, message, &context, hash, options),
+            None => key.sign_with(message, &options).unwrap(),
+        };
+        key.verifying_key().verify_with(message, &signature, &options).unwrap();
         assert_eq!(case["signatureSha256"], sha256(signature), "{}", case["tcId"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
-use sphincs::{Options, Runtime, Signature, SigningKey, VerifyingKey, hidden};
+use sphincs::{Options, Prehash, Runtime, Signature, SigningKey, VerifyingKey, hidden};
 use sphincs_hashes::{Cpu, Primitive};
 
 /// A hex field; empty if it is absent.
@@ -41,15 +41,56 @@ pub fn check_vector(case: &Value, runtime: &Runtime) {
         SigningKey::from_seed(name(case).parse().unwrap(), &bytes(case, "seed"), runtime).unwrap();
     let context = bytes(case, "context");
     let opt_rand = bytes(case, "opt_rand");
-    let mut options = hidden::any_prehash(Options::default().context(&context).deterministic());
+    let message = &bytes(case, "message");
+    let mut options = Options::default().context(&context).deterministic();
     if !opt_rand.is_empty() {
         options = hidden::randomness(options, &opt_rand);
     }
-    if let Some(hash) = case["prehash"].as_str() {
-        options = options.prehash(hash.parse().unwrap());
-    }
-    let signature = key.sign_with(&bytes(case, "message"), &options).unwrap();
+    let signature = match case["prehash"].as_str().map(|hash| hash.parse().unwrap()) {
+        Some(hash) => {
+            options = options.prehash(hash);
+            sign_prehashed(&key, message, &context, hash, options)
+        }
+        None => key.sign_with(message, &options).unwrap(),
+    };
     assert_matches(case, &key.verifying_key(), &signature, &options);
+}
+
+/// Every pre-hash, in the order of NIST's object identifiers.
+pub const PREHASHES: [&str; 12] = [
+    "sha2-256",
+    "sha2-384",
+    "sha2-512",
+    "sha2-224",
+    "sha2-512/224",
+    "sha2-512/256",
+    "sha3-224",
+    "sha3-256",
+    "sha3-384",
+    "sha3-512",
+    "shake-128",
+    "shake-256",
+];
+
+/// Signs with `options`, which name `context` and `hash`. Where the library refuses so short a digest,
+/// this does what another signer would, by algorithm 23 of FIPS 205.
+pub fn sign_prehashed(
+    key: &SigningKey,
+    message: &[u8],
+    context: &[u8],
+    hash: Prehash,
+    options: Options,
+) -> Signature {
+    let digest = hash.digest(message).unwrap();
+    let signed = key.sign_with(message, &options);
+    if digest.len() >= key.verifying_key().as_bytes().len() {
+        return signed.unwrap();
+    }
+    assert!(signed.unwrap_err().to_string().contains("too short"));
+    let arc = 1 + PREHASHES.iter().position(|name| *name == hash.to_string()).unwrap() as u8;
+    let identifier = [6, 9, 0x60, 0x86, 0x48, 1, 0x65, 3, 4, 2, arc];
+    let encoded = [&[1, context.len() as u8], context, &identifier, &digest].concat();
+    key.sign_with(&encoded, &hidden::internal_interface(options)).unwrap()
 }
 
 /// Likewise for an entry with an `index`.

@@ -105,7 +105,7 @@ fn what_is_public_goes_through_serde_as_text() {
     assert_eq!(serde_json::from_value::<(_, _, _, _)>(text).ok(), Some(values));
 
     assert_eq!("AP\r\n8=\n".parse::<Signature>().unwrap().as_bytes(), b"\0\xff");
-    assert_says!("AP8".parse::<Signature>(), "not base64");
+    assert_says!("AP*".parse::<Signature>(), "not base64");
 }
 
 #[test]
@@ -115,4 +115,24 @@ fn a_secret_in_the_wrong_field_is_not_repeated() {
     assert_eq!(as_key.to_string(), "this is a secret key, and the public one is needed");
     let as_name = serde_json::from_value::<Algorithm>(secret).unwrap_err();
     assert_eq!(as_name.to_string(), "unknown algorithm");
+}
+
+#[test]
+fn a_failed_verification_through_the_trait_exposes_no_source() {
+    use std::error::Error;
+
+    let key = key("slh-dsa-sha2-128f");
+    for signature in [sphincs::Signer::sign(&key, b"other"), vec![0; 5].into()] {
+        let error = sphincs::Verifier::verify(&key.verifying_key(), b"m", &signature).unwrap_err();
+        assert!(error.source().is_none());
+    }
+}
+
+#[test]
+fn a_signature_parses_from_either_alphabet_with_or_without_padding() {
+    let signature = Signature::from(vec![0xfb, 0xff, 0xfe, 0xff]);
+    for text in ["+//+/w==", "+//+/w", "-__-_w==", "-__-\r\n_w\n"] {
+        assert_eq!(text.parse::<Signature>().unwrap(), signature, "{text}");
+    }
+    assert!("+__-/w".parse::<Signature>().is_err());
 }

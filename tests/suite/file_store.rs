@@ -204,3 +204,51 @@ fn no_signer_waits_for_another_ones_reader() {
         assert_eq!(used(&path), 2);
     }
 }
+
+#[test]
+fn a_binary_key_signs_on_wherever_its_journal_was_cut_off() {
+    let key = crate::support::binary(frozen("lms.key"));
+    let copy = Vec::from_iter(key.iter().map(|byte| !byte));
+    for remnant in
+        [vec![0], vec![0; key.len() + 70], copy[..5].to_vec(), [copy, vec![0; 9]].concat()]
+    {
+        let (_directory, path) = key_with(&[&key[..], &remnant].concat());
+        let left = open(&path).remaining();
+        let signature = open(&path).sign(b"m").unwrap();
+        assert!(is_valid(&open(&path).verifying_key(), b"m", signature.as_bytes()));
+        assert_eq!(open(&path).remaining(), left - 1);
+        assert_eq!(fs::read(&path).unwrap().len(), 48 + key.len());
+    }
+    let (_directory, path) = key_with(&[&key[..], b"\n"].concat());
+    assert_says!(StatefulKey::open(file_store(&path), &Runtime::default()), "its length");
+}
+
+#[test]
+fn only_whoever_opened_the_present_passphrase_can_change_it() {
+    let (_directory, path) = new_key();
+    let runtime = &Runtime::default();
+    let with = |passphrase| StatefulKey::open_encrypted(file_store(&path), passphrase, runtime);
+    let mut first = open(&path);
+    first.set_passphrase(Some(b"one")).unwrap();
+    let mut second = with(b"one").unwrap();
+    first.set_passphrase(Some(b"two")).unwrap();
+    second.sign(b"m").unwrap();
+    for passphrase in [Some(&b"three"[..]), None] {
+        assert_says!(second.set_passphrase(passphrase), "changed meanwhile");
+    }
+    assert_says!(with(b"one"), "passphrase is wrong");
+    with(b"two").unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_key_that_loses_its_passphrase_becomes_private() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let (_directory, path) = key_with(&frozen("lms.encrypted.key"));
+    fs::set_permissions(&path, fs::Permissions::from_mode(0o664)).unwrap();
+    let passphrase = sphincs_tests::PASSPHRASE;
+    let opened = StatefulKey::open_encrypted(file_store(&path), passphrase, &Runtime::default());
+    opened.unwrap().set_passphrase(None).unwrap();
+    assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
+}

@@ -5,7 +5,9 @@ use pkcs8::pkcs5::pbes2::{EncryptionScheme, Kdf, Parameters, Pbkdf2Params};
 use sphincs::{ErrorKind, KeyKind, Runtime, Signer, SigningKey, StatefulKey, VerifyingKey};
 use sphincs_tests::{Memory, PASSPHRASE, frozen};
 
-use crate::support::{as_people_save, assert_says, binary, bytes, is_valid, key, name, vectors};
+use crate::support::{
+    as_people_save, assert_says, binary, bytes, file_store, is_valid, key, name, refusal, vectors,
+};
 
 const FORMATS: [&str; 4] =
     ["slh-dsa-sha2-128f", "sphincs-plus-haraka-128f-simple", "sphincs-256-haraka", "gravity-s"];
@@ -261,4 +263,66 @@ fn a_keyring_gives_every_key_or_says_which_is_wrong() {
     );
     assert_says!(read(ring + &key(FORMATS[0]).to_pem()), "key 5 of the file: this is a secret key");
     assert_says!(read(String::new()), "empty");
+}
+
+#[test]
+fn a_sound_file_is_never_called_damaged() {
+    let runtime = &Runtime::default();
+    let text = |name| String::from_utf8(frozen(name)).unwrap();
+    let encrypted = &frozen("slh-dsa.encrypted.key");
+    let with_type = |name, offset_from_end, value| {
+        let mut der = binary(frozen(name));
+        let offset = der.len() - offset_from_end;
+        der[offset] = value;
+        VerifyingKey::from_der(&der).map(drop)
+    };
+    let stale = |new: &str| {
+        let directory = tempfile::tempdir().unwrap();
+        let path = &directory.path().join("key");
+        std::fs::write(path, frozen("lms.encrypted.key")).unwrap();
+        let mut key = StatefulKey::open_encrypted(file_store(path), PASSPHRASE, runtime)?;
+        key.sign(b"m").unwrap();
+        std::fs::write(path, frozen(new)).unwrap();
+        std::fs::remove_dir_all(path.with_file_name("record")).unwrap();
+        key.sign(b"m").map(drop)
+    };
+    let shake = "slh-dsa-shake-128f".parse().unwrap();
+    let lms_len = VerifyingKey::from_pem(frozen("lms.key.pub")).unwrap().as_bytes().len();
+    for (result, words) in [
+        (SigningKey::decode(encrypted, Some(b"wrong"), runtime).map(drop), "passphrase is wrong"),
+        (
+            SigningKey::from_bytes(shake, &key(FORMATS[0]).to_bytes(), runtime).map(drop),
+            "not a secret key of",
+        ),
+        (
+            text("slh-dsa.encrypted.key").replace("ENCRYPTED ", "").parse::<SigningKey>().map(drop),
+            "labelled",
+        ),
+        (
+            text("slh-dsa.cert.pem")
+                .replace("CERTIFICATE", "PUBLIC KEY")
+                .parse::<VerifyingKey>()
+                .map(drop),
+            "labelled",
+        ),
+        (
+            text("gravity.key.pub").replace("PUBLIC", "SECRET").parse::<SigningKey>().map(drop),
+            "label of another",
+        ),
+        (
+            text("slh-dsa.key.pub")
+                .replacen("\n", "\nComment: ours\n", 1)
+                .parse::<VerifyingKey>()
+                .map(drop),
+            "not base64",
+        ),
+        // Sets that a later standard may add.
+        (with_type("lms.key.pub", lms_len - 7, 99), "unknown"),
+        (with_type("xmss-mt.spki.pem", 65, 99), "that we know"),
+        (stale("hss.encrypted.key"), "replaced by another"),
+        (stale("lms.encrypted.key"), "gone backwards"),
+    ] {
+        let said = refusal(result);
+        assert!(said.contains(words) && !said.contains("damaged"), "{said}");
+    }
 }

@@ -80,19 +80,15 @@ fn a_public_key_is_named_by_its_top_level_and_equals_its_secret_keys() {
 }
 
 #[test]
-fn lower_levels_may_be_anything() {
+fn lower_levels_may_have_any_height_and_width() {
     let mut all = Vec::new();
-    for lower in ["sha256-n24-h5-w8", "sha256-n32-h5-w1", "shake-n32-h5-w2", "shake-n24-h10-w2"] {
-        let (lower_key, lower_signature) = signed(&format!("lms-{lower}"), b"m");
-        let lower_key = &lower_key.as_bytes()[4..];
-        let (top, top_signature) = signed("lms-sha256-n24-h5-w4", lower_key);
-        let key = [&[0, 0, 0, 2], &top.as_bytes()[4..]].concat();
+    for lower in ["h5-w8", "h5-w1", "h5-w2", "h10-w2"] {
+        let (key, signature) = stacked("lms-sha256-n24-h5-w4", &format!("lms-sha256-n24-{lower}"));
         let key =
             VerifyingKey::from_bytes("hss-sha256-n24-h5-w4-l2".parse().unwrap(), &key).unwrap();
-        let signature =
-            [&[0, 0, 0, 1], &top_signature[4..], lower_key, &lower_signature[4..]].concat();
-        assert!(is_valid(&key, b"m", &signature) && !is_valid(&key, b"n", &signature), "{lower}");
-        all.push((key, Signature::from(signature)));
+        let verdicts = [b"m", b"n"].map(|message| is_valid(&key, message, signature.as_bytes()));
+        assert_eq!(verdicts, [true, false], "{lower}");
+        all.push((key, signature));
     }
     let signed =
         all.iter().flat_map(|(key, signature)| [b"m", b"n"].map(|m| (key, &m[..], signature)));
@@ -196,5 +192,56 @@ fn any_valid_name_parses_and_no_other() {
         &format!("{longest}-h5-w8"),
     ] {
         assert_says!(name.parse::<Algorithm>(), "LMS is named like");
+    }
+}
+
+/// The raw key and a signature of `m`, of HSS whose two levels are those of these LMS sets.
+fn stacked(top: &str, lower: &str) -> (Vec<u8>, Signature) {
+    let (lower_key, lower_signature) = signed(lower, b"m");
+    let lower_key = &lower_key.as_bytes()[4..];
+    let (key, signature) = signed(top, lower_key);
+    let signature = [&[0, 0, 0, 1], &signature[4..], lower_key, &lower_signature[4..]].concat();
+    ([&[0, 0, 0, 2], &key.as_bytes()[4..]].concat(), signature.into())
+}
+
+/// The verdict that every way to check a `signature` of `m` must give.
+fn verdict(name: &str, key: &[u8], signature: &Signature) -> Result<(), sphincs::Error> {
+    let key = VerifyingKey::from_bytes(name.parse().unwrap(), key).unwrap();
+    let options = &Options::default();
+    let verdict = key.verify_with(b"m", signature, options);
+    assert_eq!(key.verify_many(&[(b"m", signature)], options)[0].is_ok(), verdict.is_ok());
+    assert_eq!(key.inspect(signature).is_ok(), verdict.is_ok());
+    verdict
+}
+
+#[test]
+fn a_key_that_is_named_with_every_level_takes_no_other_levels() {
+    let (key, signature) = &stacked("lms-sha256-n32-h5-w4", "lms-sha256-n32-h5-w2");
+    verdict("hss-sha256-n32-h5-w4-l2", key, signature).unwrap();
+    verdict("hss-sha256-n32-h5-w4-h5-w2", key, signature).unwrap();
+    assert_says!(
+        verdict("hss-sha256-n32-h5-w4-h10-w8", key, signature),
+        "a signature of hss-sha256-n32-h5-w4-h5-w2, not of hss-sha256-n32-h5-w4-h10-w8"
+    );
+    // These two sets have signatures of one length.
+    let (key, signature) = signed("hss-sha256-n24-h5-w4-h5-w4-h5-w2", b"m");
+    let swapped = "hss-sha256-n24-h5-w4-h5-w2-h5-w4";
+    assert_says!(verdict(swapped, key.as_bytes(), &signature.into()), "not of");
+}
+
+#[test]
+fn levels_of_different_hashes_are_refused_as_on_a_device() {
+    for lower in ["lms-shake-n32-h5-w4", "lms-sha256-n24-h5-w2", "lms-sha256-n32-h5-w2"] {
+        let (key, signature) = &stacked("lms-sha256-n32-h5-w4", lower);
+        let message = |absorb: sphincs::stream::Absorb| {
+            absorb(b"m");
+            Ok(())
+        };
+        let source = |offset: usize, buffer: &mut [u8]| {
+            signature.as_bytes().get(offset..).unwrap_or_default().read(buffer)
+        };
+        let on_device = sphincs::stream::Lms::SHA256_N32.verify_at(key, message, source);
+        let on_host = verdict("hss-sha256-n32-h5-w4-l2", key, signature);
+        assert_eq!([on_device.is_ok(), on_host.is_ok()], [lower.contains("sha256-n32"); 2]);
     }
 }

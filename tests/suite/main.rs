@@ -21,6 +21,7 @@ mod hash_slh_dsa;
 mod imports;
 mod interop;
 mod key_files;
+mod keyrings;
 mod limited_sets;
 mod lms;
 mod manifests;

@@ -1,6 +1,6 @@
 //! The format of lists of files. The command's tests hold it against `sha256sum` itself.
 
-use sphincs::manifest::{Manifest, Name};
+use sphincs::manifest::{Manifest, Name, View};
 use sphincs::{Algorithm, Prehash};
 use sphincs_tests::{MESSAGE, frozen, frozen_public_key};
 
@@ -23,6 +23,12 @@ fn every_way_to_write_a_line_reads_the_same() {
         clean.replace("ab", "AB"),
         format!("\u{feff}# release 2\n\n  {clean}\r\n{clean}"),
         format!("SHA256 (a/b (1).txt) = {digest}\r\n"),
+        format!("SHA256(a/b (1).txt)= {digest}\n"),
+        format!("SHA2-256(a/b (1).txt)= {digest}\n"),
+        format!("SHA256 (a/b (1).txt) = {}q6s=\n", "q6ur".repeat(10)),
+        clean.replace("  ", " "),
+        clean.replace("  ", "\t"),
+        format!("  # indented\n{}", clean.replace("  ", "\t*")),
     ] {
         assert_eq!(
             Manifest::parse(list.as_bytes()).unwrap().to_bytes(),
@@ -88,4 +94,14 @@ fn the_frozen_list_of_sha_512_is_valid_too() {
     assert_eq!(manifest.to_bytes(), list);
     let digest = Prehash::Sha2_512.digest(MESSAGE).unwrap();
     assert_eq!(manifest.get(&name("message")), Some((Prehash::Sha2_512, &digest[..])));
+}
+
+#[test]
+fn a_view_has_each_file_once_and_in_order() {
+    let line = |name: &str| format!("{}  {name}\n", "ab".repeat(32));
+    let list = ["b", "a/z", "./b", "a.z", "c"].map(line).concat();
+    let view = View::parse(list.as_bytes()).unwrap();
+    let names = ["a.z", "a/z", "b", "c"].map(name);
+    assert!(view.entries().map(|entry| entry.name).eq(names.clone()));
+    assert!(names.iter().all(|name| view.contains(name)) && !view.contains(&name("a")));
 }

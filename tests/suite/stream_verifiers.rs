@@ -8,7 +8,10 @@ use sphincs::hidden::State;
 use sphincs::stream::{Absorb, Error, Lms, Sha256Engine, SlhDsa, Xmss};
 use sphincs::{Algorithm, Options, Prehash, Signer};
 
-use crate::support::{SLH_DSA_SETS, all_cores, bytes, key, name, seed, short_reads, vectors};
+use crate::support::{
+    PREHASHES, SLH_DSA_SETS, all_cores, bytes, key, name, seed, short_reads, sign_prehashed,
+    vectors,
+};
 
 type Verdict = Result<(), Error>;
 
@@ -265,13 +268,16 @@ fn the_draft_sets_verify_and_make_no_key() {
 }
 
 #[test]
-fn a_digest_must_have_its_hashs_length_and_be_long_enough_for_the_set() {
+fn a_digest_must_have_its_hashs_length_and_to_sign_be_long_enough_for_the_set() {
     let verify = |hash, len| {
         SlhDsa::SHA2_192S.verify_digest(&[0; 48], b"", hash, &vec![0; len], short_reads(&[], 1))
     };
     assert_eq!(verify(Prehash::Sha2_384, 48), Err(Error::InvalidSignature));
     assert_eq!(verify(Prehash::Sha2_384, 64), Err(Error::WrongLength));
-    assert_eq!(verify(Prehash::Sha2_256, 32), Err(Error::WrongLength));
+    assert_eq!(verify(Prehash::Sha2_256, 32), Err(Error::InvalidSignature));
+    let signer = SlhDsa::SHA2_192F.signer(&[0; 72]).unwrap();
+    let signed = signer.sign_digest(b"", None, Prehash::Sha2_256, &[0; 32], |_| Ok::<_, ()>(()));
+    assert_eq!(signed, Err(Error::WrongLength));
 }
 
 #[test]
@@ -323,4 +329,36 @@ fn a_sources_own_error_comes_back_and_one_that_claims_too_much_is_not_believed()
             assert_eq!(verdict, Err(expected), "after {good_reads}");
         }
     }
+}
+
+/// Checks each of the twelve pre-hashes with each set whose name ends in `size`, by every public way.
+fn assert_every_prehash_verifies(size: char) {
+    let sets = SLH_DSA_SETS.into_iter().zip(Algorithm::all());
+    for (set, algorithm) in sets.filter(|(_, algorithm)| algorithm.to_string().ends_with(size)) {
+        let key = key(&algorithm.to_string());
+        let public = &key.verifying_key();
+        for hash in PREHASHES.map(|name| name.parse().unwrap()) {
+            let options = Options::default().context(b"boot").prehash(hash);
+            let signature = &sign_prehashed(&key, b"message", b"boot", hash, options);
+            let digest = &hash.digest(&b"message"[..]).unwrap();
+            public.verify_with(b"message", signature, &options).unwrap();
+            public.verify_digest(digest, signature, &options).unwrap();
+            let verdicts =
+                public.verify_many(&[(b"message", signature), (b"massage", signature)], &options);
+            assert!(verdicts.iter().map(Result::is_ok).eq([true, false]), "{algorithm}, {hash}");
+            let source = short_reads(signature.as_bytes(), 99);
+            assert_eq!(set.verify_digest(public.as_bytes(), b"boot", hash, digest, source), Ok(()));
+        }
+    }
+}
+
+#[test]
+fn every_prehash_verifies_with_every_fast_set() {
+    assert_every_prehash_verifies('f');
+}
+
+#[test]
+#[ignore = "72 small signatures"]
+fn slow_every_prehash_verifies_with_every_small_set() {
+    assert_every_prehash_verifies('s');
 }

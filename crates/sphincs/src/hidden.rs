@@ -5,21 +5,16 @@ use sphincs_core::Function;
 
 use crate::algorithm::{Algorithm, Scheme};
 use crate::error::Error;
-use crate::keys::{Interface, Options, Randomness, Signature, SigningKey};
+use crate::keys::{Options, Randomness, Signature, SigningKey};
 use crate::runtime::Runtime;
 pub use crate::stateful::state::State;
 use crate::stateful::state_file::Known;
 use crate::stateful::{StatefulKey, Store};
 
-/// FIPS 205's internal interface: the message is signed as it is.
+/// FIPS 205's internal interface: the message is signed as it is, with no context or pre-hash.
 pub fn internal_interface(mut options: Options) -> Options {
-    options.interface = Interface::Internal;
-    options
-}
-
-/// Allows a pre-hash that is too short for the parameter set.
-pub fn any_prehash(mut options: Options) -> Options {
-    options.interface = Interface::Lenient;
+    options.prehash = None;
+    options.is_internal = true;
     options
 }
 

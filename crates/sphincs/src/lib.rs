@@ -59,7 +59,8 @@ with_std! {
     pub use error::{Error, ErrorKind};
     pub use keyfile::KeyKind;
     pub use keys::{
-        Inspected, Options, Signature, Signing, SigningKey, Verifying, VerifyingKey, verify_all,
+        Inspected, Keyring, Options, Signature, Signing, SigningKey, Verifying, VerifyingKey, verify_all,
+        verify_each,
     };
     pub use pkcs8::{self, spki};
     pub use runtime::{Backend, Runtime, Threads};
@@ -68,7 +69,7 @@ with_std! {
     pub use zeroize::Zeroizing;
 }
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-pub use disk::{Record, StagedFile};
+pub use disk::{FileLock, Record, StagedFile, WaitHook, set_wait_hook};
 #[cfg(feature = "gravity")]
 pub use keys::{Batch, SignedBatch};
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]

@@ -1,7 +1,8 @@
 /// The hash of SLH-DSA's pre-hash mode (FIPS 205, section 10.2.2), named as in `sha2-256`.
 ///
-/// Its digest must have at least 32 bytes for the sets with 128 in their names, 48 for those with
-/// 192, and 64 for those with 256.
+/// To sign, its digest must have at least 32 bytes for the sets with 128 in their names, 48 for those
+/// with 192, and 64 for those with 256. Verifying takes any of them, but a signature is no stronger
+/// than its digest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Prehash {
@@ -11,13 +12,13 @@ pub enum Prehash {
     Sha2_384,
     /// SHA-512.
     Sha2_512,
-    /// SHA-224: too short for every parameter set, and here for NIST's test cases.
+    /// SHA-224, which only verifies.
     Sha2_224,
-    /// SHA-512/224: too short for every parameter set, and here for NIST's test cases.
+    /// SHA-512/224, which only verifies.
     Sha2_512_224,
     /// SHA-512/256.
     Sha2_512_256,
-    /// SHA3-224: too short for every parameter set, and here for NIST's test cases.
+    /// SHA3-224, which only verifies.
     Sha3_224,
     /// SHA3-256.
     Sha3_256,

@@ -15,6 +15,7 @@ use std::io::{self, Seek, SeekFrom, Write};
 use sha2::{Digest, Sha256};
 use zeroize::Zeroizing;
 
+use super::platform;
 use crate::secret;
 
 const MAGIC: &[u8; 20] = b"\0sphincs journal v1\0";
@@ -45,7 +46,7 @@ impl Medium for &File {
     }
 
     fn sync(&mut self) -> io::Result<()> {
-        self.sync_data()
+        platform::sync(self, File::sync_data)
     }
 }
 
@@ -115,6 +116,18 @@ pub(crate) fn contents(file: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
             trailer.new_contents(file)?.map_or_else(|| secret::copy(&file[..trailer.kept_len]), Ok)
         }
     }
+}
+
+/// What lies before the journal of `file`, if it has one. That may be old, new or torn.
+pub(crate) fn before_journal(file: &[u8]) -> Option<&[u8]> {
+    Trailer::of(file).map(|trailer| &file[..trailer.kept_len])
+}
+
+/// Whether `rest` can be what is left of a journal without its trailer, after contents that begin
+/// with `start`: zeros, and perhaps some of the copy.
+pub(crate) fn is_remnant(rest: &[u8], start: &[u8]) -> bool {
+    let copy = rest.iter().skip_while(|&&byte| byte == 0);
+    copy.zip(start).all(|(&found, &expected)| found == !expected || found == 0)
 }
 
 fn write_durably(medium: &mut impl Medium, offset: usize, bytes: &[u8]) -> io::Result<()> {

@@ -3,8 +3,24 @@
 use std::fs::File;
 use std::io;
 use std::ops::Deref;
+use std::path::Path;
 
 use sphincs_hashes::process::Process;
+
+use super::waiting;
+
+/// Whom a lock keeps away.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Mode {
+    /// Writers.
+    Shared,
+    /// Everyone else.
+    Exclusive,
+}
+
+/// These systems lock with `fcntl`, whose locks belong to a whole process. They would not keep two of
+/// its threads apart, and closing any descriptor of the file would end them.
+const LOCKS_ARE_PER_PROCESS: bool = cfg!(any(target_os = "solaris", target_os = "aix"));
 
 /// An open file whose lock, if it takes one, ends when this value is dropped.
 ///
@@ -21,20 +37,18 @@ impl Lockable {
         Self { file, opener: Process::current() }
     }
 
-    /// Locks it against everyone else.
-    pub(super) fn lock_exclusive(&self) -> io::Result<()> {
-        system::exclusive(&self.file).map_err(|error| {
-            if error.kind() != io::ErrorKind::Unsupported && !system::lacks_locks(&error) {
-                return error;
+    /// Waits until it has the lock. `path` is only for the wait's hook. The error is `Unsupported` if
+    /// nobody can have a lock here.
+    pub(super) fn lock(&self, mode: Mode, path: &Path) -> io::Result<()> {
+        if LOCKS_ARE_PER_PROCESS {
+            return Err(io::ErrorKind::Unsupported.into());
+        }
+        match retrying(|| system::try_lock(&self.file, mode)) {
+            Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                waiting::wait(path, || retrying(|| system::lock(&self.file, mode)))
             }
-            let cause = "there are no file locks here, so two signers could use the same index";
-            io::Error::new(io::ErrorKind::Unsupported, format!("{cause}: {error}"))
-        })
-    }
-
-    /// Locks it against writers.
-    pub(super) fn lock_shared(&self) -> io::Result<()> {
-        system::shared(&self.file)
+            outcome => outcome,
+        }
     }
 
     /// Whether this process has it from a parent, which may end the lock at any moment.
@@ -60,29 +74,42 @@ impl Drop for Lockable {
     }
 }
 
+fn retrying(lock: impl Fn() -> io::Result<()>) -> io::Result<()> {
+    loop {
+        match lock() {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            outcome => return outcome,
+        }
+    }
+}
+
 /// The standard library has no locks on Android. Linux goes the same way, so that tests run it.
 #[cfg(any(target_os = "linux", target_os = "android"))]
 mod system {
-    use rustix::fs::{FlockOperation, flock};
-    use rustix::io::{Errno, retry_on_intr};
+    use rustix::fs::FlockOperation::{self, *};
+    use rustix::io::Errno;
 
     use super::*;
 
-    pub fn exclusive(file: &File) -> io::Result<()> {
-        Ok(retry_on_intr(|| flock(file, FlockOperation::LockExclusive))?)
+    fn flock(file: &File, operation: FlockOperation) -> io::Result<()> {
+        rustix::fs::flock(file, operation).map_err(|errno| match errno {
+            // NFS without its lock service says this.
+            Errno::NOLCK => io::Error::new(io::ErrorKind::Unsupported, errno),
+            _ => errno.into(),
+        })
     }
 
-    pub fn shared(file: &File) -> io::Result<()> {
-        Ok(retry_on_intr(|| flock(file, FlockOperation::LockShared))?)
+    pub fn lock(file: &File, mode: Mode) -> io::Result<()> {
+        flock(file, if mode == Mode::Shared { LockShared } else { LockExclusive })
+    }
+
+    pub fn try_lock(file: &File, mode: Mode) -> io::Result<()> {
+        let is_shared = mode == Mode::Shared;
+        flock(file, if is_shared { NonBlockingLockShared } else { NonBlockingLockExclusive })
     }
 
     pub fn unlock(file: &File) -> io::Result<()> {
-        Ok(flock(file, FlockOperation::Unlock)?)
-    }
-
-    /// NFS without its lock service says this.
-    pub fn lacks_locks(error: &io::Error) -> bool {
-        Errno::from_io_error(error) == Some(Errno::NOLCK)
+        flock(file, Unlock)
     }
 }
 
@@ -90,19 +117,15 @@ mod system {
 mod system {
     use super::*;
 
-    pub fn exclusive(file: &File) -> io::Result<()> {
-        file.lock()
+    pub fn lock(file: &File, mode: Mode) -> io::Result<()> {
+        if mode == Mode::Shared { file.lock_shared() } else { file.lock() }
     }
 
-    pub fn shared(file: &File) -> io::Result<()> {
-        file.lock_shared()
+    pub fn try_lock(file: &File, mode: Mode) -> io::Result<()> {
+        Ok(if mode == Mode::Shared { file.try_lock_shared() } else { file.try_lock() }?)
     }
 
     pub fn unlock(file: &File) -> io::Result<()> {
         file.unlock()
-    }
-
-    pub fn lacks_locks(_: &io::Error) -> bool {
-        false
     }
 }

@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 use super::context::doing;
 use super::file_id::FileId;
 use super::journal::{self, Medium};
-use super::lock::Lockable;
+use super::lock::{Lockable, Mode};
 use super::platform;
 use crate::secret;
 
@@ -29,6 +29,25 @@ pub(crate) enum Access {
 pub(crate) struct LockedFile {
     file: Lockable,
     path: PathBuf,
+    /// Whether the system has no locks there. It can then be read, but never written.
+    lacks_lock: bool,
+}
+
+/// A lock on a file of any kind, which ends when this value is dropped.
+///
+/// A [`StagedFile`](super::StagedFile) is locked too. So a program that holds this while it replaces a
+/// file, and keeps the staged file until it has written a second one, takes turns with others that do.
+#[derive(Debug)]
+pub struct FileLock {
+    _file: Lockable,
+}
+
+impl FileLock {
+    /// Waits until it has locked the file that is then at `path`. On a file system without locks it
+    /// succeeds at once.
+    pub fn wait_for(path: &Path) -> io::Result<Self> {
+        LockedFile::open(path, Access::Hold).map(|locked| Self { _file: locked.file })
+    }
 }
 
 fn too_large() -> io::Error {
@@ -40,7 +59,24 @@ fn open(path: &Path, access: Access) -> io::Result<File> {
     if !fs::metadata(path)?.is_file() {
         return Err(io::Error::other("this is not a regular file"));
     }
-    OpenOptions::new().read(true).write(access == Access::Write).open(path)
+    let open = |write| OpenOptions::new().read(true).write(write).open(path);
+    match access {
+        Access::Read => open(false),
+        // NFS gives an exclusive lock only on a file that is open for writing.
+        Access::Hold => open(true).or_else(|_| open(false)),
+        Access::Write => open(true),
+    }
+}
+
+fn lock(file: &Lockable, path: &Path, access: Access) -> io::Result<()> {
+    let mode = if access == Access::Read { Mode::Shared } else { Mode::Exclusive };
+    match file.lock(mode, path) {
+        // This is a read-only file on NFS. A shared lock still keeps every signer away.
+        Err(error) if access == Access::Hold && platform::is_bad_descriptor(&error) => {
+            file.lock(Mode::Shared, path)
+        }
+        outcome => outcome,
+    }
 }
 
 impl LockedFile {
@@ -48,19 +84,29 @@ impl LockedFile {
     pub(crate) fn open(path: &Path, access: Access) -> io::Result<Self> {
         loop {
             let file = Lockable::new(open(path, access)?);
-            match access {
-                Access::Write => file
-                    .lock_exclusive()
-                    .map_err(|error| doing(&format!("lock {path:?}"))(error))?,
-                // Where there are no locks, there is no writer to wait for.
-                Access::Read => _ = file.lock_shared(),
-                Access::Hold => _ = file.lock_exclusive(),
+            let lacks_lock = match lock(&file, path, access) {
+                Ok(()) => false,
+                Err(error) if error.kind() == io::ErrorKind::Unsupported => true,
+                Err(error) => return Err(doing(&format!("lock {path:?}"))(error)),
+            };
+            let locked = Self { file, path: path.to_owned(), lacks_lock };
+            if access == Access::Write {
+                locked.check_locked()?;
             }
-            let locked = Self { file, path: path.to_owned() };
             if locked.is_in_place()? {
                 return Ok(locked);
             }
         }
+    }
+
+    /// Fails if it has no lock, because the system has none there.
+    pub(crate) fn check_locked(&self) -> io::Result<()> {
+        if !self.lacks_lock {
+            return Ok(());
+        }
+        let cause = "there are no file locks here, so two signers could use the same index";
+        let text = format!("cannot lock {:?}: {cause}", self.path);
+        Err(io::Error::new(io::ErrorKind::Unsupported, text))
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -104,6 +150,18 @@ impl LockedFile {
             return Err(too_large());
         }
         journal::replace(&mut self.writable()?, read, contents)
+    }
+
+    /// Durably cuts it to `len` bytes.
+    pub(crate) fn truncate(&self, len: usize) -> io::Result<()> {
+        let mut file = self.writable()?;
+        file.truncate(len)?;
+        file.sync()
+    }
+
+    /// Durably takes all access to it from everyone but its owner.
+    pub(crate) fn make_private(&self) -> io::Result<()> {
+        platform::make_private(self.writable()?)
     }
 
     /// Replaces its contents quickly, with no journal and no sync.

@@ -17,6 +17,8 @@ mod system {
     use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt, fchown};
     use std::path::Path;
 
+    use rustix::io::Errno;
+
     use super::Inode;
 
     pub fn inode(file: &File) -> io::Result<Inode> {
@@ -49,16 +51,40 @@ mod system {
         file.set_permissions(Permissions::from_mode(file.metadata()?.mode() | 0o200))
     }
 
-    /// The group is set first, so that the old one never has access.
+    pub fn make_private(file: &File) -> io::Result<()> {
+        if file.metadata()?.mode() & 0o077 == 0 {
+            return Ok(());
+        }
+        file.set_permissions(Permissions::from_mode(0o600))?;
+        sync(file, File::sync_all)
+    }
+
+    /// The group is set first, so that no other group ever has access.
     pub fn share_like(file: &File, model: &Metadata, with_group: bool) {
-        let _ = fchown(file, None, Some(model.gid()));
-        let group = if with_group { model.mode() & 0o060 } else { 0 };
+        let has_its_group = fchown(file, None, Some(model.gid())).is_ok();
+        let group = if with_group && has_its_group { model.mode() & 0o060 } else { 0 };
         let _ = file.set_permissions(Permissions::from_mode(0o600 | group));
         let _ = fchown(file, Some(model.uid()), None);
     }
 
+    pub fn is_bad_descriptor(error: &io::Error) -> bool {
+        Errno::from_io_error(error) == Some(Errno::BADF)
+    }
+
+    /// Makes `file` durable with `flush`. On macOS that is `F_FULLFSYNC`, which SMB and some other
+    /// volumes do not offer, and `fsync` is then the most that they can do. A flush that fails in any
+    /// other way is never tried again, since the second try could succeed although data was lost.
+    pub fn sync(file: &File, flush: fn(&File) -> io::Result<()>) -> io::Result<()> {
+        const NOT_OFFERED: [Errno; 4] =
+            [Errno::NOTSUP, Errno::OPNOTSUPP, Errno::INVAL, Errno::NOTTY];
+        flush(file).or_else(|error| match Errno::from_io_error(&error) {
+            Some(errno) if NOT_OFFERED.contains(&errno) => Ok(rustix::fs::fsync(file)?),
+            _ => Err(error),
+        })
+    }
+
     pub fn sync_names(directory: &Path) -> io::Result<()> {
-        File::open(directory)?.sync_all()
+        sync(&File::open(directory)?, File::sync_all)
     }
 }
 
@@ -143,6 +169,19 @@ mod system {
 
     pub fn let_owner_write(_: &Path) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
+    }
+
+    /// A key's file was private when it was made, and has no mode to change.
+    pub fn make_private(_: &File) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn is_bad_descriptor(_: &io::Error) -> bool {
+        false
+    }
+
+    pub fn sync(file: &File, flush: fn(&File) -> io::Result<()>) -> io::Result<()> {
+        flush(file)
     }
 
     /// A new file has its folder's access list.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
 use super::file_id::FileId;
-use super::lock::Lockable;
+use super::lock::{Lockable, Mode};
 use super::platform;
 
 /// A new file that gets its name only when it is whole and on disk.
@@ -30,8 +30,8 @@ fn rename(temporary: &mut TempPath, target: &Path) -> io::Result<()> {
 }
 
 impl StagedFile {
-    /// An empty file that is to become `target`. A `private` one is for its owner alone, and stays
-    /// locked, under any name, while this value lives.
+    /// An empty file that is to become `target`. A `private` one is for its owner alone. The file
+    /// stays locked, under any name, while this value lives.
     pub fn new(target: &Path, private: bool) -> io::Result<Self> {
         let directory = directory(target);
         let (file, temporary) = match unnamed::create(directory, private) {
@@ -43,11 +43,10 @@ impl StagedFile {
             }
         };
         let file = Lockable::new(file);
-        if private || temporary.is_none() {
-            // Nobody else knows the file, so this fails only where nobody can have a lock.
-            let _ = file.lock_exclusive();
+        match file.lock(Mode::Exclusive, target) {
+            Err(error) if error.kind() != io::ErrorKind::Unsupported => Err(error),
+            _ => Ok(Self { file, temporary, target: target.to_owned(), private }),
         }
-        Ok(Self { file, temporary, target: target.to_owned(), private })
     }
 
     pub(crate) fn id(&self) -> io::Result<FileId> {
@@ -57,7 +56,7 @@ impl StagedFile {
     /// Durably adds `contents`.
     pub fn with(self, contents: &[u8]) -> io::Result<Self> {
         (&*self.file).write_all(contents)?;
-        self.file.sync_all()?;
+        platform::sync(&self.file, File::sync_all)?;
         Ok(self)
     }
 
@@ -94,7 +93,7 @@ impl StagedFile {
     /// Makes the name that it was given durable.
     pub fn sync_name(&self) -> io::Result<()> {
         if self.private {
-            self.file.sync_all()?;
+            platform::sync(&self.file, File::sync_all)?;
         }
         platform::sync_names(directory(&self.target))
     }
@@ -108,7 +107,7 @@ mod unnamed {
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
     use super::*;
-    use crate::disk::locked::{Access, LockedFile};
+    use crate::disk::locked::FileLock;
 
     /// The only way to link a file without a name, unless one is root.
     fn handle(file: &File) -> PathBuf {
@@ -137,7 +136,7 @@ mod unnamed {
                 linked => return linked.and_then(|()| TempPath::try_from_path(path)),
             }
             // A living process keeps its lock until the name is gone.
-            match LockedFile::open(&path, Access::Hold) {
+            match FileLock::wait_for(&path) {
                 Ok(_left) => fs::remove_file(&path)?,
                 Err(error) if error.kind() == io::ErrorKind::NotFound && !path.is_symlink() => {}
                 Err(error) => return Err(error),

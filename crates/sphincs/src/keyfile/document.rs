@@ -78,6 +78,14 @@ pub(crate) struct Document {
     pub(crate) binary: Zeroizing<Vec<u8>>,
 }
 
+/// One of the blocks in a key file.
+pub(crate) struct Entry {
+    /// What its label says, if that is one of ours.
+    pub(crate) kind: Option<KeyKind>,
+    pub(crate) is_commented_out: bool,
+    pub(crate) document: Result<Document, Error>,
+}
+
 impl Document {
     /// The error for a file of this kind where `needed` is.
     pub(crate) fn instead_of(&self, needed: &str) -> Error {

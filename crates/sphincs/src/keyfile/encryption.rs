@@ -62,6 +62,6 @@ pub(crate) fn unseal<T>(
         Error::new(ErrorKind::Passphrase, "the key is encrypted, and needs its passphrase")
     })?;
     encrypted.decrypt(passphrase)?.and_then(read).ok_or_else(|| {
-        Error::new(ErrorKind::Passphrase, "the passphrase is wrong, or the key is damaged")
+        Error::new(ErrorKind::Passphrase, "the passphrase is wrong: it does not decrypt the key")
     })
 }

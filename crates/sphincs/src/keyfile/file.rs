@@ -2,7 +2,7 @@
 
 use zeroize::Zeroizing;
 
-use super::document::{Document, KeyKind, Wanted};
+use super::document::{Document, Entry, KeyKind, Wanted};
 use super::{own, pem, standard};
 use crate::error::Error;
 use crate::secret;
@@ -17,7 +17,7 @@ impl KeyKind {
         }
     }
 
-    /// Likewise for each key in a file, in order.
+    /// Likewise for each key in a file, in order, even one that is commented out.
     pub fn all_of(file: &[u8]) -> Result<Vec<Self>, Error> {
         match binary_kind(file) {
             Some((kind, _)) => Ok(vec![kind]),
@@ -39,15 +39,11 @@ impl Document {
         }
     }
 
-    /// Gives `take` every key of `file`, which may hold no other PEM.
-    pub(crate) fn parse_each(
-        file: &[u8],
-        take: &mut dyn FnMut(Self) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        match binary_kind(file) {
-            Some(_) => take(Self::parse(file, Wanted::Public)?),
-            None => pem::decode_each(file, take),
-        }
+    /// Every entry of `file`, for a reader of public keys. The secret ones may be empty.
+    pub(crate) fn parse_all(file: &[u8]) -> Result<Vec<Entry>, Error> {
+        let Some((kind, _)) = binary_kind(file) else { return pem::decode_all(file) };
+        let document = Self::parse(file, Wanted::Public);
+        Ok(vec![Entry { kind: Some(kind), is_commented_out: false, document }])
     }
 
     /// `file`, with this in place of its one stateless secret key, which may have another length.

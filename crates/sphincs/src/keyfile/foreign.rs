@@ -54,7 +54,7 @@ pub(super) fn of_binary(file: &[u8]) -> Option<String> {
     let inner = outer.first().and_then(|first| first_fields(*first).ok()).unwrap_or_default();
     Some(match Vec::from_iter(inner.iter().map(Tagged::tag))[..] {
         [Tag::Integer, Tag::Sequence, Tag::Sequence, Tag::ContextSpecific { .. }] => REQUEST.into(),
-        [Tag::ContextSpecific { .. }, Tag::Integer, ..] => certificate::why_unread(file),
+        [Tag::ContextSpecific { .. }, Tag::Integer, ..] => certificate::DAMAGED.into(),
         _ => "this is DER of another kind: it is not PKCS#8, SubjectPublicKeyInfo or a certificate"
             .into(),
     })

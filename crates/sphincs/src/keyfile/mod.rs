@@ -2,7 +2,9 @@
 //! and nothing about keys.
 
 mod aes_modes;
+mod blocks;
 pub(crate) mod certificate;
+mod comments;
 mod document;
 pub(crate) mod encryption;
 mod file;
@@ -17,4 +19,4 @@ pub(crate) mod standard;
 mod text;
 
 pub use self::document::KeyKind;
-pub(crate) use self::document::{Document, Wanted};
+pub(crate) use self::document::{Document, Entry, Wanted};

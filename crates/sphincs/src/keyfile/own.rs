@@ -8,7 +8,7 @@ use crate::algorithm::Algorithm;
 use crate::error::Error;
 use crate::secret;
 
-const MAGIC: &[u8] = b"sphincs\0";
+pub(crate) const MAGIC: &[u8] = b"sphincs\0";
 const KINDS: [(u8, KeyKind); 4] = [
     (b'p', KeyKind::Public),
     (b's', KeyKind::Secret),
@@ -90,9 +90,11 @@ pub(crate) fn read_header(binary: &[u8], expected: KeyKind) -> Result<(&str, &[u
             "the key has format version {version}, and this release reads up to version {newest}"
         )));
     }
-    let split =
-        rest.split_at_checked((*name_len).into()).filter(|_| kind(binary) == Some(expected));
-    let (name, body) = split.ok_or_else(malformed)?;
+    let found = kind(binary).ok_or_else(malformed)?;
+    if found != expected {
+        return Err(Error::malformed(format!("this {found} has the PEM label of another kind")));
+    }
+    let (name, body) = rest.split_at_checked((*name_len).into()).ok_or_else(malformed)?;
     // A damaged length would take in secret bytes, which must not reach a message.
     let is_name = |name: &&str| {
         name.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || byte == b'-')

@@ -53,7 +53,7 @@ pub(super) struct Encrypted<'a> {
 
 /// Why a file cannot be decrypted with any passphrase.
 pub(super) enum Refusal {
-    Damaged,
+    Invalid,
     Unsupported(ObjectIdentifier),
     Costly(String),
 }
@@ -62,7 +62,7 @@ impl From<der::Error> for Refusal {
     fn from(error: der::Error) -> Self {
         match error.kind() {
             der::ErrorKind::OidUnknown { oid } => Self::Unsupported(oid),
-            _ => Self::Damaged,
+            _ => Self::Invalid,
         }
     }
 }
@@ -70,9 +70,7 @@ impl From<der::Error> for Refusal {
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         Self::malformed(match refusal {
-            Refusal::Damaged => {
-                "the key is damaged: its encryption parameters are not valid".into()
-            }
+            Refusal::Invalid => "the key's encryption parameters are not valid".into(),
             Refusal::Unsupported(oid) => format!(
                 "the key is encrypted with {oid}, which is not supported; encrypt it again by PBES2 \
                  with AES, and scrypt or PBKDF2 over SHA-1 or SHA-2"
@@ -88,13 +86,13 @@ pub(super) fn envelope(der: &[u8]) -> der::Result<(AlgorithmIdentifierRef<'_>, &
 }
 
 fn parameters<'a>(algorithm: AlgorithmIdentifierRef<'a>) -> Result<AnyRef<'a>, Refusal> {
-    algorithm.parameters.ok_or(Refusal::Damaged)
+    algorithm.parameters.ok_or(Refusal::Invalid)
 }
 
 /// Reads the optional length of the derived key.
 fn check_key_len<'a>(fields: &mut impl Reader<'a>, key_len: usize) -> Result<(), Refusal> {
     match fields.decode::<Option<u16>>()? {
-        Some(len) if usize::from(len) != key_len => Err(Refusal::Damaged),
+        Some(len) if usize::from(len) != key_len => Err(Refusal::Invalid),
         _ => Ok(()),
     }
 }
@@ -132,10 +130,10 @@ impl Kdf {
             )));
         }
         if n < 2 || !n.is_power_of_two() {
-            return Err(Refusal::Damaged);
+            return Err(Refusal::Invalid);
         }
         let cost = scrypt::Params::new(n.ilog2() as u8, r.into(), p.into());
-        cost.map(Self::Scrypt).map_err(|_| Refusal::Damaged)
+        cost.map(Self::Scrypt).map_err(|_| Refusal::Invalid)
     }
 }
 
@@ -161,6 +159,9 @@ impl<'a> Encrypted<'a> {
                 .sequence(|fields| der::Result::Ok((fields.decode()?, fields.decode()?)))?;
         let cipher =
             EncryptionScheme::try_from(cipher).map_err(|_| Refusal::Unsupported(cipher.oid))?;
+        if ![PBKDF2_OID, SCRYPT_OID].contains(&kdf.oid) {
+            return Err(Refusal::Unsupported(kdf.oid));
+        }
         parameters(kdf)?.sequence(|fields| {
             let salt = fields.decode::<&OctetStringRef>()?.as_bytes();
             if salt.len() > MAX_SALT_LEN {
@@ -171,8 +172,7 @@ impl<'a> Encrypted<'a> {
             }
             let kdf = match kdf.oid {
                 PBKDF2_OID => Kdf::pbkdf2(fields, cipher.key_size())?,
-                SCRYPT_OID => Kdf::scrypt(fields, cipher.key_size())?,
-                other => return Err(Refusal::Unsupported(other)),
+                _ => Kdf::scrypt(fields, cipher.key_size())?,
             };
             Ok(Self { kdf, salt, cipher, data: data.as_bytes() })
         })

@@ -6,33 +6,15 @@ use base64ct::{Base64, Encoding};
 use pkcs8::der::pem;
 use zeroize::Zeroizing;
 
-use super::document::{Document, KeyKind, Wanted};
-use super::foreign;
+use super::blocks::{self, Block, Condition, END, LABELS, Label, MAX_LABEL_LEN};
+use super::document::{Document, Entry, KeyKind, Wanted};
 use super::text::Text;
+use super::{comments, foreign};
 use crate::error::Error;
 use crate::secret;
 
-/// A label, with the kind of key and whether it is in our own format.
-type Label = (&'static str, KeyKind, bool);
-
-/// Anything longer has lost its closing dashes and runs on into the key, so it is not even read.
-const MAX_LABEL_LEN: usize = 40;
-
 /// More than a line ending and any indentation, in UTF-16.
 const MAX_PARTING_LEN: usize = 128;
-
-const LABELS: [Label; 10] = [
-    ("PUBLIC KEY", KeyKind::Public, false),
-    ("PRIVATE KEY", KeyKind::Secret, false),
-    ("ENCRYPTED PRIVATE KEY", KeyKind::Encrypted, false),
-    ("CERTIFICATE", KeyKind::Certificate, false),
-    ("X509 CERTIFICATE", KeyKind::Certificate, false),
-    ("SPHINCS PUBLIC KEY", KeyKind::Public, true),
-    ("SPHINCS SECRET KEY", KeyKind::Secret, true),
-    ("SPHINCS ENCRYPTED SECRET KEY", KeyKind::Encrypted, true),
-    ("SPHINCS STATEFUL SECRET KEY", KeyKind::Stateful, true),
-    ("SPHINCS ENCRYPTED STATEFUL SECRET KEY", KeyKind::EncryptedStateful, true),
-];
 
 pub(super) fn encode(document: &Document) -> Zeroizing<String> {
     let row = LABELS.iter().find(|row| (row.1, row.2) == (document.kind, document.own));
@@ -42,42 +24,18 @@ pub(super) fn encode(document: &Document) -> Zeroizing<String> {
         .into()
 }
 
-/// A BEGIN line, and what follows it up to the next one.
-struct Block {
-    start: usize,
-    /// Without its spaces.
-    label: String,
-    rest: Range<usize>,
+fn damaged_begin() -> Error {
+    Error::malformed("the key's BEGIN line is missing or damaged")
 }
 
-fn blocks<'t>(text: &'t Text) -> impl Iterator<Item = Block> + 't {
-    let end = text.all().end;
-    let begin = move |from| text.find(b"-----BEGIN", from..end);
-    let mut next = begin(0);
-    let spans = std::iter::from_fn(move || {
-        let marker = next.take()?;
-        next = begin(marker.end);
-        Some((marker.start, marker.end..next.as_ref().map_or(end, |next| next.start)))
-    });
-    spans.filter_map(|(start, span)| {
-        let dashes = text.find(b"-----", span.clone())?;
-        let label = span.start..dashes.start;
-        if text.visible(label.clone()).count() > MAX_LABEL_LEN {
-            return None;
-        }
-        let label = String::from_utf8_lossy(&text.read(label).ok()?).into_owned();
-        Some(Block { start, label, rest: dashes.end..span.end })
-    })
-}
-
-/// Why `file` has no block of a key.
-fn no_key(file: &[u8], text: &Text) -> Error {
-    Error::malformed(match blocks(text).next() {
-        Some(block) => foreign::of_label(&block.label),
+/// Why `file`, with these `blocks`, has no key to read.
+fn no_key(file: &[u8], blocks: &[Block]) -> Error {
+    let first = |condition| blocks.iter().find(|block| block.condition == condition);
+    Error::malformed(match first(Condition::Sound) {
+        Some(block) => foreign::of_label(&block.name),
+        None if first(Condition::Damaged).is_some() => return damaged_begin(),
+        None if !blocks.is_empty() => "every key in the file is commented out".into(),
         None if file.is_empty() => "the key file is empty".into(),
-        None if text.find(b"-----END", text.all()).is_some() => {
-            "the key's BEGIN line is missing or damaged".into()
-        }
         None => foreign::of_binary(file)
             .unwrap_or_else(|| "this is not a key file: it is neither PEM nor DER".into()),
     })
@@ -89,6 +47,7 @@ pub(super) struct Key {
     label: Label,
     /// What follows its BEGIN line.
     rest: Range<usize>,
+    condition: Condition,
 }
 
 /// What new text needs to look like the old: its line endings or escapes, and the zeros of UTF-16.
@@ -99,19 +58,17 @@ pub(super) struct Spacing<'a> {
 
 impl Key {
     fn of(block: &Block) -> Option<Self> {
-        let label = LABELS.into_iter().find(|row| row.0.replace(' ', "") == block.label)?;
-        Some(Self { start: block.start, label, rest: block.rest.clone() })
+        let Block { start, condition, .. } = *block;
+        Some(Self { start, label: block.label()?, rest: block.rest.clone(), condition })
     }
 
-    /// Every key of `file`, which must have one.
-    fn all(file: &[u8], text: &Text) -> Result<Vec<Self>, Error> {
-        let keys = Vec::from_iter(blocks(text).filter_map(|block| Self::of(&block)));
-        if keys.is_empty() { Err(no_key(file, text)) } else { Ok(keys) }
-    }
-
+    /// The `wanted` key of `file`. It may be damaged: passing over it would give another key.
     pub(super) fn best(file: &[u8], text: &Text, wanted: Wanted) -> Result<Self, Error> {
-        let keys = Self::all(file, text)?.into_iter();
-        Ok(keys.min_by_key(|key| wanted.rank(key.label.1)).expect("there is one"))
+        let blocks = blocks::all(text);
+        let keys = blocks.iter().filter_map(Self::of);
+        keys.filter(|key| key.condition != Condition::CommentedOut)
+            .min_by_key(|key| wanted.rank(key.label.1))
+            .ok_or_else(|| no_key(file, &blocks))
     }
 
     fn cut_short(&self) -> Error {
@@ -120,7 +77,10 @@ impl Key {
 
     /// Where its base64 is.
     fn body(&self, text: &Text) -> Result<Range<usize>, Error> {
-        let end = text.find(b"-----END", self.rest.clone()).ok_or_else(|| self.cut_short())?;
+        if self.condition == Condition::Damaged {
+            return Err(damaged_begin());
+        }
+        let end = text.find(END, self.rest.clone()).ok_or_else(|| self.cut_short())?;
         Ok(self.rest.start..end.start)
     }
 
@@ -154,12 +114,15 @@ impl Key {
     }
 
     fn decode_range(&self, text: &Text, range: Range<usize>) -> Result<Document, Error> {
-        let digits = text.read(range)?;
+        let digits = match self.condition {
+            Condition::CommentedOut => comments::without_marks(text, range)?,
+            _ => text.read(range)?,
+        };
         let most = digits.len() / 4 * 3;
         let mut binary = secret::room_for(most)?;
         binary.resize(most, 0);
         let len = decode_base64(&digits, &mut binary).ok_or_else(|| {
-            Error::malformed("the key is damaged: the text between BEGIN and END is not base64")
+            Error::malformed("the text between the key's BEGIN and END is not base64")
         })?;
         binary.truncate(len);
         let (_, kind, own) = self.label;
@@ -173,7 +136,9 @@ pub(super) fn kind(file: &[u8], wanted: Wanted) -> Result<KeyKind, Error> {
 }
 
 pub(super) fn kinds(file: &[u8]) -> Result<Vec<KeyKind>, Error> {
-    Ok(Key::all(file, &Text::new(file)?)?.iter().map(|key| key.label.1).collect())
+    let blocks = blocks::all(&Text::new(file)?);
+    let kinds = Vec::from_iter(blocks.iter().filter_map(Block::label).map(|label| label.1));
+    if kinds.is_empty() { Err(no_key(file, &blocks)) } else { Ok(kinds) }
 }
 
 /// It branches on whether all the digits are valid. That is the one branch which the constant-time
@@ -188,30 +153,29 @@ pub(super) fn decode(file: &[u8], wanted: Wanted) -> Result<Document, Error> {
     Key::best(file, text, wanted)?.decode(text)
 }
 
-/// A key that was passed over would later fail like a forgery, so any other block is an error.
-pub(super) fn decode_each(
-    file: &[u8],
-    take: &mut dyn FnMut(Document) -> Result<(), Error>,
-) -> Result<(), Error> {
+/// Every block of `file`, of which one at least is not commented out.
+pub(super) fn decode_all(file: &[u8]) -> Result<Vec<Entry>, Error> {
+    const DAMAGED: &str = "its BEGIN line is missing or damaged; it must have five hyphens on each \
+                           side, and an editor may have changed them";
     let text = &Text::new(file)?;
-    let mut count = 0;
-    let mut unread = text.all();
-    let check_no_end = |range, count| match text.find(b"-----END", range) {
-        Some(_) => Err(Error::malformed("its BEGIN line is missing or damaged").in_key(count)),
-        None => Ok(()),
-    };
-    for block in blocks(text) {
-        count += 1;
-        check_no_end(unread.start..block.start, count)?;
-        let mut read = || {
-            let key = Key::of(&block);
-            let key = key.ok_or_else(|| Error::malformed(foreign::of_label(&block.label)))?;
-            take(key.decode(text)?)?;
-            key.body(text)
-        };
-        unread.start = read().map_err(|error| error.in_key(count))?.end + 1;
+    let blocks = blocks::all(text);
+    if blocks.iter().all(|block| block.condition == Condition::CommentedOut) {
+        return Err(no_key(file, &blocks));
     }
-    if count == 0 { Err(no_key(file, text)) } else { check_no_end(unread, count + 1) }
+    let entry = |block: &Block| {
+        let kind = block.label().map(|label| label.1);
+        let document = match Key::of(block) {
+            _ if block.condition == Condition::Damaged => Err(Error::malformed(DAMAGED)),
+            None => Err(Error::malformed(foreign::of_label(&block.name))),
+            // Nobody who reads a whole file wants its secrets, only to know that it has some.
+            Some(Key { label: (_, kind, own), .. }) if kind.is_secret() => {
+                Ok(Document { kind, own, binary: Zeroizing::default() })
+            }
+            Some(key) => key.decode(text),
+        };
+        Entry { kind, is_commented_out: block.condition == Condition::CommentedOut, document }
+    };
+    Ok(blocks.iter().map(entry).collect())
 }
 
 /// `file`, with `document` in place of its first stateful key: digit for digit, unless its kind or
@@ -238,7 +202,7 @@ pub(super) fn splice(
     let key = Key::best(file, text, wanted)?;
     let body = key.body(text)?;
     let is_near = |dashes: &Range<usize>| {
-        text.visible(body.end..dashes.start).count() <= "-----END".len() + MAX_LABEL_LEN
+        text.visible(body.end..dashes.start).count() <= END.len() + MAX_LABEL_LEN
     };
     let dashes = text.find(b"-----", body.end + 1..key.rest.end).filter(is_near);
     let end = dashes.ok_or_else(|| key.cut_short())?.end;

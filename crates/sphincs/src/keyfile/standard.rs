@@ -4,17 +4,18 @@ use pkcs8::der::asn1::{BitStringRef, OctetStringRef};
 use pkcs8::der::{Decode, Encode};
 use pkcs8::{PrivateKeyInfoRef, SubjectPublicKeyInfoRef};
 
+use super::certificate::Certificate;
 use super::document::{Document, KeyKind};
-use super::{certificate, identifier, pbes2};
+use super::{identifier, pbes2};
 use crate::algorithm::Algorithm;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 
 /// What `der` is, if it is one of the standard structures.
 pub(super) fn kind(der: &[u8]) -> Option<KeyKind> {
     (SubjectPublicKeyInfoRef::from_der(der).ok().map(|_| KeyKind::Public))
         .or(PrivateKeyInfoRef::from_der(der).ok().map(|_| KeyKind::Secret))
         .or(pbes2::envelope(der).ok().map(|_| KeyKind::Encrypted))
-        .or_else(|| certificate::find_key(der).map(|_| KeyKind::Certificate))
+        .or_else(|| Certificate::parse(der).ok().map(|_| KeyKind::Certificate))
 }
 
 fn document(kind: KeyKind, info: &impl Encode) -> Option<Document> {
@@ -34,19 +35,20 @@ pub(crate) fn secret(algorithm: Algorithm, key: &[u8]) -> Option<Document> {
     document(KeyKind::Secret, &info)
 }
 
-fn damaged_public() -> Error {
-    Error::malformed("the public key is damaged: it is not a SubjectPublicKeyInfo structure")
+/// It may be damaged, or sound and under the wrong label.
+fn not_public() -> Error {
+    Error::malformed("this is labelled a public key, but is not a SubjectPublicKeyInfo structure")
 }
 
 pub(crate) fn parse_public(der: &[u8]) -> Result<SubjectPublicKeyInfoRef<'_>, Error> {
-    SubjectPublicKeyInfoRef::from_der(der).map_err(|_| damaged_public())
+    SubjectPublicKeyInfoRef::from_der(der).map_err(|_| not_public())
 }
 
 /// The algorithm and the bytes of a public key.
 pub(crate) fn read_public<'a>(
     info: &SubjectPublicKeyInfoRef<'a>,
 ) -> Result<(Algorithm, &'a [u8]), Error> {
-    let key = info.subject_public_key.as_bytes().ok_or_else(damaged_public)?;
+    let key = info.subject_public_key.as_bytes().ok_or_else(not_public)?;
     Ok((identifier::of_public(&info.algorithm, key)?, key))
 }
 
@@ -59,8 +61,10 @@ pub(crate) struct SecretInfo<'a> {
 }
 
 pub(crate) fn read_secret(der: &[u8]) -> Result<SecretInfo<'_>, Error> {
-    let info = PrivateKeyInfoRef::from_der(der)
-        .map_err(|_| Error::damaged("it is not a PKCS#8 structure"))?;
+    let info = PrivateKeyInfoRef::from_der(der).map_err(|_| {
+        let text = "this is labelled a secret key, but is not an unencrypted PKCS#8 structure";
+        Error::new(ErrorKind::DamagedKey, text)
+    })?;
     let key = info.private_key.as_bytes();
     Ok(SecretInfo {
         algorithm: identifier::of_secret(&info.algorithm, key)?,

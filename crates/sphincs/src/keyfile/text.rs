@@ -33,6 +33,14 @@ fn class(byte: u8) -> u8 {
     (digit & DIGIT) | (!digit & within(byte, b'!', b'~') & byte)
 }
 
+/// How a line ends.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Ending {
+    Real,
+    /// In `\n` or `\r`, as inside a string of JSON.
+    Escaped,
+}
+
 pub(super) struct Text<'a> {
     bytes: &'a [u8],
     layout: Vec<u8>,
@@ -74,7 +82,10 @@ impl<'a> Text<'a> {
     }
 
     /// The positions in `range` that are not skipped.
-    pub(super) fn visible(&self, range: Range<usize>) -> impl Iterator<Item = usize> + Clone {
+    pub(super) fn visible(
+        &self,
+        range: Range<usize>,
+    ) -> impl DoubleEndedIterator<Item = usize> + Clone {
         range.filter(|&at| self.layout[at] > LONE_BACKSLASH)
     }
 
@@ -108,6 +119,70 @@ impl<'a> Text<'a> {
             }
             range.start = start + 1;
         }
+    }
+
+    /// Like [`find`](Self::find), for a `word` of letters. It is far slower.
+    pub(super) fn find_word<const N: usize>(
+        &self,
+        word: &[u8; N],
+        range: Range<usize>,
+    ) -> Option<Range<usize>> {
+        let mut window = [0; N];
+        let last = self.visible(range.clone()).find(|&at| {
+            window.copy_within(1.., 0);
+            window[N - 1] = self.bytes[at];
+            secret::equal(&window, word)
+        })?;
+        Some(self.visible(range.start..last + 1).nth_back(N - 1)?..last + 1)
+    }
+
+    /// Whether the visible text in `range` starts with `word`.
+    pub(super) fn starts_with(&self, word: &[u8], range: Range<usize>) -> bool {
+        let mut start = Zeroizing::new(Vec::with_capacity(word.len()));
+        start.extend(self.visible(range).take(word.len()).map(|at| self.bytes[at]));
+        secret::equal(&start, word)
+    }
+
+    /// Whether `range` shows nothing but base64.
+    pub(super) fn is_base64(&self, range: Range<usize>) -> bool {
+        self.visible(range).all(|at| matches!(self.layout[at], DIGIT | b'='))
+    }
+
+    /// Whether `punctuation` is the last thing that the line shows before position `at`.
+    pub(super) fn follows_in_line(&self, punctuation: u8, at: usize) -> bool {
+        self.visible(0..at).next_back().is_some_and(|last| {
+            self.layout[last] == punctuation && (last..at).all(|at| self.ending(at).is_none())
+        })
+    }
+
+    /// Where and how the line ends that position `from` is in.
+    pub(super) fn line_end(&self, from: usize) -> (usize, Ending) {
+        let end = self.bytes.len();
+        (from..end).find_map(|at| Some((at, self.ending(at)?))).unwrap_or((end, Ending::Real))
+    }
+
+    /// The same place, if escapes end no line.
+    pub(super) fn real_line_end(&self, from: usize) -> usize {
+        let end = self.bytes.len();
+        (from..end).find(|&at| self.ending(at) == Some(Ending::Real)).unwrap_or(end)
+    }
+
+    fn ending(&self, at: usize) -> Option<Ending> {
+        if self.layout[at] != SKIPPED {
+            return None;
+        }
+        let is = |byte| secret::equal(&self.bytes[at..=at], &[byte]);
+        if is(b'n') || is(b'r') {
+            return Some(Ending::Escaped);
+        }
+        ((is(b'\n') || is(b'\r')) && !self.is_half_a_letter(at)).then_some(Ending::Real)
+    }
+
+    /// In UTF-16, many Chinese letters have the byte of a line ending as one of their two.
+    fn is_half_a_letter(&self, at: usize) -> bool {
+        let mark = self.bytes.get(..2).unwrap_or_default();
+        let is_utf16 = secret::equal(mark, b"\xff\xfe") || secret::equal(mark, b"\xfe\xff");
+        is_utf16 && self.bytes.get(at ^ 1).is_some_and(|&other| !secret::equal(&[other], &[0]))
     }
 
     /// The visible text in `range`.

@@ -7,7 +7,7 @@ use zeroize::Zeroizing;
 
 use super::signing_key::SigningKey;
 use crate::algorithm::Algorithm;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::keyfile::own::Header;
 use crate::keyfile::{Document, KeyKind, Wanted, encryption, own, standard};
 use crate::runtime::Runtime;
@@ -105,7 +105,11 @@ impl SigningKey {
 
     fn read_standard(der: &[u8], runtime: &Runtime) -> Result<Self, Error> {
         let info = standard::read_secret(der)?;
-        let key = Self::from_bytes(info.algorithm, info.key, runtime)?;
+        let key = Self::from_bytes(info.algorithm, info.key, runtime).map_err(|error| {
+            // A file names its algorithm, so it cannot be a sound key of another.
+            let is_wrong_root = error.kind() == ErrorKind::DamagedKey;
+            if is_wrong_root { Error::of(sphincs_core::Error::DamagedKey) } else { error }
+        })?;
         if info.public.is_some_and(|public| public != key.verifying_key().as_bytes()) {
             return Err(Error::damaged("the public key stored with it is another key's"));
         }

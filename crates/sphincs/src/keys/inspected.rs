@@ -12,7 +12,7 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Inspected {
-    /// Its algorithm: the key's, but for HSS with every level, if they all have one hash.
+    /// Its algorithm: the key's, but for HSS with every level.
     pub algorithm: Algorithm,
     /// Which of a stateful key's signatures it is, from 0.
     pub index: Option<Index>,
@@ -24,7 +24,7 @@ impl VerifyingKey {
         let algorithm = self.algorithm();
         let bytes = signature.as_bytes();
         wrong_length::check(algorithm, bytes.len())?;
-        Ok(match algorithm.0 {
+        let found = match algorithm.0 {
             #[cfg(feature = "xmss-mt")]
             Scheme::Xmss(set) => {
                 let index = set.index_of(bytes).map_err(Error::of)?;
@@ -38,6 +38,21 @@ impl VerifyingKey {
                 Inspected { algorithm, index: Some(view.index()) }
             }
             _ => Inspected { algorithm, index: None },
-        })
+        };
+        match self.pinned.as_deref() {
+            Some(pinned) if *pinned != found.algorithm => Err(Error::invalid(format!(
+                "this is a signature of {}, not of {pinned}",
+                found.algorithm
+            ))),
+            _ => Ok(found),
+        }
+    }
+
+    /// Fails if `signature` has the wrong length, or other HSS levels than the key is pinned to.
+    pub(super) fn check_set(&self, signature: &Signature) -> Result<(), Error> {
+        match self.pinned {
+            None => wrong_length::check(self.algorithm(), signature.as_bytes().len()),
+            Some(_) => self.inspect(signature).map(drop),
+        }
     }
 }

@@ -8,7 +8,6 @@ use sphincs_core::Claim;
 use super::options::Options;
 use super::signature::Signature;
 use super::verifying_key::VerifyingKey;
-use super::wrong_length;
 use crate::algorithm::Signed;
 use crate::error::Error;
 use crate::message::Message;
@@ -64,8 +63,8 @@ fn verify_batch(batch: &[Item], options: &Options) -> Vec<Result<(), Error>> {
     let Ok(context) = options.context_for(algorithm) else {
         return batch.iter().map(|_| options.context_for(algorithm).map(drop)).collect();
     };
-    let digests = Vec::from_iter(batch.iter().map(|&(_, message, signature)| {
-        wrong_length::check(algorithm, signature.as_bytes().len())?;
+    let digests = Vec::from_iter(batch.iter().map(|&(key, message, signature)| {
+        key.check_set(signature)?;
         options.prehash_of(algorithm, &mut Message::Bytes(message))
     }));
     let well_formed =

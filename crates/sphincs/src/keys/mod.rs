@@ -3,8 +3,10 @@
 mod allowance;
 #[cfg(feature = "gravity")]
 mod batch;
+mod each;
 mod files;
 mod inspected;
+mod keyring;
 mod many;
 mod options;
 #[cfg(feature = "gravity")]
@@ -23,11 +25,13 @@ mod wrong_length;
 
 #[cfg(feature = "gravity")]
 pub use self::batch::{Batch, SignedBatch};
+pub use self::each::verify_each;
 pub use self::inspected::Inspected;
+pub use self::keyring::Keyring;
 pub use self::many::verify_all;
 pub use self::options::Options;
 #[cfg(any(test, feature = "test-hooks"))]
-pub(crate) use self::options::{Interface, Randomness};
+pub(crate) use self::options::Randomness;
 pub use self::pieces::{Signing, Verifying};
 pub use self::signature::Signature;
 pub use self::signing_key::SigningKey;

@@ -19,9 +19,11 @@ use crate::secret;
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options<'a> {
     pub(super) context: &'a [u8],
-    prehash: Option<Prehash>,
+    pub(crate) prehash: Option<Prehash>,
     pub(crate) randomness: Randomness<'a>,
-    pub(crate) interface: Interface,
+    /// Whether FIPS 205's internal interface is used, as in some of NIST's test cases.
+    #[cfg(any(test, feature = "test-hooks"))]
+    pub(crate) is_internal: bool,
     pub(crate) redundant: bool,
 }
 
@@ -32,19 +34,6 @@ pub(crate) enum Randomness<'a> {
     System,
     None,
     Given(&'a [u8]),
-}
-
-/// Which of FIPS 205's interfaces is used.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Interface {
-    #[default]
-    External,
-    /// The external one, with any pre-hash: for NIST's test cases.
-    #[cfg(any(test, feature = "test-hooks"))]
-    Lenient,
-    /// For NIST's test cases.
-    #[cfg(any(test, feature = "test-hooks"))]
-    Internal,
 }
 
 impl<'a> Options<'a> {
@@ -81,8 +70,21 @@ impl<'a> Options<'a> {
         Self { redundant: true, ..self }
     }
 
-    /// Checks that `algorithm` offers these options, as signing and verifying do.
+    /// Checks that a key of `algorithm` can sign with these options, as signing does.
     pub fn check(&self, algorithm: Algorithm) -> Result<(), Error> {
+        self.check_for_verifying(algorithm)?;
+        match (self.prehash, algorithm.fips_205_node_len()) {
+            (Some(hash), Some(n)) if hash.digest_len() < 2 * n => Err(Error::input(format!(
+                "{hash} is too short for {algorithm}, which needs a hash of {} bytes or more, such as sha2-512",
+                2 * n
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Checks that a key of `algorithm` can verify with these options, as verifying does. Unlike
+    /// [`check`](Self::check) it allows a [short pre-hash](Prehash), which another signer may have used.
+    pub fn check_for_verifying(&self, algorithm: Algorithm) -> Result<(), Error> {
         let refuse = |text| Err(Error::input(text));
         match (algorithm.fips_205_node_len(), self.prehash) {
             (None, _) if !self.context.is_empty() => {
@@ -99,14 +101,6 @@ impl<'a> Options<'a> {
                 let own = algorithm.prehash().unwrap_or(hash);
                 refuse(format!("a key of {algorithm} is bound to the pre-hash {own}, not {hash}"))
             }
-            (Some(n), Some(hash))
-                if hash.digest_len() < 2 * n && self.interface == Interface::External =>
-            {
-                refuse(format!(
-                    "{hash} is too short for {algorithm}, which needs a hash of {} bytes or more, such as sha2-512",
-                    2 * n
-                ))
-            }
             _ => Ok(()),
         }
     }
@@ -120,11 +114,11 @@ impl<'a> Options<'a> {
         }
     }
 
-    /// [`check`](Self::check), and then what precedes the message or digest.
+    /// [`check_for_verifying`](Self::check_for_verifying), and then what precedes the message or digest.
     pub(super) fn context_for(&self, algorithm: Algorithm) -> Result<Context<'a>, Error> {
-        self.check(algorithm)?;
+        self.check_for_verifying(algorithm)?;
         #[cfg(any(test, feature = "test-hooks"))]
-        if self.interface == Interface::Internal {
+        if self.is_internal {
             return Ok(Context::NONE);
         }
         match self.prehash_for(algorithm) {
@@ -136,6 +130,7 @@ impl<'a> Options<'a> {
 
     /// [`check`](Self::check), and then all that the scheme is told, with any fresh randomness.
     pub(super) fn request_for(&self, algorithm: Algorithm) -> Result<Request<'a>, Error> {
+        self.check(algorithm)?;
         let context = self.context_for(algorithm)?;
         let mut randomness = Node::default();
         let n = algorithm.slh_set().map_or(0, |set| set.params.node_len());

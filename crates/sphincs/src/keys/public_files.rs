@@ -1,41 +1,16 @@
-//! A public key's files.
+//! A public key's document. `keyring.rs` chooses among those of a file.
 
 use std::fmt;
-use std::str::FromStr;
 
 use pkcs8::SubjectPublicKeyInfoRef;
 use sha2::{Digest, Sha256};
 
 use super::verifying_key::VerifyingKey;
 use crate::error::Error;
-use crate::keyfile::{Document, KeyKind, Wanted, certificate, own, standard};
-use crate::secret;
+use crate::keyfile::certificate::Certificate;
+use crate::keyfile::{Document, KeyKind, own, standard};
 
 impl VerifyingKey {
-    /// Reads a public key file, which names its algorithm. It takes PEM as people really save it
-    /// (rewrapped, indented, in UTF-16, among other text), and the binary form too. Of several keys
-    /// it takes the first.
-    ///
-    /// A file with no public key may have an X.509 certificate instead. **Only its key is read**:
-    /// its signature, chain, dates and purposes are not checked.
-    pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
-        Self::from_der(file.as_ref())
-    }
-
-    /// Reads the binary form of a public key file or of a certificate.
-    pub fn from_der(der: &[u8]) -> Result<Self, Error> {
-        Self::read(&secret::wiping(|| Document::parse(der, Wanted::Public))?)
-    }
-
-    /// Reads a keyring: every public key and certificate of a file, in order, and at least one.
-    /// Text between them is ignored. Any other PEM is an error, which says which key it is.
-    pub fn all_from_pem(file: impl AsRef<[u8]>) -> Result<Vec<Self>, Error> {
-        let mut keys = Vec::new();
-        let take = &mut |document| Self::read(&document).map(|key| keys.push(key));
-        secret::wiping(|| Document::parse_each(file.as_ref(), take))?;
-        Ok(keys)
-    }
-
     /// The binary form of the key file: SubjectPublicKeyInfo (RFC 9909, RFC 9802) where there is one,
     /// and this project's own format for the rest. The sets `xmssmt-sha2-*-256` get the latter
     /// although they have both; [`EncodePublicKey`](crate::spki::EncodePublicKey) gives the former.
@@ -53,19 +28,19 @@ impl VerifyingKey {
         Sha256::digest(self.to_der()).into()
     }
 
-    fn read(document: &Document) -> Result<Self, Error> {
+    pub(super) fn read(document: &Document) -> Result<Self, Error> {
         match document.kind {
             KeyKind::Public if document.own => {
                 let (name, bytes) = own::read_header(&document.binary, KeyKind::Public)?;
                 Self::from_bytes(own::algorithm(name)?, bytes)
             }
             KeyKind::Public => Self::read_standard(&document.binary),
-            KeyKind::Certificate => Self::read_standard(&certificate::key(&document.binary)?),
+            KeyKind::Certificate => Self::read_standard(Certificate::parse(&document.binary)?.key),
             _ => Err(document.instead_of("the public one")),
         }
     }
 
-    fn read_standard(der: &[u8]) -> Result<Self, Error> {
+    pub(super) fn read_standard(der: &[u8]) -> Result<Self, Error> {
         Self::from_info(&standard::parse_public(der)?)
     }
 
@@ -83,15 +58,6 @@ impl VerifyingKey {
             let header = own::Header { version: 1, kind: KeyKind::Public, algorithm };
             header.write(&[], &[self.as_bytes()], &[])
         })
-    }
-}
-
-/// [`from_pem`](Self::from_pem).
-impl FromStr for VerifyingKey {
-    type Err = Error;
-
-    fn from_str(file: &str) -> Result<Self, Error> {
-        Self::from_pem(file)
     }
 }
 

@@ -2,7 +2,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
-use base64ct::{Base64, Encoding};
+use base64ct::{Base64, Base64Unpadded, Base64UrlUnpadded, Encoding};
 
 use crate::error::Error;
 
@@ -58,12 +58,15 @@ impl fmt::Display for Signature {
     }
 }
 
-/// Base64, on any number of lines.
+/// Base64 in the standard or the URL-safe alphabet, with or without padding, on any number of lines.
 impl FromStr for Signature {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let bytes = Base64::decode_vec(&String::from_iter(text.split_ascii_whitespace()));
+        let text = String::from_iter(text.split_ascii_whitespace());
+        let digits = text.trim_end_matches('=');
+        let bytes =
+            Base64Unpadded::decode_vec(digits).or_else(|_| Base64UrlUnpadded::decode_vec(digits));
         bytes.map(Self::from).map_err(|_| Error::invalid("the signature is not base64"))
     }
 }

@@ -16,8 +16,7 @@ use crate::stream::Absorb;
 
 impl SigningKey {
     fn sign_parts(&self, parts: &[&[u8]], randomness: Randomness) -> Result<Signature> {
-        let mut options = Options::default();
-        options.randomness = randomness;
+        let options = Options { randomness, ..Options::default() };
         let feed = &mut |absorb: Absorb| {
             parts.iter().for_each(|part| absorb(part));
             Ok(())
@@ -74,6 +73,8 @@ impl Keypair for SigningKey {
     }
 }
 
+/// Its error has no source, as the `signature` crate asks, so it says nothing of why a signature
+/// failed. [`verify_with`](VerifyingKey::verify_with) gives the cause.
 impl Verifier<Signature> for VerifyingKey {
     fn verify(&self, message: &[u8], signature: &Signature) -> Result<()> {
         self.multipart_verify(&[message], signature)
@@ -82,8 +83,9 @@ impl Verifier<Signature> for VerifyingKey {
 
 impl MultipartVerifier<Signature> for VerifyingKey {
     fn multipart_verify(&self, parts: &[&[u8]], signature: &Signature) -> Result<()> {
-        let mut verifying = self.verifier(signature, &Options::default())?;
+        let opaque = |_| signature::Error::new();
+        let mut verifying = self.verifier(signature, &Options::default()).map_err(opaque)?;
         parts.iter().for_each(|part| verifying.update(part));
-        Ok(verifying.finish()?)
+        verifying.finish().map_err(opaque)
     }
 }

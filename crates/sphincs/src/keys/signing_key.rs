@@ -11,7 +11,7 @@ use super::seed;
 use super::signature::Signature;
 use super::verifying_key::VerifyingKey;
 use crate::algorithm::{Algorithm, Cache, Request, Secret};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::message::{self, Message};
 use crate::runtime::Runtime;
 use crate::secret;
@@ -121,7 +121,11 @@ impl SigningKey {
         if key.secret.root.starts_with(root) {
             Ok(key)
         } else {
-            Err(Error::of(sphincs_core::Error::DamagedKey))
+            // Raw bytes may be a sound key of another algorithm with the same lengths.
+            let text = format!(
+                "this is not a secret key of {algorithm}: its seed does not lead to its public root"
+            );
+            Err(Error::new(ErrorKind::DamagedKey, text))
         }
     }
 

@@ -4,7 +4,6 @@ use sphincs_hashes::Cpu;
 
 use super::options::Options;
 use super::signature::Signature;
-use super::wrong_length;
 use crate::algorithm::{Algorithm, Kept};
 use crate::error::Error;
 use crate::message::{self, Message, Pending};
@@ -14,6 +13,8 @@ use crate::runtime::Runtime;
 #[derive(Clone)]
 pub struct VerifyingKey {
     algorithm: Algorithm,
+    /// Every level that its HSS signatures must have, if the caller has named them.
+    pub(super) pinned: Option<Box<Algorithm>>,
     bytes: Vec<u8>,
     pub(crate) cpu: Cpu,
     pub(super) threads: usize,
@@ -21,11 +22,20 @@ pub struct VerifyingKey {
 
 impl VerifyingKey {
     pub(crate) fn new(algorithm: Algorithm, bytes: Vec<u8>, runtime: &Runtime) -> Self {
-        Self { algorithm: algorithm.public(), bytes, cpu: runtime.cpu, threads: runtime.threads }
+        Self {
+            algorithm: algorithm.public(),
+            pinned: None,
+            bytes,
+            cpu: runtime.cpu,
+            threads: runtime.threads,
+        }
     }
 
     /// Takes the scheme's own bytes, which do not name their algorithm. Those of LMS start with
-    /// HSS's count of levels, and either name of an HSS key will do.
+    /// HSS's count of levels.
+    ///
+    /// The bytes of an HSS key hold only its top level. If `algorithm` names every level, this value
+    /// refuses signatures with other lower levels. Its file, its fingerprint and `==` ignore that.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
         let len = algorithm.public_key_len();
         if bytes.len() != len {
@@ -44,7 +54,8 @@ impl VerifyingKey {
                 "the public key's identifier is not that of {algorithm}"
             )));
         }
-        Ok(Self::new(algorithm, bytes.to_vec(), &Runtime::default()))
+        let pinned = (algorithm != algorithm.public()).then(|| Box::new(algorithm));
+        Ok(Self { pinned, ..Self::new(algorithm, bytes.to_vec(), &Runtime::default()) })
     }
 
     /// The scheme's own bytes.
@@ -100,7 +111,7 @@ impl VerifyingKey {
         signature: &Signature,
         options: &Options,
     ) -> Result<(), Error> {
-        options.check(self.algorithm)?;
+        options.check_for_verifying(self.algorithm)?;
         options.check_digest(self.algorithm, digest)?;
         self.scheme(signature, options)?.finish_with(&mut Message::Bytes(digest))
     }
@@ -117,9 +128,13 @@ impl VerifyingKey {
     }
 
     /// The verdict that waits for what the scheme hashes: the message, or its pre-hash.
-    fn scheme(&self, signature: &Signature, options: &Options) -> Result<Pending<()>, Error> {
+    pub(super) fn scheme(
+        &self,
+        signature: &Signature,
+        options: &Options,
+    ) -> Result<Pending<()>, Error> {
         let context = options.context_for(self.algorithm)?;
-        wrong_length::check(self.algorithm, signature.as_bytes().len())?;
+        self.check_set(signature)?;
         let kept = Kept { public: self.bytes.clone(), signature: signature.shared() };
         self.algorithm.family().verifying(self.cpu, context, kept)
     }

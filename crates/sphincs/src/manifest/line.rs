@@ -1,7 +1,17 @@
 //! One line of a list, without its ending.
 //!
-//! It is `DIGEST  NAME`, `DIGEST *NAME` or `SHA256 (NAME) = DIGEST`. If it starts with a backslash,
-//! the name has escapes.
+//! It has a digest and a name in one of these forms, with any blanks before it. If it starts with a
+//! backslash, the name has escapes.
+//!
+//! ```text
+//! DIGEST  NAME            sha256sum
+//! DIGEST *NAME            sha256sum --binary
+//! DIGEST NAME             BSD's sha256 -r
+//! SHA256 (NAME) = DIGEST  sha256sum --tag
+//! SHA2-256(NAME)= DIGEST  openssl dgst
+//! ```
+
+use base64ct::{Base64, Encoding};
 
 use super::name::Name;
 use crate::error::Error;
@@ -9,8 +19,35 @@ use crate::error::Error;
 /// Each byte that cannot stand in a name as it is, and the letter of its escape.
 const ESCAPES: [(u8, u8); 3] = [(b'\\', b'\\'), (b'\n', b'n'), (b'\r', b'r')];
 
-/// How a tagged line starts, and the hex digits with which it ends.
-const TAGS: [(&[u8], usize); 2] = [(b"SHA256 (", 64), (b"SHA512 (", 128)];
+/// How a tagged line starts, and the bytes in its digest.
+const TAGS: [(&[u8], usize); 4] =
+    [(b"SHA256", 32), (b"SHA512", 64), (b"SHA2-256", 32), (b"SHA2-512", 64)];
+
+/// What stands between the digest and the name in a line without a tag.
+///
+/// It matters for a name that starts with a space or `*`. As in coreutils, a list's first such line
+/// decides.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Gap {
+    /// A blank, and then the mark of text or binary mode, if there is one.
+    #[default]
+    Marked,
+    /// Only a blank.
+    Single,
+}
+
+impl Gap {
+    /// The gap in `line`, unless that has a tag.
+    pub(super) fn of(line: &[u8]) -> Option<Self> {
+        let line = line.trim_ascii_start();
+        let line = line.strip_prefix(b"\\").unwrap_or(line);
+        if tagged(line).is_some() {
+            return None;
+        }
+        let is_marked = untagged(line, Self::Marked) != untagged(line, Self::Single);
+        Some(if is_marked { Self::Marked } else { Self::Single })
+    }
+}
 
 pub(super) fn write(name: &Name, digest: &[u8], list: &mut Vec<u8>) {
     let escape = |byte: &u8| ESCAPES.iter().find(|row| row.0 == *byte);
@@ -27,28 +64,43 @@ pub(super) fn write(name: &Name, digest: &[u8], list: &mut Vec<u8>) {
 }
 
 /// The name and the digest.
-pub(super) fn read(line: &[u8]) -> Result<(Name, Vec<u8>), Error> {
+pub(super) fn read(line: &[u8], gap: Gap) -> Result<(Name, Vec<u8>), Error> {
     let malformed = || Error::input("it is not a line of sha256sum or sha512sum");
     let line = line.trim_ascii_start();
     let escaped = line.strip_prefix(b"\\");
     let line = escaped.unwrap_or(line);
-    let (name, digits) = tagged(line).or_else(|| untagged(line)).ok_or_else(malformed)?;
-    let digest = hex::decode(digits).map_err(|_| malformed())?;
+    let (name, digest) = tagged(line).or_else(|| untagged(line, gap)).ok_or_else(malformed)?;
     let name = if escaped.is_some() { &unescaped(name).ok_or_else(malformed)? } else { name };
     Ok((Name::from_bytes(name)?, digest))
 }
 
-fn tagged(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    let (tag, len) = TAGS.into_iter().find(|row| line.starts_with(row.0))?;
-    let (rest, digits) = line.split_at(line.len().checked_sub(len)?);
-    Some((rest.strip_prefix(tag)?.strip_suffix(b") = ")?, digits))
+/// Digits in hex, or in the base64 of `cksum --base64`.
+fn digest(digits: &[u8]) -> Option<Vec<u8>> {
+    let mut digest = vec![0; digits.len() / 2];
+    match hex::decode_to_slice(digits, &mut digest) {
+        Ok(()) => Some(digest),
+        Err(_) => Base64::decode_vec(str::from_utf8(digits).ok()?).ok().filter(|digest| {
+            // Any word of four letters is base64 too.
+            digest.len() >= 32
+        }),
+    }
 }
 
-fn untagged(line: &[u8]) -> Option<(&[u8], &[u8])> {
-    match line.split_at(line.iter().position(|&byte| byte == b' ')?) {
-        (digits, [_, b' ' | b'*', name @ ..]) => Some((name, digits)),
-        _ => None,
-    }
+fn tagged(line: &[u8]) -> Option<(&[u8], Vec<u8>)> {
+    let (tag, len) = TAGS.into_iter().find(|row| line.starts_with(row.0))?;
+    let rest = line[tag.len()..].trim_ascii_start().strip_prefix(b"(")?;
+    let (name, rest) = rest.split_at(memchr::memrchr(b')', rest)?);
+    let digits = rest[1..].trim_ascii_start().strip_prefix(b"=")?.trim_ascii();
+    digest(digits).filter(|digest| digest.len() == len).map(|digest| (name, digest))
+}
+
+fn untagged(line: &[u8], gap: Gap) -> Option<(&[u8], Vec<u8>)> {
+    let (digits, rest) = line.split_at(memchr::memchr2(b' ', b'\t', line)?);
+    let name = match &rest[1..] {
+        [b' ' | b'*', name @ ..] if gap == Gap::Marked && !name.is_empty() => name,
+        name => name,
+    };
+    Some((name, digest(digits)?))
 }
 
 fn unescaped(name: &[u8]) -> Option<Vec<u8>> {

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use super::line;
 use super::name::Name;
+use super::view::{self, View};
 use crate::algorithm::Algorithm;
 use crate::error::Error;
 use crate::prehash::Prehash;
@@ -9,10 +10,6 @@ use crate::prehash::Prehash;
 /// Files by name, each with its SHA-256 or SHA-512.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Manifest(BTreeMap<Name, Vec<u8>>);
-
-fn with_hash(digest: &[u8]) -> (Prehash, &[u8]) {
-    (if digest.len() == 32 { Prehash::Sha2_256 } else { Prehash::Sha2_512 }, digest)
-}
 
 impl Manifest {
     /// A hash whose collisions are at least as hard to find as a forgery of `algorithm`: SHA-256 for
@@ -24,38 +21,16 @@ impl Manifest {
         }
     }
 
-    /// Reads a list. It may also have the lines of `sha256sum --binary` and `--tag`, Windows line
-    /// endings, a UTF-8 byte-order mark, empty lines and `#` comments. Any other line is an error
-    /// that gives its number, and so is a path that [`Name::new`] refuses.
+    /// Reads a list, as [`View::parse`] does. That takes far less memory.
     pub fn parse(list: &[u8]) -> Result<Self, Error> {
-        if list.starts_with(b"\xff\xfe") || list.starts_with(b"\xfe\xff") {
-            return Err(Error::input("the list is in UTF-16; save it as UTF-8, and sign it again"));
-        }
-        if list.trim_ascii().contains(&b'\r') && !list.contains(&b'\n') {
-            return Err(Error::input(
-                "the list's lines end in carriage returns, and need line feeds",
-            ));
-        }
-        let list = list.strip_prefix("\u{feff}".as_bytes()).unwrap_or(list);
-        let mut manifest = Self::default();
-        for (number, text) in (1u64..).zip(list.split(|&byte| byte == b'\n')) {
-            if text.trim_ascii().is_empty() || text.starts_with(b"#") {
-                continue;
-            }
-            line::read(text.strip_suffix(b"\r").unwrap_or(text))
-                .and_then(|(name, digest)| manifest.insert(name, digest))
-                .map_err(|error| Error::input(format!("line {number}: {error}")))?;
-        }
-        Ok(manifest)
+        Ok(Self(View::parse(list)?.entries().map(|entry| (entry.name, entry.digest)).collect()))
     }
 
     /// Lists a file with its SHA-256 or SHA-512. It cannot have two different digests.
     pub fn insert(&mut self, name: Name, digest: Vec<u8>) -> Result<(), Error> {
-        if ![32, 64].contains(&digest.len()) {
-            return Err(Error::input("the digest has the length of neither SHA-256 nor SHA-512"));
-        }
+        view::hash_of(&digest)?;
         if self.0.get(&name).is_some_and(|listed| *listed != digest) {
-            return Err(Error::input("the file is already listed, with another digest"));
+            return Err(view::listed_twice());
         }
         self.0.insert(name, digest);
         Ok(())
@@ -63,7 +38,7 @@ impl Manifest {
 
     /// The hash and the digest with which a file is listed.
     pub fn get(&self, name: &Name) -> Option<(Prehash, &[u8])> {
-        self.0.get(name).map(|digest| with_hash(digest))
+        self.0.get(name).and_then(|digest| Some((view::hash_of(digest).ok()?, &digest[..])))
     }
 
     /// The listed files, in order.

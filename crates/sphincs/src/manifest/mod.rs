@@ -25,6 +25,8 @@
 mod line;
 mod list;
 mod name;
+mod view;
 
 pub use self::list::Manifest;
 pub use self::name::Name;
+pub use self::view::{Entry, View};

@@ -44,7 +44,7 @@ where
 }
 
 impl Prehash {
-    /// Those that are long enough for some parameter set.
+    /// Those that are long enough to sign with some parameter set.
     pub fn all() -> impl Iterator<Item = Self> {
         TABLE.iter().map(|row| row.0).filter(|hash| hash.is_usable())
     }

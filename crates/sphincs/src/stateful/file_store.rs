@@ -18,6 +18,7 @@ use crate::keys::VerifyingKey;
 /// An update locks the file itself and changes it in place, through a journal at its end. So the
 /// key keeps its owner and mode, and may be renamed at any moment. A signer that finds the lock
 /// taken waits its turn. Symbolic links are followed, and a file with several hard links is refused.
+/// Before a passphrase is removed, the mode becomes 0600.
 ///
 /// Two guards refuse with [`Copied`](crate::ErrorKind::Copied) until the key is
 /// [adopted](crate::StatefulKey::adopt):
@@ -54,7 +55,7 @@ impl FileStore {
     /// Waits until no signer is using the file, whatever it holds, and keeps them all away. That
     /// lets another key safely take its place.
     pub fn hold(&self) -> io::Result<HeldFile> {
-        HeldFile::new(&self.path, Access::Hold)
+        HeldFile::hold(&self.path)
     }
 
     /// The file that [`create`](Store::create) would make, before it gets its name.

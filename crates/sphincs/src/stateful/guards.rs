@@ -14,6 +14,7 @@ use super::outline::Outline;
 use super::refusal::Refusal;
 use crate::disk::{FileId, Record, RecordFile};
 use crate::error::Error;
+use crate::keyfile::KeyKind;
 use crate::keys::VerifyingKey;
 
 /// A stateful key's file, as it is now.
@@ -101,6 +102,10 @@ impl<'a> Guards<'a> {
         let (mut history, record_file) = self.open_history(Record::lock)?;
         confirm(&mut history, &outline.as_ref().unwrap_or(&self.outline).indices)?;
         let Some(outline) = outline else { return file.replace(new) };
+        if (self.outline.kind, outline.kind) == (KeyKind::EncryptedStateful, KeyKind::Stateful) {
+            // Whoever could read the key only under its passphrase must not now read it without.
+            file.make_private()?;
+        }
         // The key comes first. Otherwise a kill between the two writes would make it look restored.
         file.replace(&outline.bind_if_unbound(new, self.expected)?)?;
         history.note_write(self.expected.branch, &self.outline.indices, &outline.indices);

@@ -3,8 +3,11 @@ use std::{fmt, io};
 
 use zeroize::Zeroizing;
 
+use super::state::State;
+use super::state_file::Known;
 use crate::disk::{Access, FileId, LockedFile, doing, journal};
 use crate::error::Error;
+use crate::keyfile::KeyKind;
 use crate::secret;
 
 /// A file that no signer changes while this value lives; see [`FileStore::hold`](crate::FileStore::hold).
@@ -23,9 +26,37 @@ impl HeldFile {
         Ok(Self { bytes: file.read()?, file })
     }
 
+    /// Waits for the file at `path`. Without a lock a stateful key is refused, since a signer on
+    /// another machine may be using it.
+    pub(super) fn hold(path: &Path) -> io::Result<Self> {
+        let held = Self::new(path, Access::Hold)?;
+        if KeyKind::of(&held.bytes).is_ok_and(KeyKind::is_stateful) {
+            held.file.check_locked()?;
+        }
+        Ok(held)
+    }
+
     /// Its contents.
     pub fn contents(&self) -> io::Result<Zeroizing<Vec<u8>>> {
-        journal::contents(&self.bytes)
+        match self.before_encryption()? {
+            Some(bare) => secret::copy(bare),
+            None => journal::contents(&self.bytes),
+        }
+    }
+
+    /// The key without a passphrase, if adding one was cut short and has left that key whole. The
+    /// update then counts as not begun, so that a key never seems encrypted while its seed lies open.
+    /// Both have the same index.
+    fn before_encryption(&self) -> io::Result<Option<&[u8]>> {
+        let Some(old) = journal::before_journal(&self.bytes) else { return Ok(None) };
+        let new = KeyKind::of(&journal::contents(&self.bytes)?);
+        let is_encrypted = new.is_ok_and(|kind| kind == KeyKind::EncryptedStateful);
+        Ok((is_encrypted && State::decode(old, Known::default()).is_ok()).then_some(old))
+    }
+
+    /// Takes all access from everyone but its owner.
+    pub(super) fn make_private(&self) -> io::Result<()> {
+        self.file.make_private().map_err(doing("make the key's file private"))
     }
 
     pub(super) fn id(&self) -> io::Result<FileId> {
@@ -54,7 +85,13 @@ impl HeldFile {
         if !secret::equal(&self.file.read()?, &self.bytes) {
             return refuse("the key file was written to while it was in use");
         }
-        self.file.replace(&self.bytes, contents).map_err(doing("store the key's new state"))?;
+        let replaced = match self.before_encryption()? {
+            Some(bare) => {
+                self.file.truncate(bare.len()).and_then(|()| self.file.replace(bare, contents))
+            }
+            None => self.file.replace(&self.bytes, contents),
+        };
+        replaced.map_err(doing("store the key's new state"))?;
         self.check_not_deleted()
     }
 }

@@ -11,7 +11,7 @@ use super::state::{self, State};
 use super::state_file::Known;
 use super::store::Store;
 use crate::algorithm::Algorithm;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::keys::{Options, Signature, Signing, VerifyingKey, seed};
 use crate::message::{self, Message};
 use crate::runtime::Runtime;
@@ -48,6 +48,8 @@ pub struct StatefulKey<S> {
     pub(super) seen: Seen,
     pub(super) reserved: Reserved,
     pub(super) runtime: Runtime,
+    /// The encrypted seed that this value opened or wrote, if the key had a passphrase then.
+    sealed: Option<Vec<u8>>,
 }
 
 impl<S: Store> StatefulKey<S> {
@@ -109,7 +111,8 @@ impl<S: Store> StatefulKey<S> {
     pub(super) fn new(state: &State, mut store: S, runtime: &Runtime) -> Self {
         let seen = Seen::of(state, runtime);
         store.set_public_key(&seen.public);
-        Self { store, seen, reserved: Reserved::default(), runtime: runtime.clone() }
+        let sealed = state.sealed.clone();
+        Self { store, seen, reserved: Reserved::default(), runtime: runtime.clone(), sealed }
     }
 
     /// Fails if the key may not sign from its store, with the error that signing would give. It
@@ -125,14 +128,21 @@ impl<S: Store> StatefulKey<S> {
     }
 
     /// Adds, changes or removes the passphrase, in one update of the store. Values that opened the
-    /// key with an earlier one go on signing.
+    /// key with an earlier one go on signing, but cannot change it: they fail with
+    /// [`Passphrase`](ErrorKind::Passphrase).
     pub fn set_passphrase(&mut self, passphrase: Option<&[u8]>) -> Result<(), Error> {
         let state = self.seen.read(&self.store.load()?, &self.runtime)?;
         let sealed = passphrase.map(|passphrase| state.seal(passphrase)).transpose()?;
         self.seen.update(&mut self.store, &self.runtime, |state| {
-            state.sealed = sealed;
+            if state.sealed != self.sealed {
+                let text = "the passphrase was changed meanwhile, and is left as it is";
+                return Err(Error::new(ErrorKind::Passphrase, text));
+            }
+            state.sealed.clone_from(&sealed);
             Ok(())
-        })
+        })?;
+        self.sealed = sealed;
+        Ok(())
     }
 
     /// Keeps every leaf of the tree of an LMS or XMSS key in memory. A leaf is the hash of a one-time
@@ -218,7 +228,7 @@ impl<S: Store> StatefulKey<S> {
         options: &Options,
         take: impl FnOnce(&mut State, &Runtime) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let Self { store, seen, reserved, runtime } = self;
+        let Self { store, seen, reserved, runtime, .. } = self;
         options.check(seen.algorithm)?;
         let Some(mut block) = reserved.take() else {
             return seen.update(store, runtime, |state| take(state, runtime));

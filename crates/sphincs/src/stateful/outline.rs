@@ -16,7 +16,7 @@ const PEEK_LEN: usize = 1536;
 
 /// What the guards need to know of a stateful key's file. It holds no secret.
 pub(super) struct Outline {
-    kind: KeyKind,
+    pub(super) kind: KeyKind,
     pub(super) binding: Option<Binding>,
     pub(super) algorithm: Algorithm,
     pub(super) indices: Range<Index>,

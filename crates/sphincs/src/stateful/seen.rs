@@ -3,17 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use sphincs_core::Index;
+use sphincs_core::{Index, Node};
 use sphincs_hashes::process::Process;
 use zeroize::Zeroizing;
 
 use super::leaves::Leaves;
 use super::refusal::{self, Refusal};
 use super::state::State;
-use super::state_file::Known;
+use super::state_file::{self, Known};
 use super::store::Store;
 use crate::algorithm::Algorithm;
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::keys::VerifyingKey;
 use crate::runtime::Runtime;
 
@@ -22,6 +22,7 @@ pub(super) struct Seen {
     pub(super) algorithm: Algorithm,
     pub(super) public: VerifyingKey,
     pub(super) indices: Range<Index>,
+    root: Node,
     /// Kept only if the file has it under a passphrase, which would otherwise slow every signature.
     seed: Option<Zeroizing<Vec<u8>>>,
     pub(super) leaves: Option<Arc<Leaves>>,
@@ -33,6 +34,7 @@ impl Seen {
             algorithm: state.algorithm,
             public: state.verifying_key(runtime),
             indices: state.indices(),
+            root: state.current.root,
             seed: state.sealed.as_ref().map(|_| state.current.seed.clone()),
             leaves: state.leaves.clone(),
         }
@@ -52,17 +54,19 @@ impl Seen {
         runtime: &Runtime,
     ) -> Result<State, Error> {
         let seed = self.seed.as_deref().map(Vec::as_slice);
-        let known = Known { algorithm: Some(self.algorithm), passphrase: None, seed };
+        let known = Known {
+            algorithm: Some(self.algorithm),
+            passphrase: None,
+            seed,
+            root: Some(&self.root),
+        };
         let state = State::decode(contents, known)?;
         if state.algorithm != self.algorithm || state.verifying_key(runtime) != self.public {
-            return Err(Error::malformed(
-                "the key has been replaced by another since it was opened",
-            ));
+            return Err(state_file::replaced());
         }
         if state.current.index < self.indices.start || state.end > self.indices.end {
-            return Err(Error::damaged(
-                "its state has gone backwards, as if restored from a backup",
-            ));
+            let text = "the key's state has gone backwards, as if restored from a backup";
+            return Err(Error::new(ErrorKind::DamagedKey, text));
         }
         Ok(State { leaves: self.leaves.clone(), ..state })
     }

@@ -32,7 +32,7 @@ impl<S: Store> StatefulKey<S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn reserve(&mut self, count: u64) -> Result<(), Error> {
-        let Self { store, seen, reserved, runtime } = self;
+        let Self { store, seen, reserved, runtime, .. } = self;
         let more @ 1.. = count.saturating_sub(reserved.count()) else { return Ok(()) };
         reserved.add(seen.update(store, runtime, |state| {
             state.check_left(more)?;

@@ -9,6 +9,7 @@ use super::binding::Binding;
 use super::state::{State, end_of};
 use crate::algorithm::Algorithm;
 use crate::algorithm::stateful::KeyAtIndex;
+use crate::disk::journal;
 use crate::error::Error;
 use crate::keyfile::own::{self, Header};
 use crate::keyfile::{Document, KeyKind, Wanted, encryption};
@@ -27,6 +28,12 @@ pub(crate) struct Known<'a> {
     pub(crate) passphrase: Option<&'a [u8]>,
     /// What the passphrase gave when the key was opened.
     pub(crate) seed: Option<&'a [u8]>,
+    /// The root that it had then.
+    pub(crate) root: Option<&'a Node>,
+}
+
+pub(super) fn replaced() -> Error {
+    Error::malformed("the key has been replaced by another since it was opened")
 }
 
 fn cut_short() -> Error {
@@ -97,6 +104,8 @@ impl<'a> FirstFields<'a> {
     fn plain_seed(&self, known: Known) -> Result<Zeroizing<Vec<u8>>, Error> {
         match (self.is_encrypted, known.seed) {
             (false, _) => Ok(secret::copy(self.seed)?),
+            // Under the wrong seed, another sound key would fail its checksum.
+            (true, _) if known.root.is_some_and(|root| *root != self.root) => Err(replaced()),
             (true, Some(seed)) => Ok(secret::copy(seed)?),
             (true, None) => encryption::unseal(self.seed, known.passphrase, |seed| {
                 (seed.len() == self.algorithm.seed_len()).then_some(seed)
@@ -131,7 +140,8 @@ impl State {
         let absent_seed = if fields.is_encrypted { &seed[..] } else { &[] };
         let (checked, after) = own::read_checked(binary, absent_seed, fields.rest, len)?;
         let is_in_range = index <= end && end <= end_of(algorithm);
-        if !after.is_empty() || !is_in_range || seed.len() != algorithm.seed_len() {
+        let ends_well = journal::is_remnant(after, own::MAGIC);
+        if !ends_well || !is_in_range || seed.len() != algorithm.seed_len() {
             return Err(Error::damaged("its length or its index is out of range"));
         }
 

@@ -55,7 +55,7 @@ impl Set {
         match PublicKey::new(key) {
             Ok(key) => Ok(Self::of_top(key.top(), key.levels())),
             Err(sphincs_core::Error::Params(cause)) => {
-                Err(Error::malformed(format!("this HSS/LMS key is damaged: {cause}")))
+                Err(Error::malformed(format!("cannot read this HSS/LMS key: {cause}")))
             }
             Err(other) => Err(Error::of(other)),
         }
@@ -103,12 +103,11 @@ impl Set {
             }
             Self::Top { top, levels } => (top, usize::from(*levels) - 1),
         };
-        let len = |function, height, width| {
-            let level = Level::new(function, height, width).expect("it is one");
+        let len = |height, width| {
+            let level = Level::new(top.function(), height, width).expect("it is one");
             4 + top.signature_len() + lower * (level.key_len() + level.signature_len())
         };
-        let lens = len(Function::Sha256_192, 5, 8)..=len(Function::Sha256, 25, 1);
-        (lens, top.height() + 25 * lower as u32)
+        (len(5, 8)..=len(25, 1), top.height() + 25 * lower as u32)
     }
 
     pub(super) fn name(&self) -> String {

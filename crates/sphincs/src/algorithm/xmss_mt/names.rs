@@ -61,7 +61,11 @@ pub(crate) fn of_public_key(key: &[u8], is_single_tree: bool) -> Result<Params, 
         let scheme = if is_single_tree { "XMSS" } else { "XMSS^MT" };
         Error::malformed(match sets.iter().find(|set| key.starts_with(&set.0.to_be_bytes())) {
             Some((_, name)) => format!("this key's algorithm {}", refusal(name)),
-            None => format!("this {scheme} key is damaged: no set has its identifier and length"),
+            // The identifier zero is reserved, and no set has so short a key.
+            None if key.len() < 52 || key.starts_with(&[0; 4]) => {
+                format!("this {scheme} key is damaged: no set can have its identifier and length")
+            }
+            None => format!("no set of {scheme} that we know has this key's identifier and length"),
         })
     })
 }

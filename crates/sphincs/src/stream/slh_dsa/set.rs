@@ -78,15 +78,14 @@ impl SlhDsa {
 }
 
 impl<S> SlhDsa<S> {
-    /// What precedes a `digest` under `hash`, if the set may have one that long.
+    /// What precedes a `digest` under `hash`, if it has the length of one.
     #[inline(always)]
     pub(super) fn pre_hash<'a, E>(
-        &self,
         context: &'a [u8],
         hash: Prehash,
         digest: &[u8],
     ) -> Result<Context<'a>, Error<E>> {
-        if digest.len() != hash.digest_len() || digest.len() < 2 * self.params.node_len() {
+        if digest.len() != hash.digest_len() {
             return Err(Error::WrongLength);
         }
         Context::pre_hash(context, hash.identifier()).map_err(Error::of)

@@ -59,12 +59,11 @@ impl SlhDsaSigner<'_> {
         digest: &[u8],
         sink: impl FnMut(&[u8]) -> Result<(), E>,
     ) -> Result<(), Error<E>> {
-        self.sign_after(
-            self.set.pre_hash(context, hash, digest)?,
-            randomness,
-            io::whole(digest),
-            sink,
-        )
+        if digest.len() < 2 * self.set.params.node_len() {
+            return Err(Error::WrongLength);
+        }
+        let context = <SlhDsa>::pre_hash(context, hash, digest)?;
+        self.sign_after(context, randomness, io::whole(digest), sink)
     }
 
     fn sign_after<E>(

@@ -48,8 +48,7 @@ impl<S: Hash> SlhDsa<S> {
         self.verify_digest(public_key, context, hash, digest, source)
     }
 
-    /// Checks a pre-hash signature, given the message's `digest` under any `hash` that is
-    /// [long enough](Prehash) for the set.
+    /// Checks a pre-hash signature, given the message's `digest` under any `hash`.
     #[inline(always)]
     pub fn verify_digest<E>(
         &self,
@@ -61,7 +60,7 @@ impl<S: Hash> SlhDsa<S> {
     ) -> Result<(), Error<E>> {
         self.verify_after(
             public_key,
-            self.pre_hash(context, hash, digest)?,
+            Self::pre_hash(context, hash, digest)?,
             io::whole(digest),
             source,
         )

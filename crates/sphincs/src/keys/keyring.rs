@@ -1,0 +1,145 @@
+//! Which of a file's keys may have signed.
+
+use std::collections::{HashMap, HashSet};
+use std::str::FromStr;
+
+use super::options::Options;
+use super::verifying_key::VerifyingKey;
+use crate::error::Error;
+use crate::keyfile::certificate::Certificate;
+use crate::keyfile::{Document, Entry, KeyKind, Wanted};
+use crate::secret;
+
+/// The public keys and certificates of one file, any of which may have signed.
+///
+/// Two kinds of entry are left out: a key that is commented out, and a certificate that issued another
+/// in the file. So a chain stands for its signer alone. **The chain is not checked**, and neither
+/// are dates or purposes.
+#[derive(Clone, Debug)]
+pub struct Keyring {
+    keys: Vec<(VerifyingKey, KeyKind)>,
+    commented_out: usize,
+    issuers: usize,
+}
+
+impl Keyring {
+    /// Reads PEM blocks with any text between them, or one key in binary form. There must be a key to
+    /// trust. A block that is damaged, secret or of another kind is an error, which says which it is.
+    pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        let entries = secret::wiping(|| Document::parse_all(file.as_ref()))?;
+        let are_issuers = issuers(&entries);
+        let mut keyring = Self { keys: Vec::new(), commented_out: 0, issuers: 0 };
+        for (position, (entry, is_issuer)) in (1..).zip(entries.into_iter().zip(are_issuers)) {
+            if entry.is_commented_out {
+                keyring.commented_out += 1;
+            } else if is_issuer {
+                keyring.issuers += 1;
+            } else {
+                let read = |document: Document| Ok((VerifyingKey::read(&document)?, document.kind));
+                let key = entry.document.and_then(read).map_err(|error| error.in_key(position))?;
+                keyring.keys.push(key);
+            }
+        }
+        if keyring.keys.is_empty() { Err(only_issuers()) } else { Ok(keyring) }
+    }
+
+    /// Its keys in the file's order, each with its form: [`Public`](KeyKind::Public) or
+    /// [`Certificate`](KeyKind::Certificate).
+    pub fn keys(&self) -> &[(VerifyingKey, KeyKind)] {
+        &self.keys
+    }
+
+    /// How many blocks were left out because they are commented out.
+    pub fn commented_out(&self) -> usize {
+        self.commented_out
+    }
+
+    /// How many certificates were left out because they issued another.
+    pub fn issuers(&self) -> usize {
+        self.issuers
+    }
+}
+
+impl VerifyingKey {
+    /// Reads a public key file, which names its algorithm. It takes PEM as people really save it
+    /// (rewrapped, indented, in UTF-16, among other text), and the binary form too. Of several keys
+    /// it takes the first that is not commented out.
+    ///
+    /// A file with no public key may have an X.509 certificate instead. Of a chain it takes the
+    /// signer's, and never an issuer's. **Only the key is read**: the certificate's signature, chain,
+    /// dates and purposes are not checked.
+    pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
+        Self::from_der(file.as_ref())
+    }
+
+    /// Reads the binary form of a public key file or of a certificate.
+    pub fn from_der(der: &[u8]) -> Result<Self, Error> {
+        let first = secret::wiping(|| Document::parse(der, Wanted::Public))?;
+        match first.kind {
+            KeyKind::Certificate => Self::read(&first_signer(der)?),
+            _ => Self::read(&first),
+        }
+    }
+
+    /// The keys of a [`Keyring`], in order.
+    pub fn all_from_pem(file: impl AsRef<[u8]>) -> Result<Vec<Self>, Error> {
+        Ok(Keyring::from_pem(file)?.keys().iter().map(|(key, _)| key.clone()).collect())
+    }
+}
+
+/// [`from_pem`](Self::from_pem).
+impl FromStr for VerifyingKey {
+    type Err = Error;
+
+    fn from_str(file: &str) -> Result<Self, Error> {
+        Self::from_pem(file)
+    }
+}
+
+/// The first certificate of `file` that a keyring would trust.
+fn first_signer(file: &[u8]) -> Result<Document, Error> {
+    let entries = secret::wiping(|| Document::parse_all(file))?;
+    let are_issuers = issuers(&entries);
+    let signer = entries.into_iter().zip(are_issuers).find(|(entry, is_issuer)| {
+        entry.kind == Some(KeyKind::Certificate) && !entry.is_commented_out && !is_issuer
+    });
+    signer.ok_or_else(only_issuers)?.0.document
+}
+
+fn only_issuers() -> Error {
+    Error::malformed(
+        "the file has no signer's key: each certificate is commented out, or issued another in it",
+    )
+}
+
+/// For each of `entries`, whether it is a certificate that another one names as its issuer. One that
+/// is commented out still names its issuer, which would otherwise take its place as a signer.
+///
+/// Names are compared as bytes, since RFC 5280 has an issuer encode its name alike everywhere.
+fn issuers(entries: &[Entry]) -> Vec<bool> {
+    let certificates = Vec::from_iter(entries.iter().map(|entry| {
+        let document = entry.document.as_ref().ok()?;
+        (document.kind == KeyKind::Certificate)
+            .then(|| Certificate::parse(&document.binary).ok())?
+    }));
+    // For each issuer's name, the keys that it has certified.
+    let mut certified = HashMap::<_, HashSet<_>>::new();
+    if certificates.iter().flatten().count() > 1 {
+        for issued in certificates.iter().flatten().filter(|issued| !is_self_signed(issued)) {
+            certified.entry(issued.issuer).or_default().insert(issued.key);
+        }
+    }
+    let is_issuer = |own: &Certificate| {
+        certified.get(own.subject).is_some_and(|keys| keys.iter().any(|&key| key != own.key))
+    };
+    certificates.iter().map(|certificate| certificate.as_ref().is_some_and(is_issuer)).collect()
+}
+
+/// The names alone cannot tell: a signer's old and new certificates often have the same one.
+fn is_self_signed(certificate: &Certificate) -> bool {
+    let verify = |key: VerifyingKey| {
+        key.verify_with(certificate.signed, &certificate.signature.into(), &Options::default())
+    };
+    certificate.issuer == certificate.subject
+        && VerifyingKey::read_standard(certificate.key).and_then(verify).is_ok()
+}

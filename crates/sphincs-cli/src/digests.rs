@@ -2,7 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::{fmt, iter};
 
 use rayon::prelude::*;
 use sphincs::Prehash;
@@ -15,19 +17,32 @@ use crate::progress::Progress;
 /// Opening a file takes about as long as hashing this many bytes.
 const OPENING: u64 = 16 << 10;
 
+/// The files that are hashed together, and whose digests are held at once.
+const BATCH_LEN: usize = 1 << 16;
+
 /// Why a file has no digest.
 pub enum Unread {
+    Missing,
     /// It is not what a list could say it is.
     Unfit(&'static str),
     Failed(String),
 }
 
+pub type Outcome = Result<Vec<u8>, Unread>;
+
 impl From<io::Error> for Unread {
     fn from(error: io::Error) -> Self {
-        match listing::is_missing(&error) {
-            true => Self::Unfit("the file is missing"),
-            false => Self::Failed(error.to_string()),
-        }
+        if listing::is_missing(&error) { Self::Missing } else { Self::Failed(error.to_string()) }
+    }
+}
+
+impl fmt::Display for Unread {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Missing => "the file is missing",
+            Self::Unfit(cause) => cause,
+            Self::Failed(cause) => cause,
+        })
     }
 }
 
@@ -56,13 +71,13 @@ impl Read for Metered<'_> {
     }
 }
 
-fn digest(name: &Name, hash: Prehash, meter: &Meter) -> Result<Vec<u8>, Unread> {
+fn digest(path: &Path, hash: Prehash, meter: &Meter) -> Outcome {
     meter.add(OPENING);
     // Opening a pipe would wait for its writer, and a device may never end.
-    if !fs::metadata(name.as_path())?.is_file() {
+    if !fs::metadata(path)?.is_file() {
         return Err(Unread::Unfit("this is not a regular file"));
     }
-    let file = File::open(name.as_path())?;
+    let file = File::open(path)?;
     let before = Stamp::of(&file).ok_or(Unread::Unfit("this is not a regular file"))?;
     let digest = hash.digest(Metered(&file, meter));
     let digest = digest.map_err(|error| Unread::Failed(error.to_string()))?;
@@ -85,14 +100,21 @@ fn map<T: Sync, R: Send>(
     }
 }
 
-/// The digest of each of `files`, in order. More than one of `threads` are the global pool's.
-pub fn of(files: &[(&Name, Prehash)], threads: usize, quiet: bool) -> Vec<Result<Vec<u8>, Unread>> {
+/// `items` in batches for [`of`].
+pub fn in_batches<T>(mut items: impl Iterator<Item = T>) -> impl Iterator<Item = Vec<T>> {
+    iter::repeat_with(move || Vec::from_iter(items.by_ref().take(BATCH_LEN)))
+        .take_while(|batch| !batch.is_empty())
+}
+
+/// The digest of each of `files`, in order. Their names start from `base`. More than one of `threads`
+/// are the global pool's.
+pub fn of(base: &Path, files: &[(&Name, Prehash)], threads: usize, quiet: bool) -> Vec<Outcome> {
     let progress = Progress::new(format!("Reading {} files", files.len()), quiet);
     let work = |(name, _): &(&Name, _)| {
-        OPENING + fs::metadata(name.as_path()).map_or(0, |metadata| metadata.len())
+        OPENING + fs::metadata(base.join(name.as_path())).map_or(0, |metadata| metadata.len())
     };
     let works = if progress.is_wanted() { map(files, threads, work) } else { Vec::new() };
     let total = works.into_iter().fold(0, u64::saturating_add);
     let meter = Meter { progress, done: Mutex::new(0), total };
-    map(files, threads, |&(name, hash)| digest(name, hash, &meter))
+    map(files, threads, |&(name, hash)| digest(&base.join(name.as_path()), hash, &meter))
 }

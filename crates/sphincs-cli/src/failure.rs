@@ -50,15 +50,40 @@ impl Failure {
     }
 }
 
-/// Reports each failure as it comes, goes on, and ends with the worst. A cause that all files share,
-/// such as a closed pipe or a spent key, is reported once.
-pub fn keep_going(results: impl Iterator<Item = Result>) -> Result {
-    let mut reported = HashSet::new();
-    let report = |failure: Failure| {
-        if reported.insert(failure.message.clone()) { failure.report() } else { failure.status }
-    };
-    let worst = results.filter_map(Result::err).map(report).max();
-    worst.map_or(Ok(()), |status| Err(Failure { status, message: String::new() }))
+/// Reports each failure as it comes, and remembers the worst. A cause that all files share, such as a
+/// closed pipe or a spent key, is reported once.
+#[derive(Default)]
+pub struct Failures {
+    recent: HashSet<String>,
+    worst: Option<u8>,
+}
+
+impl Failures {
+    /// So that a million missing files do not fill the memory.
+    const MAX_RECENT: usize = 10_000;
+
+    pub fn extend(&mut self, results: impl IntoIterator<Item = Result>) {
+        for failure in results.into_iter().filter_map(Result::err) {
+            self.worst = self.worst.max(Some(failure.status));
+            if self.recent.len() == Self::MAX_RECENT {
+                self.recent.clear();
+            }
+            if self.recent.insert(failure.message.clone()) {
+                failure.report();
+            }
+        }
+    }
+
+    pub fn worst(self) -> Result {
+        self.worst.map_or(Ok(()), |status| Err(Failure { status, message: String::new() }))
+    }
+}
+
+/// Goes on through all `results`, and ends with the worst of their [`Failures`].
+pub fn keep_going(results: impl IntoIterator<Item = Result>) -> Result {
+    let mut failures = Failures::default();
+    failures.extend(results);
+    failures.worst()
 }
 
 impl From<sphincs::Error> for Failure {

@@ -1,11 +1,10 @@
 //! Which inputs a command has, and those that are read whole: keys, seeds, passphrases,
 //! signatures and manifests.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use base64ct::{Base64Unpadded, Base64UrlUnpadded, Encoding};
 use sphincs::{Signature, Zeroizing};
 
 use crate::failure::{About, Failure, Result};
@@ -26,11 +25,18 @@ pub fn suffixed(path: &Path, suffix: &str) -> PathBuf {
     name.into()
 }
 
-/// `files`, without the signatures of the others, which a glob brings along.
-pub fn messages(files: &[PathBuf]) -> Vec<&PathBuf> {
+/// Parts `files` into messages and the signatures of those, which a glob brings along. A folder is
+/// no signature, and has none. Paths start from `base`.
+pub fn messages_and_signatures<'a>(
+    base: &Path,
+    files: &'a [PathBuf],
+) -> (Vec<&'a PathBuf>, Vec<&'a PathBuf>) {
     let named = files.iter().filter(|file| !streams::is_standard(file));
-    let signatures: HashSet<_> = named.map(|file| suffixed(file, ".sig")).collect();
-    files.iter().filter(|file| !signatures.contains(*file)).collect()
+    let signed: HashMap<_, _> = named.map(|file| (suffixed(file, ".sig"), file)).collect();
+    let is_folder = |path: &Path| base.join(path).is_dir();
+    files.iter().partition(|&file| {
+        signed.get(file).is_none_or(|message| is_folder(message) || is_folder(file))
+    })
 }
 
 /// Fails if two inputs are one stream, of which the first would leave nothing for the second.
@@ -130,10 +136,7 @@ fn decoded(file: &[u8]) -> Option<Vec<u8>> {
         return None;
     }
     let text = String::from_iter(visible.map(char::from));
-    let unpadded = text.trim_end_matches('=');
-    (hex::decode(&text).ok())
-        .or_else(|| Base64Unpadded::decode_vec(unpadded).ok())
-        .or_else(|| Base64UrlUnpadded::decode_vec(unpadded).ok())
+    hex::decode(&text).ok().or_else(|| text.parse::<Signature>().ok().map(Vec::from))
 }
 
 /// The public bytes that `file` holds as hex or base64, or else as they are.

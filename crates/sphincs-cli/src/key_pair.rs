@@ -159,21 +159,13 @@ impl KeyPair<'_> {
             }
             _ => {}
         }
-        let placed = match matches!(old, Old::Nothing).then(|| secret.create()) {
-            Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
-            Some(Ok(())) => Ok(()),
-            _ => secret.replace(),
-        };
-        let placed = if cfg!(windows) && placed.is_err() {
-            // Some file systems there replace no file that is open.
-            drop(old);
-            secret.replace()
-        } else {
-            placed
-        };
-        if let Err(error) = placed {
-            let _ = old_public.map(|contents| fs::write(&public_target, contents));
-            return Err(error).about(self.path);
+        match output::take_name(&mut secret, matches!(old, Old::Nothing), old) {
+            Ok(true) => {}
+            Ok(false) => return Ok(false),
+            Err(error) => {
+                let _ = old_public.map(|contents| fs::write(&public_target, contents));
+                return Err(error).about(self.path);
+            }
         }
         public.replace().about(self.public_path)?;
         let _ = secret.sync_name();

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use sphincs::{
-    Algorithm, ErrorKind, FileStore, Index, KeyKind, Runtime, SigningKey, StatefulKey,
+    Algorithm, ErrorKind, FileStore, Index, KeyKind, Runtime, SigningKey, StatefulKey, Store,
     VerifyingKey, Zeroizing,
 };
 
@@ -31,22 +31,31 @@ type Opened<K = Key> = std::result::Result<K, sphincs::Error>;
 
 impl<'a> KeyFile<'a> {
     pub fn read(path: &'a Path) -> Result<Self> {
-        let contents = input::read(path, "a key")?;
-        Ok(Self { path, kind: KeyKind::of(&contents).about(path)?, contents })
+        Self::new(path, input::read(path, "a key")?)
+    }
+
+    /// The file at `path`, from which `contents` were read.
+    pub fn new(path: &'a Path, mut contents: Zeroizing<Vec<u8>>) -> Result<Self> {
+        let mut kind = KeyKind::of(&contents).about(path)?;
+        if kind.is_stateful() && !streams::is_standard(path) && path.is_file() {
+            // Its journal may hold a later state than its label shows.
+            contents = record::store(path).load().about(path)?;
+            kind = KeyKind::of(&contents).about(path)?;
+        }
+        Ok(Self { path, kind, contents })
     }
 
     /// Whether this is an encrypted key with nothing wrong that shows without its passphrase.
     pub fn needs_passphrase(&self) -> bool {
         let refusal = match self.kind {
             KeyKind::Encrypted => SigningKey::from_pem(&self.contents).err(),
-            // Its journal may hold a later state than its label shows.
-            kind if kind.is_stateful() => self.stateful(None, &Runtime::default()).err(),
+            KeyKind::EncryptedStateful => self.stateful(None, &Runtime::default()).err(),
             _ => None,
         };
         refusal.is_some_and(|error| error.kind() == ErrorKind::Passphrase)
     }
 
-    /// Its store reads a stateful key, since a signer may have been writing when it was read here.
+    /// Its store reads a stateful key, and reads it again for each signature.
     fn stateful(&self, passphrase: Option<&[u8]>, runtime: &Runtime) -> Opened<FileKey> {
         let store = record::store(self.path);
         match passphrase {
@@ -186,16 +195,16 @@ impl Key {
     }
 }
 
-/// `key`, unless it has another than the `expected` algorithm.
+pub fn not_of(found: Algorithm, expected: Algorithm) -> Failure {
+    Failure::new(format!("this is a key of {found}, not of {expected}"))
+}
+
+/// `key`, unless it has another than the `expected` algorithm. A public key of HSS fits many names,
+/// and then takes only the signatures of that one.
 pub fn expecting(key: VerifyingKey, expected: Option<Algorithm>) -> Result<VerifyingKey> {
-    // A public key of HSS goes by several names.
-    let fits = |name| VerifyingKey::from_bytes(name, key.as_bytes()).is_ok_and(|same| same == key);
-    match expected.filter(|&expected| !fits(expected)) {
-        Some(other) => {
-            Err(Failure::new(format!("this is a key of {}, not of {other}", key.algorithm())))
-        }
-        None => Ok(key),
-    }
+    let Some(expected) = expected else { return Ok(key) };
+    let pinned = VerifyingKey::from_bytes(expected, key.as_bytes()).ok();
+    pinned.filter(|pinned| *pinned == key).ok_or_else(|| not_of(key.algorithm(), expected))
 }
 
 /// The key of a public key file, or with an `algorithm` also of the scheme's own bytes.

@@ -24,6 +24,7 @@ mod sign_options;
 mod signals;
 mod streams;
 mod trust;
+mod waiting;
 
 use std::process::ExitCode;
 
@@ -32,7 +33,8 @@ use clap::Parser;
 use crate::cli::Cli;
 
 fn main() -> ExitCode {
-    signals::survive_size_limit();
+    signals::init();
+    sphincs::set_wait_hook(waiting::for_lock);
     let cli = Cli::try_parse().unwrap_or_else(|error| redact::usage(error).exit());
     let result = cli.run();
     record::warn_of_failure();

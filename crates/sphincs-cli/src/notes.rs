@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
 use crate::redact;
 
@@ -10,8 +11,28 @@ pub fn note(text: &str) {
     let _ = writeln!(io::stderr(), "{text}");
 }
 
+static WARNINGS: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// Prints a warning, unless it has been printed.
 pub fn warn(text: &str) {
-    note(&format!("Warning: {text}."));
+    let mut warnings = WARNINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    if !warnings.iter().any(|warning| warning == text) {
+        warnings.push(text.into());
+        note(&format!("Warning: {text}."));
+    }
+}
+
+/// The warnings of this run so far.
+pub fn warnings() -> Vec<String> {
+    WARNINGS.lock().unwrap_or_else(PoisonError::into_inner).clone()
+}
+
+/// The first few of `names`, and how many more there are.
+pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
+    const MAX_SHOWN: usize = 10;
+    let more = names.len().saturating_sub(MAX_SHOWN);
+    let shown = Vec::from_iter(names.take(MAX_SHOWN)).join(", ");
+    if more == 0 { shown } else { format!("{shown} and {more} more") }
 }
 
 /// A file's name, [`escaped`]. A secret that was given in its place is left out.

@@ -5,7 +5,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use sphincs::{KeyKind, StagedFile};
+use sphincs::{FileLock, KeyKind, StagedFile};
 
 use crate::failure::{About, Failure, Result};
 use crate::{console, input, signals, streams};
@@ -98,7 +98,7 @@ fn check_not_key(path: &Path) -> Result {
         read => read.about(path)?,
     };
     let is_key = |file: &[u8]| {
-        KeyKind::of(file).is_ok() || memchr::memmem::find(file, b" KEY-----").is_some()
+        KeyKind::all_of(file).is_ok() || memchr::memmem::find(file, b" KEY-----").is_some()
     };
     if contents.is_some_and(|contents| is_key(&contents)) {
         return Err(Failure::new("this is a key, and will not be replaced")).about(path);
@@ -149,19 +149,51 @@ impl Destination {
     }
 
     /// Writes here and to an `other` place. Of two files, neither gets its name until both are on
-    /// disk, and a signal waits for both.
+    /// disk, and a signal waits for both. Runs that write the same first file take turns.
     pub fn write_with(&self, contents: &[u8], other: &Self, other_contents: &[u8]) -> Result {
         let (Self::File(path), Self::File(other_path)) = (self, other) else {
             self.write(contents)?;
             return other.write(other_contents);
         };
-        signals::deferred(|| {
-            let first = staged(path, contents)?;
-            let second = staged(other_path, other_contents)?;
-            place(first, path)?;
-            place(second, other_path)
-        })
+        loop {
+            // A key may have been moved there since the work began.
+            check_not_key(path)?;
+            let old = match FileLock::wait_for(path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+                locked => Some(locked.about(path)?),
+            };
+            let is_written = signals::deferred(|| {
+                // The new file is locked too, so the next run waits until the second one is in place.
+                let mut first = staged(path, contents)?;
+                let second = staged(other_path, other_contents)?;
+                let is_free = old.is_none() && !path.is_symlink();
+                if !take_name(&mut first, is_free, old).about(path)? {
+                    return Ok(false);
+                }
+                let _ = first.sync_name();
+                place(second, other_path).map(|()| true)
+            });
+            if is_written? {
+                return Ok(());
+            }
+        }
     }
+}
+
+/// Gives `staged` its name, which `is_free` or else belongs to a file that `old` keeps locked.
+/// Returns `false` if another file has taken a name that was free.
+pub fn take_name<Lock>(staged: &mut StagedFile, is_free: bool, old: Lock) -> io::Result<bool> {
+    let placed = match is_free.then(|| staged.create()) {
+        Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+        Some(Ok(())) => Ok(()),
+        _ => staged.replace(),
+    };
+    if cfg!(windows) && placed.is_err() {
+        // Some file systems there replace no file that is open.
+        drop(old);
+        return staged.replace().map(|()| true);
+    }
+    placed.map(|()| true)
 }
 
 fn staged(path: &Path, contents: &[u8]) -> Result<StagedFile> {

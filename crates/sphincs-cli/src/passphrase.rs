@@ -2,10 +2,10 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::Zeroizing;
+use sphincs::{KeyKind, Zeroizing};
 
 use crate::failure::{About, Failure, Result};
 use crate::{input, notes};
@@ -76,11 +76,31 @@ fn ask(prompt: &str, flag: &str) -> Result<Zeroizing<Vec<u8>>> {
     }
 }
 
-fn first_line(mut file: Zeroizing<Vec<u8>>) -> Zeroizing<Vec<u8>> {
+/// A copy of `bytes` that is wiped, and never moved.
+fn copy(bytes: &[u8]) -> Zeroizing<Vec<u8>> {
+    bytes.to_vec().into()
+}
+
+fn first_line(file: &[u8]) -> &[u8] {
     let line = file.split(|&byte| byte == b'\n').next().unwrap_or_default();
-    let len = line.strip_suffix(b"\r").unwrap_or(line).len();
-    file.truncate(len);
-    file
+    line.strip_suffix(b"\r").unwrap_or(line)
+}
+
+/// What OpenSSL's `file:` takes: it keeps a carriage return, and stops at a zero or after 1,023 bytes.
+fn as_openssl_reads(file: &[u8]) -> &[u8] {
+    let line = file.split(|&byte| byte == b'\n' || byte == 0).next().unwrap_or_default();
+    &line[..line.len().min(1023)]
+}
+
+/// The passphrase in `file`: its first line as text. Then come the other readings with which a key
+/// may have been locked.
+fn readings_of(file: &[u8]) -> io::Result<Vec<Zeroizing<Vec<u8>>>> {
+    let text = text(file)?;
+    let lines = text.iter().map(|text| first_line(text));
+    let mut readings =
+        Vec::from_iter(lines.chain([first_line(file), as_openssl_reads(file)]).map(copy));
+    readings.dedup();
+    Ok(readings)
 }
 
 /// `file` in UTF-8, if it is text: in that encoding, or the one of its byte-order mark. Replacing
@@ -96,6 +116,15 @@ fn text(file: &[u8]) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
     Ok((!is_lossy).then_some(text))
 }
 
+/// Fails if anyone could guess a `passphrase` that was taken from `source`.
+fn check_new(passphrase: &[u8], source: &[u8]) -> Result {
+    if KeyKind::all_of(source).is_ok() || memchr::memmem::find(passphrase, b"-----BEGIN").is_some()
+    {
+        return Err(Failure::new("this is a key, and not a passphrase"));
+    }
+    if passphrase.is_empty() { Err(Failure::new("the passphrase is empty")) } else { Ok(()) }
+}
+
 impl Passphrase {
     pub fn is_given(&self) -> bool {
         self.file.is_some() || self.variable.is_some()
@@ -106,16 +135,15 @@ impl Passphrase {
         if self.is_new { "--new-passphrase" } else { "--passphrase" }
     }
 
-    /// The passphrase. For a file, its first line as text and then, if that differs, as raw bytes:
-    /// keys have been locked with those too.
+    fn read_file(&self, path: &Path) -> Result<Zeroizing<Vec<u8>>> {
+        input::read_secret(path, "a passphrase", &format!("{}-file", self.flag()))
+    }
+
+    /// The passphrase. For a file, the [other readings](readings_of) of it follow.
     pub fn readings(&self) -> Result<Vec<Zeroizing<Vec<u8>>>> {
         let flag = self.flag();
         if let Some(path) = &self.file {
-            let file = input::read_secret(path, "a passphrase", &format!("{flag}-file"))?;
-            let text = text(&file).about(path)?;
-            let mut readings = Vec::from_iter(text.into_iter().chain([file]).map(first_line));
-            readings.dedup();
-            return Ok(readings);
+            return readings_of(&self.read_file(path)?).about(path);
         }
         let prompt = if self.is_new { "New passphrase: " } else { "Passphrase: " };
         let Some(name) = &self.variable else { return Ok(vec![ask(prompt, flag)?]) };
@@ -130,14 +158,13 @@ impl Passphrase {
 
     /// The passphrase to lock a key with.
     pub fn choose(&self) -> Result<Zeroizing<Vec<u8>>> {
-        let passphrase = self.readings()?.swap_remove(0);
-        if passphrase.is_empty() {
-            let empty = Err(Failure::new("the passphrase is empty"));
-            return match &self.file {
-                Some(path) => empty.about(path),
-                None => empty,
-            };
+        if let Some(path) = &self.file {
+            let file = self.read_file(path)?;
+            let passphrase = readings_of(&file).about(path)?.swap_remove(0);
+            return check_new(&passphrase, &file).about(path).map(|()| passphrase);
         }
+        let passphrase = self.readings()?.swap_remove(0);
+        check_new(&passphrase, &passphrase)?;
         if !self.is_given() && ask("The same again: ", self.flag())? != passphrase {
             return Err(Failure::new("the two passphrases differ"));
         }

@@ -2,6 +2,7 @@
 //! standard error often goes to a public log.
 
 use std::env;
+use std::error::Error;
 use std::path::Path;
 
 use clap::error::{ContextKind, ContextValue, ErrorKind};
@@ -48,10 +49,22 @@ pub fn hides(path: &Path) -> bool {
     looks_secret(&rest.to_string_lossy())
 }
 
+/// Whether the rest of `error` shows the `refused` argument anyway, in its cause or in a suggestion.
+fn is_shown_anyway(refused: &str, error: &clap::Error) -> bool {
+    use ContextKind::{SuggestedSubcommand, SuggestedValue, ValidValue};
+
+    let plain = |text: &str| text.trim().to_lowercase().replace('_', "-");
+    let offers = [SuggestedSubcommand, SuggestedValue, ValidValue].map(|kind| error.get(kind));
+    let shown = offers.into_iter().flatten().map(ToString::to_string);
+    shown
+        .chain(error.source().map(ToString::to_string))
+        .any(|text| plain(&text).contains(&plain(refused)))
+}
+
 /// A passphrase can be any text, so only these of the arguments that clap refuses are repeated: a
-/// few characters, or an unknown flag, and neither after a flag for passphrases.
-fn is_harmless(refused: &str, kind: ErrorKind) -> bool {
-    let is_flag = kind == ErrorKind::UnknownArgument
+/// few characters, an unknown flag, or what is shown anyway; and none after a flag for passphrases.
+fn is_harmless(refused: &str, error: &clap::Error) -> bool {
+    let is_flag = error.kind() == ErrorKind::UnknownArgument
         && refused.strip_prefix("--").is_some_and(|name| {
             name.len() <= 24 && name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
         });
@@ -62,7 +75,9 @@ fn is_harmless(refused: &str, kind: ErrorKind) -> bool {
         })
         .skip(1)
         .any(|argument| argument.starts_with(refused));
-    (is_flag || refused.len() <= 3) && !looks_secret(refused) && !follows_passphrase
+    (is_flag || refused.len() <= 3 || is_shown_anyway(refused, error))
+        && !looks_secret(refused)
+        && !follows_passphrase
 }
 
 /// `error`, without the argument that it quotes unless that is harmless.
@@ -73,7 +88,7 @@ pub fn usage(mut error: clap::Error) -> clap::Error {
         _ => ContextKind::InvalidValue,
     };
     let Some(ContextValue::String(refused)) = error.get(quoted) else { return error };
-    if refused.is_empty() || is_harmless(refused, error.kind()) {
+    if refused.is_empty() || is_harmless(refused, &error) {
         return error;
     }
     let is_key = refused.starts_with("-----BEGIN");

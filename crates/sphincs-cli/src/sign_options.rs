@@ -4,7 +4,7 @@ use clap::Args;
 use sphincs::{Algorithm, Options, Prehash};
 
 use crate::failure::{self, Failure};
-use crate::redact;
+use crate::{notes, redact};
 
 #[derive(Args)]
 pub struct SignOptions {
@@ -41,15 +41,32 @@ impl SignOptions {
         self.prehash.map_or(options, |hash| options.prehash(hash))
     }
 
-    /// Fails unless a key of `algorithm` takes them.
-    pub fn check(&self, algorithm: Algorithm) -> failure::Result {
+    /// Fails unless a key of `algorithm` can sign with them.
+    pub fn check_for_signing(&self, algorithm: Algorithm) -> failure::Result {
         self.options().check(algorithm)?;
-        if self.digest.is_some() && self.prehash.or(algorithm.prehash()).is_none() {
+        self.check_for_verifying(algorithm)
+    }
+
+    /// Fails unless a key of `algorithm` can verify with them.
+    pub fn check_for_verifying(&self, algorithm: Algorithm) -> failure::Result {
+        self.options().check_for_verifying(algorithm)?;
+        if self.digest.is_some() && self.prehash_for(algorithm).is_none() {
             return Err(Failure::new(
                 "--digest needs an SLH-DSA key, and --prehash to name the digest's hash",
             ));
         }
         Ok(())
+    }
+
+    /// Says so if the pre-hash is one that a key of `algorithm` verifies, and would not sign with.
+    pub fn warn_if_weak(&self, algorithm: Algorithm) {
+        if let (Some(hash), Err(_)) = (self.prehash, self.options().check(algorithm)) {
+            notes::warn(&format!("the pre-hash {hash} is weaker than a key of {algorithm}"));
+        }
+    }
+
+    pub fn prehash_for(&self, algorithm: Algorithm) -> Option<Prehash> {
+        self.prehash.or(algorithm.prehash())
     }
 
     /// The options in words, as a key of `algorithm` has them.
@@ -64,7 +81,7 @@ impl SignOptions {
         };
         format!(
             "{context} and {}",
-            (self.prehash.or(algorithm.prehash()))
+            self.prehash_for(algorithm)
                 .map_or("no pre-hash".into(), |hash| format!("pre-hash {hash}"))
         )
     }

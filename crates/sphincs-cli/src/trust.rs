@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use sphincs::{Algorithm, KeyKind, Runtime, VerifyingKey};
+use sphincs::{Algorithm, KeyKind, Keyring, Runtime, VerifyingKey};
 
 use crate::failure::{About, Failure, Result};
 use crate::report::Identity;
@@ -31,12 +31,12 @@ pub struct Trusted<'a> {
     pub file: &'a Path,
 }
 
-pub struct Keyring<'a> {
+pub struct TrustedKeys<'a> {
     /// At least one, and no two alike.
     pub keys: Vec<Trusted<'a>>,
     /// Whether a line should say which key signed.
     pub names_signer: bool,
-    /// Mentions the keys that a file of `-p` has after its first.
+    /// Mentions the keys that their files have besides.
     pub hint: String,
 }
 
@@ -50,7 +50,7 @@ impl Trust {
         &self,
         runtime: &Runtime,
         check: impl Fn(Algorithm) -> Result,
-    ) -> Result<Keyring<'_>> {
+    ) -> Result<TrustedKeys<'_>> {
         let mut found = Vec::new();
         let mut hint = String::new();
         for file in &self.public_key {
@@ -69,13 +69,14 @@ impl Trust {
             }
         }
         for file in &self.keyring {
-            let contents = input::read(file, "a keyring")?;
-            for key in VerifyingKey::all_from_pem(&contents).about(file)? {
-                found.push((keys::expecting(key, self.algorithm).about(file)?, file));
+            let keyring = Keyring::from_pem(input::read(file, "a keyring")?).about(file)?;
+            for (key, kind) in keyring.keys() {
+                found.push((keys::expecting(key.clone(), self.algorithm).about(file)?, file));
+                if *kind == KeyKind::Certificate {
+                    note_certificate(file);
+                }
             }
-            if public_kinds(&contents).contains(&KeyKind::Certificate) {
-                note_certificate(file);
-            }
+            hint.extend(left_out(file, &keyring).map(|text| format!("; {text}")));
         }
 
         let mut seen = HashSet::new();
@@ -94,12 +95,28 @@ impl Trust {
         let names_signer = self.public_key.len() > 1 || !self.keyring.is_empty();
         match refusal {
             Some(refusal) if keys.is_empty() => Err(refusal),
-            _ => Ok(Keyring { keys, names_signer, hint }),
+            _ => Ok(TrustedKeys { keys, names_signer, hint }),
         }
     }
 }
 
+/// What the `keyring` of `file` does not trust, in words.
+pub fn left_out(file: &Path, keyring: &Keyring) -> impl Iterator<Item = String> {
+    let counts = [
+        (keyring.commented_out(), "key", "commented out"),
+        (keyring.issuers(), "certificate", "left out for having issued another"),
+    ];
+    counts.into_iter().filter(|row| row.0 > 0).map(|(count, noun, state)| {
+        let verb = if count == 1 { " is" } else { "s are" };
+        format!("in {}, {count} {noun}{verb} {state}", notes::name(file))
+    })
+}
+
+/// The forms of the keys that `-p` chooses from. The file may hold a secret key too.
 fn public_kinds(file: &[u8]) -> Vec<KeyKind> {
+    if let Ok(keyring) = Keyring::from_pem(file) {
+        return keyring.keys().iter().map(|&(_, kind)| kind).collect();
+    }
     let mut kinds = KeyKind::all_of(file).unwrap_or_default();
     kinds.retain(|kind| matches!(kind, KeyKind::Public | KeyKind::Certificate));
     kinds

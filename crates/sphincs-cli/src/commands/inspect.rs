@@ -2,23 +2,24 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use serde_json::{Value, json};
-use sphincs::{Algorithm, ErrorKind, Index, KeyKind, Signature, VerifyingKey};
+use sphincs::{Algorithm, ErrorKind, Index, KeyKind, Keyring, Signature, VerifyingKey};
 
 use crate::args::Global;
-use crate::failure::{About, Failure, Result};
+use crate::failure::{About, Result};
 use crate::keys::{self, Key, KeyFile};
 use crate::passphrase::Passphrase;
-use crate::report::Identity;
-use crate::{console, input, limits};
+use crate::report::{Identity, json_index};
+use crate::{console, input, limits, notes, trust};
 
 /// Show a key's algorithm, fingerprint and status, or a signature's index, and never a secret
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   sphincs inspect release.key.pub
+  sphincs inspect keyring.pem --json
   sphincs inspect app.tar.sig -p release.key.pub")]
 pub struct Inspect {
-    /// A public key, a secret key or a certificate; with -p, a signature
+    /// A public key, a secret key, a certificate or a keyring; with -p, a signature
     file: PathBuf,
 
     /// The public key or certificate that the signature is said to be of
@@ -26,10 +27,10 @@ pub struct Inspect {
     public_key: Option<PathBuf>,
 
     /// The algorithm of a raw public key, or the one that its file must have
-    #[arg(short, long, requires = "public_key")]
+    #[arg(short, long)]
     algorithm: Option<Algorithm>,
 
-    /// Print a JSON object
+    /// Print a JSON object per line, for each key
     #[arg(long)]
     json: bool,
 
@@ -49,10 +50,8 @@ fn text(name: &'static str, text: impl ToString) -> Fact {
     Fact { name, value: json!(text.to_string()), words: text.to_string() }
 }
 
-/// A number in JSON, unless it has over 64 bits.
 fn index(name: &'static str, index: Index) -> Fact {
-    let digits = text(name, index);
-    Fact { value: u64::try_from(index).map_or(digits.value, Value::from), ..digits }
+    Fact { value: json_index(index), ..text(name, index) }
 }
 
 fn yes_or_no(name: &'static str, holds: bool) -> Fact {
@@ -71,23 +70,61 @@ fn names(algorithm: Algorithm, key: &VerifyingKey) -> [Fact; 3] {
     ]
 }
 
-fn of_key(args: &Inspect, global: &Global) -> Result<Vec<Fact>> {
-    let runtime = global.threaded_runtime()?;
-    let is_signature = args.file.extension().is_some_and(|extension| extension == "sig");
-    let hint = if is_signature { "; to inspect a signature, give its key with -p" } else { "" };
-    let file = KeyFile::read(&args.file).map_err(|failure: Failure| failure.with_hint(hint))?;
-    let mut facts = vec![text("kind", file.kind)];
-    if file.needs_passphrase() && !args.passphrase.is_given() {
-        let words = "encrypted; give --passphrase-file or --passphrase-env to see more".into();
-        facts.push(Fact { words, ..text("status", "encrypted") });
-        return Ok(facts);
-    }
-    let mut key = file.open(&args.passphrase, &runtime)?;
-    let algorithm = key.algorithm();
-    facts.extend(names(algorithm, &key.public()));
+/// The facts of any `key`, which is known to be of `algorithm`.
+fn basics(kind: KeyKind, algorithm: Algorithm, key: &VerifyingKey) -> Vec<Fact> {
+    let mut facts = vec![text("kind", kind)];
+    facts.extend(names(algorithm, key));
     facts.extend(algorithm.prehash().map(|hash| text("prehash", hash)));
     let value = json!(algorithm.signatures_log2());
     facts.push(Fact { name: "signatures_log2", value, words: limits::allowance(algorithm) });
+    facts
+}
+
+/// The facts of each key that the file stands for.
+fn of_keys(args: &Inspect, global: &Global) -> Result<Vec<Vec<Fact>>> {
+    let path = &args.file;
+    let contents = input::read(path, "a key")?;
+    let keys = match KeyKind::of(&contents) {
+        Ok(KeyKind::Public | KeyKind::Certificate) => {
+            let keyring = Keyring::from_pem(contents).about(path)?;
+            trust::left_out(path, &keyring)
+                .for_each(|text| notes::note(&format!("Not shown: {text}.")));
+            keyring.keys().to_vec()
+        }
+        Ok(_) => return Ok(vec![of_secret(args, global, KeyFile::new(path, contents)?)?]),
+        Err(_) => {
+            let is_signature = path.extension().is_some_and(|extension| extension == "sig");
+            let hint =
+                if is_signature { "; to inspect a signature, give its key with -p" } else { "" };
+            let raw = keys::public(contents, args.algorithm).about(path);
+            vec![(raw.map_err(|failure| failure.with_hint(hint))?, KeyKind::Public)]
+        }
+    };
+    keys.into_iter().map(|(key, kind)| of_public(args, key, kind)).collect()
+}
+
+fn of_public(args: &Inspect, key: VerifyingKey, kind: KeyKind) -> Result<Vec<Fact>> {
+    let key = keys::expecting(key, args.algorithm).about(&args.file)?;
+    let algorithm = args.algorithm.unwrap_or(key.algorithm());
+    let mut facts = basics(kind, algorithm, &key);
+    let mut notes = limits::warnings(algorithm);
+    notes.extend((kind == KeyKind::Certificate).then(|| limits::CERTIFICATE.into()));
+    facts.extend([text("status", "ok"), warnings(notes)]);
+    Ok(facts)
+}
+
+fn of_secret(args: &Inspect, global: &Global, file: KeyFile) -> Result<Vec<Fact>> {
+    if file.needs_passphrase() && !args.passphrase.is_given() {
+        let words = "encrypted; give --passphrase-file or --passphrase-env to see more".into();
+        return Ok(vec![text("kind", file.kind), Fact { words, ..text("status", "encrypted") }]);
+    }
+    let mut key = file.open(&args.passphrase, &global.threaded_runtime()?)?;
+    let algorithm = key.algorithm();
+    let names = [algorithm, key.public().algorithm()];
+    if let Some(other) = args.algorithm.filter(|expected| !names.contains(expected)) {
+        return Err(keys::not_of(algorithm, other)).about(&args.file);
+    }
+    let mut facts = basics(file.kind, algorithm, &key.public());
     let mut notes = limits::warnings(algorithm);
     let mut status = "ok";
     if let Some(left) = key.remaining() {
@@ -113,7 +150,6 @@ fn of_key(args: &Inspect, global: &Global) -> Result<Vec<Fact>> {
             notes = vec![refusal.to_string()];
         }
     }
-    notes.extend((file.kind == KeyKind::Certificate).then(|| limits::CERTIFICATE.into()));
     facts.extend([text("status", status), warnings(notes)]);
     Ok(facts)
 }
@@ -134,11 +170,21 @@ fn of_signature(args: &Inspect, key_file: &Path) -> Result<Vec<Fact>> {
 
 pub fn run(args: &Inspect, global: &Global) -> Result {
     input::check_streams(args.passphrase.file.iter().chain(&args.public_key).chain([&args.file]))?;
-    let facts = match &args.public_key {
-        Some(key_file) => of_signature(args, key_file)?,
-        None => of_key(args, global)?,
+    let items = match &args.public_key {
+        Some(key_file) => vec![of_signature(args, key_file)?],
+        None => of_keys(args, global)?,
     };
-    if args.json {
+    for (position, facts) in items.into_iter().enumerate() {
+        if position > 0 && !args.json {
+            console::line("")?;
+        }
+        print(facts, args.json)?;
+    }
+    Ok(())
+}
+
+fn print(facts: Vec<Fact>, json: bool) -> Result {
+    if json {
         let object = Value::from_iter(facts.into_iter().map(|fact| (fact.name, fact.value)));
         return console::line(&object.to_string());
     }

@@ -160,7 +160,7 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
     let runtime =
         Progress::new("Making the key".into(), global.quiet).watch(global.threaded_runtime()?);
     args.check(public_path)?;
-    let public = args.make(public_path, &runtime)?;
+    let fingerprint = Identity::of(&args.make(public_path, &runtime)?).fingerprint;
 
     limits::warnings(args.algorithm).iter().for_each(|warning| notes::warn(warning));
     if args.json {
@@ -168,19 +168,22 @@ pub fn run(args: &Keygen, global: &Global) -> Result {
             "file": json_name(&args.output),
             "public_key_file": json_name(public_path),
             "algorithm": args.algorithm.to_string(),
-            "fingerprint": Identity::of(&public).fingerprint,
+            "fingerprint": fingerprint,
             "warnings": limits::warnings(args.algorithm),
         });
         return console::line(&object.to_string());
     }
-    if !global.quiet && !streams::is_stdout(&args.output) {
+    if global.quiet {
+        return Ok(());
+    }
+    notes::note(&format!("Made a key of {}, with the fingerprint {fingerprint}", args.algorithm));
+    if !streams::is_stdout(&args.output) {
         let key = notes::shell_word(&args.output);
         let public = notes::shell_word(public_path);
         notes::note(&format!(
-            "Made a key of {}. Keep {key} secret, and share {public}.\n\
+            "Keep {key} secret, and share {public}.\n\
              To sign:    sphincs sign -k {key} FILE\n\
-             To verify:  sphincs verify -p {public} FILE",
-            args.algorithm
+             To verify:  sphincs verify -p {public} FILE"
         ));
     }
     Ok(())

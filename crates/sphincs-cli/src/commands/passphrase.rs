@@ -79,6 +79,19 @@ fn replace(path: &Path, old: &[u8], new: &[u8], is_encrypted: bool) -> Result {
     })
 }
 
+/// Gives a key that was changed in place the mode that [`replace`] would, if this user may. The
+/// library has already made sure of that for a key that lost its passphrase.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "there are no modes"))]
+fn narrow_mode(path: &Path, is_encrypted: bool) {
+    #[cfg(unix)]
+    if let Ok(metadata) = fs::metadata(path) {
+        use std::os::unix::fs::PermissionsExt;
+
+        let group = if is_encrypted { metadata.permissions().mode() & 0o060 } else { 0 };
+        let _ = fs::set_permissions(path, fs::Permissions::from_mode(0o600 | group));
+    }
+}
+
 pub fn run(args: &Change, global: &Global) -> Result {
     let path = &args.key;
     let source = args.new.source();
@@ -121,7 +134,10 @@ pub fn run(args: &Change, global: &Global) -> Result {
             let contents = contents(&key, &file.contents, new).about(path)?;
             replace(path, &file.contents, &contents, new.is_some())?;
         }
-        Key::Stateful(mut key) => signals::deferred(|| key.set_passphrase(new)).about(path)?,
+        Key::Stateful(mut key) => {
+            signals::deferred(|| key.set_passphrase(new)).about(path)?;
+            narrow_mode(path, new.is_some());
+        }
         Key::Public(_) => unreachable!("a public key was refused"),
     }
     let outcome = match (is_encrypted, new) {

@@ -213,3 +213,40 @@ fn tools_without_unnamed_files_a_signal_still_leaves_no_other_file() {
     shell.ok("sphincs verify -p k.pub m; ls -l k | grep '^-rw-------'");
     assert_eq!(shell.listing(), "k k.pub m m.sig");
 }
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_stateful_key_that_seems_encrypted_holds_no_bare_seed() {
+    let bare = || {
+        let shell = Shell::with_key(LMS);
+        // The third line of digits is all seed and root, and signing leaves it as it is.
+        shell.ok("echo one > pass; sed -n 4p k | cut -c -32 | tr -d '\\n' > digits");
+        shell
+    };
+    let encrypted = || {
+        let shell = bare();
+        shell.ok("sphincs passphrase -k k --new-passphrase-file pass; chmod 644 k");
+        shell
+    };
+    let check = |shell: &Shell| {
+        let digits = shell.read("digits");
+        let inverted = Vec::from_iter(digits.iter().map(|byte| !byte));
+        let file = shell.read("k");
+        let is_bare =
+            [digits, inverted].iter().any(|form| memchr::memmem::find(&file, form).is_some());
+        let facts = &shell.json("sphincs inspect k --json")[0];
+        assert_eq!(facts["status"] == "encrypted", !is_bare);
+        assert_eq!(facts["kind"] == "encrypted stateful secret key", !is_bare);
+        assert!(!is_bare || shell.ok("stat -c %a k").stdout == "600\n");
+        // Signing goes on from the state that was shown.
+        shell.ok("sphincs sign -k k m --passphrase-file pass; sphincs verify -p k.pub m");
+        assert_eq!(shell.json("sphincs inspect k --json")[0]["kind"], facts["kind"]);
+    };
+    at_every_call("signal=KILL", bare, "passphrase -k k --new-passphrase-file pass", check);
+    at_every_call(
+        "signal=KILL",
+        encrypted,
+        "passphrase -k k --passphrase-file pass --remove",
+        check,
+    );
+}

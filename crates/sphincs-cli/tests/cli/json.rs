@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{FAST, Shell};
+use crate::support::{FAST, LMS, Shell};
 
 #[test]
 fn each_file_gets_an_object_whether_or_not_it_fails() {
@@ -18,7 +18,7 @@ fn each_file_gets_an_object_whether_or_not_it_fails() {
         shell.json(r#"cp m $'a"\nb'; sphincs sign -q --json -k k a?* gone m || test $? = 2"#);
     let expected = json!({
         "file": "a\"\nb", "signed": true, "signature": "a\"\nb.sig",
-        "algorithm": FAST, "fingerprint": key, "error": null,
+        "algorithm": FAST, "fingerprint": key, "warnings": [], "error": null,
     });
     assert_eq!(signed[0], expected);
     assert!(signed.len() == 3 && signed[1]["signed"] == false && signed[2]["signed"] == true);
@@ -27,7 +27,7 @@ fn each_file_gets_an_object_whether_or_not_it_fails() {
     let verified =
         shell.json("echo more >> m; sphincs verify --json -p k.pub a?* m || test $? = 1");
     let expected = json!({
-        "file": "a\"\nb", "valid": true, "algorithm": FAST, "fingerprint": key, "error": null,
+        "file": "a\"\nb", "valid": true, "algorithm": FAST, "fingerprint": key, "warnings": [], "error": null,
     });
     assert_eq!(verified[0], expected);
     let fields = ["file", "valid", "fingerprint"].map(|field| verified[1][field].clone());
@@ -61,4 +61,40 @@ fn nothing_else_shares_standard_output_with_it_and_no_secret_gets_in() {
     }
     let lines = shell.json(r#"sphincs sign -k k --json -- "$(cat k)" || true"#);
     assert_eq!(lines[0]["file"], "<not shown: could be a secret>");
+}
+
+#[test]
+fn a_stateful_signature_gives_its_index_to_an_audit() {
+    let shell = Shell::with_key(LMS);
+    let column = |script: &str, field: &str| {
+        Value::from_iter(shell.json(script).iter().map(|line| line[field].clone()))
+    };
+    shell.ok("cp m n; head -c 300000 /dev/zero > large");
+    assert_eq!(column("sphincs sign --json -k k m n large", "index"), json!([0, 1, 2]));
+    assert_eq!(
+        column("sphincs sign --json -k k m gone n || true", "signatures_left"),
+        json!([28, 28, 27])
+    );
+    assert_eq!(column("sphincs sign --json -k k --manifest S m", "index"), json!([5]));
+    let verify = "sphincs verify --json -p k.pub";
+    assert_eq!(column(&format!("{verify} n large m"), "index"), json!([4, 2, 3]));
+    assert_eq!(column(&format!("{verify} --manifest S"), "index"), json!([5, null]));
+    assert_eq!(column(&format!("{verify} large -s m.sig || true"), "index"), json!([null]));
+}
+
+#[test]
+fn sign_and_verify_have_their_warnings() {
+    let shell = Shell::with_key(LMS);
+    let warnings = |script: &str| shell.json(script)[0]["warnings"].to_string();
+    let last = "sphincs adopt -qk k --skip 30; sphincs sign --json -k k m";
+    assert_eq!(warnings(last), r#"["the key has only 1 signature left"]"#);
+    assert!(
+        warnings("XDG_STATE_HOME=$PWD/m sphincs sign --json -k k m")
+            .contains("cannot use the record")
+    );
+    let verify = r#"cd "$FROZEN"; sphincs verify --json message"#;
+    assert!(
+        warnings(&format!("{verify} -p slh-dsa.cert.pem -s slh-dsa.sig || true")).contains("chain")
+    );
+    assert!(warnings(&format!("{verify} -p draft.key.pub -s draft.sig")).contains("from a draft"));
 }

@@ -45,3 +45,20 @@ fn a_key_of_height_20_is_made_in_under_64_mebibytes() {
     assert!(kibibytes < 64 << 10, "{kibibytes}");
     shell.ok("sphincs sign -k k m m m; sphincs verify -p k.pub m");
 }
+
+#[test]
+#[ignore = "writes 250 MiB, and needs GNU time"]
+fn the_largest_list_is_checked_in_little_more_than_its_size_and_replaced_in_far_less() {
+    let shell = Shell::with_key("slh-dsa-sha2-128f");
+    shell.ok(r#"seq -f "$(sha256sum < m | cut -c -64)  %07.0f" 3500000 > S
+                cp m 0000007; sphincs sign -k k S"#);
+    for (command, mebibytes) in [
+        ("verify -p k.pub --manifest S --ignore-missing", 320),
+        ("verify -p k.pub --manifest S 0000007", 320),
+        ("sign -k k --manifest S m", 32),
+    ] {
+        let output = shell.ok(&format!("/usr/bin/time -f %M sphincs {command}"));
+        let kibibytes: u64 = output.stderr.trim().parse().unwrap();
+        assert!(kibibytes < mebibytes << 10, "{command}: {kibibytes} KiB");
+    }
+}

@@ -13,6 +13,8 @@ mod json;
 mod keys;
 mod large;
 mod listings;
+mod locks;
+mod manifest_scope;
 mod manifests;
 mod many;
 mod mixes;
@@ -21,6 +23,7 @@ mod mounts;
 mod new_passphrase;
 mod openssl;
 mod passphrases;
+mod prehashes;
 mod races;
 mod record;
 #[cfg(target_os = "linux")]

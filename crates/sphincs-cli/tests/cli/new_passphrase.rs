@@ -1,6 +1,6 @@
 //! The `passphrase` command.
 
-use crate::support::{FAST, NOBODY, STATEFUL, Shell};
+use crate::support::{FAST, LMS, NOBODY, STATEFUL, Shell};
 
 const ADD: &str = "A=one sphincs passphrase -k k --new-passphrase-env A";
 
@@ -89,4 +89,48 @@ fn a_key_that_is_replaced_meanwhile_is_not_overwritten() {
     );
     shell.fails(2, &script, "replaced meanwhile");
     shell.ok("sphincs pubkey -k k | cmp - k.pub");
+}
+
+#[test]
+fn of_two_changes_to_a_stateful_key_only_one_succeeds() {
+    for other in ["--new-passphrase-env B", "--remove"] {
+        let shell = Shell::with_key(LMS);
+        // The pipe opens only once the first run has opened the key.
+        let script = format!(
+            "export A=one B=two; {ADD}; mkfifo new
+            sphincs passphrase -k k --passphrase-env A --new-passphrase-file new &
+            {{ sphincs passphrase -qk k --passphrase-env A {other}; echo three; }} > new; wait $!"
+        );
+        shell.fails(2, &script, "k: the passphrase was changed meanwhile");
+        shell.ok("B=two sphincs sign -k k m --passphrase-env B");
+    }
+}
+
+#[test]
+fn a_stateful_key_gets_the_mode_that_a_stateless_one_does() {
+    let shell = Shell::with_key(LMS);
+    let remove = "A=one sphincs passphrase -k k --passphrase-env A --remove";
+    for (change, mode) in [(ADD, "640\n"), (remove, "600\n"), (remove, "600\n")] {
+        assert_eq!(shell.ok(&format!("chmod 644 k; {change} -q; stat -c %a k")).stdout, mode);
+    }
+}
+
+#[test]
+fn a_key_is_never_taken_for_a_new_passphrase() {
+    let shell = Shell::with_key(FAST);
+    shell.ok("sed '1d;$d' k | base64 -d > der; { echo ours; cat k; } > noted");
+    let before = shell.read("k");
+    for arguments in [
+        "passphrase -k k --new-passphrase-file k",
+        "passphrase -k k --new-passphrase-file - < k",
+        "passphrase -k k --new-passphrase-file k.pub",
+        "passphrase -k der --new-passphrase-file der",
+        "passphrase -k noted --new-passphrase-file noted",
+        "passphrase -k k --new-passphrase-env PUBLIC",
+        "keygen -o n --encrypt --passphrase-file k",
+    ] {
+        let script = format!("PUBLIC=$(cat k.pub) sphincs {arguments}");
+        shell.fails(2, &script, "this is a key, and not a passphrase");
+    }
+    assert_eq!(shell.read("k"), before);
 }

@@ -90,3 +90,27 @@ fn its_certificates_serve_as_keys_and_its_other_files_are_named() {
         "would stay readable",
     );
 }
+
+#[test]
+#[ignore = "needs OpenSSL 3.5 or later"]
+fn only_the_signer_of_its_chain_is_trusted() {
+    let shell = Shell::with_key("slh-dsa-sha2-128f");
+    shell.ok(r#"sphincs keygen -a slh-dsa-sha2-128f -o ca
+        "$OPENSSL" req -x509 -newkey ed25519 -noenc -keyout root -subj /CN=root -out root.pem
+        "$OPENSSL" req -x509 -key ca -subj /CN=ca -CA root.pem -CAkey root -out ca.pem
+        "$OPENSSL" req -x509 -key k -subj /CN=signer -CA ca.pem -CAkey ca -text -out k.pem
+        cat root.pem ca.pem k.pem > chain; sphincs sign -k k m; sphincs sign -k ca m -o other
+        sphincs verify --keyring chain m; sphincs verify -p chain m"#);
+    shell.fails(1, "sphincs verify --keyring chain m -s other", "2 certificates are left out");
+    assert_eq!(shell.json("sphincs inspect chain --json").len(), 1);
+}
+
+#[test]
+#[ignore = "needs OpenSSL 3.5 or later"]
+fn a_passphrase_file_opens_what_it_encrypted_from_that_file() {
+    Shell::with_key("slh-dsa-sha2-128f").ok(r#"for line in 'one\r\n' 'one\0two\n' '%02000d\n'; do
+            printf "$line" > pass
+            "$OPENSSL" pkcs8 -topk8 -in k -passout file:pass -out locked
+            sphincs pubkey -k locked --passphrase-file pass | cmp - k.pub
+        done"#);
+}

@@ -33,9 +33,12 @@ fn a_key_that_was_locked_with_a_files_raw_bytes_opens() {
     for saved in saved_forms() {
         let line = saved.split(|&byte| byte == b'\n').next().unwrap();
         let raw = line.strip_suffix(b"\r").unwrap_or(line);
-        shell.write("locked", key.to_encrypted_pem(raw).unwrap());
-        shell.write("pass", saved);
-        shell.ok("sphincs pubkey -k locked --passphrase-file pass | cmp - k.pub");
+        shell.write("pass", &saved);
+        // OpenSSL keeps a carriage return.
+        for reading in [raw, line.split(|&byte| byte == 0).next().unwrap()] {
+            shell.write("locked", key.to_encrypted_pem(reading).unwrap());
+            shell.ok("sphincs pubkey -k locked --passphrase-file pass | cmp - k.pub");
+        }
     }
 }
 

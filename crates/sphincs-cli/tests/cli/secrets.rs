@@ -107,6 +107,22 @@ fn ordinary_names_and_flags_are_still_shown() {
     shell.fails(2, "sphincs sign -k k m --treads 2", "'--treads'");
 }
 
+#[test]
+fn a_word_that_the_message_shows_anyway_is_not_hidden() {
+    let shell = Shell::new();
+    for arguments in [
+        "speed -a haraka",
+        "keygen -o k -a SLH_DSA_SHA2_128",
+        "verif",
+        "sign -k k m --prehash sha3",
+        "completions power",
+    ] {
+        let word = arguments.rsplit(' ').next().unwrap();
+        let said = shell.fails(2, &format!("sphincs {arguments}"), &format!("'{word}'")).stderr;
+        assert!(!said.contains("not shown"), "{said}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 mod memory {
     use std::fs::{self, File};

@@ -114,3 +114,69 @@ fn spki_is_the_standard_form_where_there_is_one() {
         "no standard gives gravity-s",
     );
 }
+
+fn fingerprints(shell: &Shell, file: &str) -> Vec<String> {
+    let keys = shell.json(&format!("sphincs inspect {file} --json"));
+    keys.iter().map(|key| key["fingerprint"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn inspect_shows_exactly_the_keys_that_verify_trusts() {
+    let shell = three_keys();
+    let [a, x, b] = ["a", "x", "b"].map(|key| fingerprints(&shell, key).remove(0));
+    assert_eq!(fingerprints(&shell, "ring"), [&*a, &x, &b]);
+    assert_eq!(shell.ok("sphincs inspect ring | grep -c ^fingerprint").stdout, "3\n");
+    shell.ok("sphincs sign -k a m");
+    for revoked in ["sed '1s/^/#/' a.pub", "echo \\# revoked: $(cat a.pub)", "sed 's/^/# /' a.pub"]
+    {
+        shell.ok(&format!("{{ {revoked}; cat x.pub b.pub; }} > ring"));
+        assert_eq!(fingerprints(&shell, "ring"), [&*x, &b]);
+        shell.fails(1, "sphincs verify --keyring ring m", "in ring, 1 key is commented out");
+        shell.fails(1, "sphincs verify -p ring m", "ring holds 2 keys");
+    }
+    shell.ok("{ cat a.pub; sed 's/-----/—–/g' b.pub; } > ring");
+    for command in ["inspect ring", "verify --keyring ring m"] {
+        shell.fails(2, &format!("sphincs {command}"), "ring: key 2 of the file: its BEGIN line");
+    }
+}
+
+#[test]
+fn inspect_shows_a_raw_key_that_is_named() {
+    let shell = three_keys();
+    shell.ok("sphincs pubkey -k a --raw > raw");
+    for file in ["raw", "a", "a.pub"] {
+        assert_eq!(fingerprints(&shell, &format!("{file} -a {FAST}")), fingerprints(&shell, "a"));
+    }
+    shell.fails(2, "sphincs inspect raw", "name its algorithm with -a");
+    for file in ["a", "ring"] {
+        shell.fails(2, &format!("sphincs inspect {file} -a gravity-s"), "not of gravity-s");
+    }
+}
+
+#[test]
+fn a_wrong_key_is_named_by_the_fingerprint_that_keygen_printed() {
+    let shell = three_keys();
+    let made = shell.ok(&format!("sphincs keygen -a {FAST} -o k")).stderr;
+    let [k, a, x] = ["k", "a", "x"].map(|key| fingerprints(&shell, key).remove(0));
+    assert!(made.contains(&k), "{made}");
+    shell.fails(1, "sphincs sign -k b m; sphincs verify -p k.pub m", "another key may have signed");
+    shell.fails(1, "sphincs verify -p k.pub m", &format!("tried {k}\n"));
+    shell.fails(1, "sphincs verify -p x.pub m", &format!("tried {x}\n"));
+    shell.fails(1, "sphincs verify -p a.pub -p x.pub m", &format!("tried {a}, {x}\n"));
+}
+
+#[test]
+fn a_pinned_set_of_hss_means_every_level() {
+    let shell = Shell::with_key("hss-sha256-n32-h5-w4-h5-w2");
+    shell.ok("cp m n; sphincs sign -k k m n; sphincs pubkey -k k --raw > raw");
+    for arguments in [
+        "verify -p k.pub m",
+        "verify -p raw m n",
+        "verify --keyring k.pub m",
+        "inspect m.sig -p raw",
+    ] {
+        let pinned = format!("sphincs {arguments} -a hss-sha256-n32-h5-w4");
+        shell.ok(&format!("{pinned}-h5-w2; {pinned}-l2"));
+        shell.fails(1, &format!("{pinned}-h10-w8"), "not of hss-sha256-n32-h5-w4-h10-w8");
+    }
+}

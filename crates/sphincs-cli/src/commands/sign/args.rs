@@ -12,6 +12,7 @@ use crate::sign_options::SignOptions;
 Examples:
   sphincs sign -k release.key app.tar notes.txt
   sphincs sign -k release.key --manifest SHA256SUMS dist
+  sphincs sign -k release.key --manifest dist/SHA256SUMS -C dist
   sphincs sign -k release.key app.tar --context v2 --prehash sha2-512
   tar c app | sphincs sign -k release.key - -o app.sig")]
 pub struct Sign {
@@ -20,7 +21,7 @@ pub struct Sign {
     pub key: PathBuf,
 
     /// The files to sign; FILE.sig is left out if FILE is among them
-    #[arg(value_name = "FILE", required_unless_present = "digest")]
+    #[arg(value_name = "FILE", required_unless_present_any = ["digest", "folder"])]
     pub files: Vec<PathBuf>,
 
     /// Where the signature of a single file goes
@@ -30,6 +31,10 @@ pub struct Sign {
     /// List the files and folders in SUMS, as sha256sum or sha512sum would, and sign only that
     #[arg(long, value_name = "SUMS", conflicts_with = "batch")]
     pub manifest: Option<PathBuf>,
+
+    /// The folder from which the list's paths and each FILE start; with no FILE, list all of it
+    #[arg(short = 'C', value_name = "FOLDER", requires = "manifest")]
+    pub folder: Option<PathBuf>,
 
     #[command(flatten)]
     pub options: SignOptions,

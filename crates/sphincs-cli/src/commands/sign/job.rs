@@ -4,15 +4,15 @@ use std::io::{self, IsTerminal};
 use std::iter;
 use std::path::{Path, PathBuf};
 
-use sphincs::{Algorithm, ErrorKind, Options, Signature, SigningKey};
+use sphincs::{Algorithm, ErrorKind, Index, Options, Signature, SigningKey, VerifyingKey};
 
 use super::args::Sign;
 use crate::failure::{About, Failure, Result, keep_going};
 use crate::keys::Key;
 use crate::message::{Message, Opened, Reading};
 use crate::output::{Destination, Inputs};
-use crate::report::{Identity, Report, Subject};
-use crate::{in_order, input, streams};
+use crate::report::{self, Identity, Report, Subject, Usage};
+use crate::{in_order, input, limits, streams};
 
 /// One thread writes the signatures, and could not keep up with more. Each holds a file open.
 pub const MAX_SIGNERS: usize = 64;
@@ -25,10 +25,19 @@ pub struct Signed<'a> {
     signature: Result<Signature>,
 }
 
+/// A signature that has been written.
+pub struct Written {
+    pub destination: Destination,
+    pub index: Option<Index>,
+}
+
 pub struct Job<'a> {
     pub args: &'a Sign,
+    /// The folder from which a manifest's paths start.
+    pub base: &'a Path,
     pub files: &'a [&'a PathBuf],
     pub algorithm: Algorithm,
+    pub public: VerifyingKey,
     pub identity: Identity,
     pub inputs: Inputs,
     pub report: Report,
@@ -76,20 +85,41 @@ impl Job<'_> {
         Destination::new(path, &self.inputs)
     }
 
-    /// The bytes of `signature`, in the form that was asked for.
-    pub fn encode(&self, signature: Signature) -> Result<Vec<u8>> {
-        Ok(if self.args.padded { signature.to_padded(self.algorithm)? } else { signature.into() })
+    /// Writes `signature` with `write`, in the form that was asked for.
+    pub fn deliver(
+        &self,
+        signature: Signature,
+        destination: Destination,
+        write: impl FnOnce(&Destination, &[u8]) -> Result,
+    ) -> Result<Written> {
+        let index = report::index_of(&self.public, &signature);
+        let bytes =
+            if self.args.padded { signature.to_padded(self.algorithm)? } else { signature.into() };
+        write(&destination, &bytes).map(|()| Written { destination, index })
     }
 
-    /// Prints the line for a signature that has been `written`, or has not.
-    pub fn report(&self, subject: Subject, written: Result<Destination>) -> Result {
-        let path = match written {
+    /// Prints the line for a signature that has been `written`, or has not. The key then had
+    /// `signatures_left`, if they are counted.
+    pub fn report(
+        &self,
+        subject: Subject,
+        written: Result<Written>,
+        signatures_left: Option<u64>,
+    ) -> Result {
+        let usage = Usage {
+            index: written.as_ref().ok().and_then(|written| written.index),
+            signatures_left,
+            warning: signatures_left.and_then(|left| limits::running_out(self.algorithm, left)),
+        };
+        let path = match written.map(|written| written.destination) {
             Ok(Destination::File(path)) => path,
             Ok(Destination::Stream(path)) if self.args.json => path,
             Ok(_) => return Ok(()),
-            Err(failure) => return self.report.signed(subject, &self.identity, Err(failure)),
+            Err(failure) => {
+                return self.report.signed(subject, &self.identity, usage, Err(failure));
+            }
         };
-        self.report.signed(subject, &self.identity, Ok(&path))
+        self.report.signed(subject, &self.identity, usage, Ok(&path))
     }
 
     /// Opens `file` for `sign`, and names whichever file is at fault if that fails.
@@ -112,10 +142,11 @@ impl Job<'_> {
 
     /// Gives `file` its signature, which may have been made `ahead` of its turn.
     pub fn sign(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result {
-        self.report(Subject::File(file), self.write(key, file, ahead))
+        let written = self.write(key, file, ahead);
+        self.report(Subject::File(file), written, key.remaining())
     }
 
-    fn write(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result<Destination> {
+    fn write(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result<Written> {
         let destination = self.destination(file)?;
         // A file may change until its turn, and is then signed anew.
         let signed = match ahead {
@@ -130,7 +161,7 @@ impl Job<'_> {
             })?,
         };
         signed.opened.check()?;
-        destination.write(&self.encode(signed.signature?)?).map(|()| destination)
+        self.deliver(signed.signature?, destination, Destination::write)
     }
 
     pub fn sign_digest(&self, key: &SigningKey, digest: &[u8]) -> Result {
@@ -143,8 +174,8 @@ impl Job<'_> {
             }
             signature => signature?,
         };
-        let written = destination.write(signature.as_bytes()).map(|()| destination);
-        self.report(Subject::Digest(digest), written)
+        let written = self.deliver(signature, destination, Destination::write);
+        self.report(Subject::Digest(digest), written, key.remaining())
     }
 
     /// Signs small files ahead on `threads` others, each of which works `alone`. All that can be seen
@@ -176,16 +207,20 @@ impl Job<'_> {
             Ok(())
         };
         let added = keep_going(self.files.iter().map(|file| {
-            add(file).or_else(|failure| self.report(Subject::File(file), Err(failure)))
+            add(file)
+                .or_else(|failure| self.report(Subject::File(file), Err(failure), key.remaining()))
         }));
         if members.is_empty() {
             return added;
         }
         let signed = batch.sign_with(&self.args.options()).about(&self.args.key)?;
+        let left = key.remaining();
         let delivered = members.into_iter().map(|(file, opened, destination, position)| {
             let signature = signed.signature(position).expect("the position is the batch's own");
-            let written = opened.check().and_then(|()| destination.write(signature.as_bytes()));
-            self.report(Subject::File(file), written.map(|()| destination))
+            let written = opened
+                .check()
+                .and_then(|()| self.deliver(signature, destination, Destination::write));
+            self.report(Subject::File(file), written, left)
         });
         keep_going(delivered.chain([added]))
     }

@@ -1,33 +1,41 @@
 //! Lists files in a manifest, and signs that. Nothing is written unless every file was read.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use sphincs::manifest::{Manifest, Name};
+use sphincs::manifest::{Manifest, Name, View};
 
 use super::job::Job;
-use crate::digests::{self, Unread};
-use crate::failure::{About, Failure, Result, keep_going};
+use crate::failure::{About, Failure, Failures, Result};
 use crate::keys::Key;
+use crate::listing::{self, Walker};
 use crate::output::{self, Destination, Inputs};
 use crate::report::Subject;
-use crate::{input, listing, notes, streams};
+use crate::{digests, input, notes, streams};
+
+/// Whether the file at `path` is empty or a list of files. It is read a line at a time.
+fn is_list(path: &Path) -> io::Result<bool> {
+    const MAX_LINE_LEN: u64 = 1 << 20;
+    let mut reader = BufReader::new(File::open(path)?);
+    let mut is_list = reader.fill_buf()?.is_empty();
+    let mut line = Vec::new();
+    while reader.by_ref().take(MAX_LINE_LEN).read_until(b'\n', &mut line)? > 0 {
+        let Ok(view) = View::parse(&line) else { return Ok(false) };
+        is_list |= view.entries().len() > 0;
+        line.clear();
+    }
+    Ok(is_list)
+}
 
 /// In `--manifest app.tar notes.txt` the list's name was forgotten, and `app.tar` must survive.
 fn check_replaceable(list: &Path) -> Result {
-    if streams::is_standard(list) || streams::descriptor(list).is_some() || !list.is_file() {
-        return Ok(());
-    }
-    let old = input::read_manifest(list)?;
-    if old.is_empty() || Manifest::parse(&old).is_ok_and(|old| old.names().len() > 0) {
+    let is_stream = streams::is_standard(list) || streams::descriptor(list).is_some();
+    if is_stream || !list.is_file() || is_list(list).about(list)? {
         return Ok(());
     }
     Err(Failure::new("this exists and is not a manifest, so it will not be replaced")).about(list)
-}
-
-fn too_long<T>(list: &Path) -> Result<T> {
-    Err(Failure::new("the list would be over 256 MiB; split the files between several")).about(list)
 }
 
 impl Job<'_> {
@@ -38,24 +46,22 @@ impl Job<'_> {
             Inputs::new([list, signature].into_iter().filter(|path| !streams::is_standard(path)));
         let secrets = Inputs::new([&self.args.key].into_iter().chain(&self.args.passphrase.file));
         let mut names = BTreeSet::new();
-        let mut len = 0;
+        let mut walker = Walker::new(self.base);
         for root in self.files {
             listing::check_root(root)?;
-            fs::metadata(root).about(root)?;
-            for found in listing::walk(root) {
+            fs::metadata(self.base.join(root)).about(root)?;
+            walker.walk(root, &mut |found| {
                 let found = found?;
                 if found.is_among(&secrets) {
-                    let name = notes::name(&found.path);
-                    notes::note(&format!("Warning: {name} belongs to the key, and is not listed."));
+                    let name = notes::name(found.path);
+                    notes::warn(&format!("{name} belongs to the key, and is not listed"));
                 } else if found.is_among(&outputs) {
-                    self.check_not_input(&found.path, list)?;
-                } else if names.insert(found.name()?) {
-                    len += found.path.as_os_str().len() + 64;
+                    self.check_not_input(&self.base.join(found.path), list)?;
+                } else {
+                    names.insert(found.name()?);
                 }
-                if len > input::MAX_MANIFEST_LEN {
-                    return too_long(list);
-                }
-            }
+                Ok(())
+            })?;
         }
         Ok(names)
     }
@@ -72,20 +78,26 @@ impl Job<'_> {
         Err(Failure::new("this is one of the inputs, and will not be replaced")).about(output)
     }
 
-    fn manifest(&self, names: &BTreeSet<Name>, threads: usize) -> Result<Manifest> {
+    /// The bytes of the list of `names`.
+    fn list(&self, names: BTreeSet<Name>, key: &Key, threads: usize) -> Result<Vec<u8>> {
         let hash = Manifest::hash_for(self.algorithm);
-        let files = Vec::from_iter(names.iter().map(|name| (name, hash)));
-        let digests = digests::of(&files, threads, self.report.quiet);
-        let mut manifest = Manifest::default();
-        keep_going(names.iter().zip(digests).map(|(name, digest)| {
-            let failure = match digest {
-                Ok(digest) => return Ok(manifest.insert(name.clone(), digest)?),
-                Err(Unread::Unfit(cause)) => Failure::new(cause),
-                Err(Unread::Failed(cause)) => Failure::new(cause),
-            };
-            self.report(Subject::Listed(name), Err(failure.of(&Subject::Listed(name).name())))
-        }))?;
-        Ok(manifest)
+        let mut list = Vec::new();
+        let mut failures = Failures::default();
+        for names in digests::in_batches(names.into_iter()) {
+            let files = Vec::from_iter(names.iter().map(|name| (name, hash)));
+            let digests = digests::of(self.base, &files, threads, self.report.quiet);
+            let mut lines = Manifest::default();
+            failures.extend(names.into_iter().zip(digests).map(|(name, digest)| match digest {
+                Ok(digest) => Ok(lines.insert(name, digest)?),
+                Err(unread) => {
+                    let subject = Subject::Listed(&name);
+                    let failure = Failure::new(unread.to_string()).of(&subject.name());
+                    self.report(subject, Err(failure), key.remaining())
+                }
+            }));
+            list.extend(lines.to_bytes());
+        }
+        failures.worst().map(|()| list)
     }
 
     pub fn sign_manifest(&self, key: &mut Key, list: &PathBuf, threads: usize) -> Result {
@@ -107,20 +119,23 @@ impl Job<'_> {
         if names.is_empty() {
             return Err(Failure::new("there are no files to list")).about(list);
         }
-        let bytes = self.manifest(&names, threads)?.to_bytes();
+        let bytes = self.list(names, key, threads)?;
         if bytes.len() > input::MAX_MANIFEST_LEN {
-            return too_long(list);
+            let text = "the list would be over 256 MiB; split the files between several";
+            return Err(Failure::new(text)).about(list);
         }
         let signature = match key {
             Key::Stateless(key) => key.sign_with(&bytes, &self.args.options()),
             Key::Stateful(key) => key.sign_with(&bytes, &self.args.options()),
             Key::Public(_) => unreachable!("a public key was refused"),
         };
-        let signature = &self.encode(signature.about(&self.args.key)?)?;
-        let written = list_destination.write_with(&bytes, &destination, signature);
+        let written =
+            self.deliver(signature.about(&self.args.key)?, destination, |place, signature| {
+                list_destination.write_with(&bytes, place, signature)
+            });
         if !matches!(list_destination, Destination::File(_)) && !self.args.json {
-            return written;
+            return written.map(drop);
         }
-        self.report(Subject::File(list), written.map(|()| destination))
+        self.report(Subject::File(list), written, key.remaining())
     }
 }

@@ -2,6 +2,8 @@ mod args;
 mod job;
 mod manifest;
 
+use std::path::PathBuf;
+
 pub use self::args::Sign;
 use self::job::{Job, MAX_SIGNERS};
 use crate::args::Global;
@@ -10,11 +12,22 @@ use crate::keys::{Key, KeyFile};
 use crate::output::Inputs;
 use crate::progress::Progress;
 use crate::report::{Identity, Report};
-use crate::{input, limits, message, notes};
+use crate::{input, limits, listing, message, notes};
 
 pub fn run(args: &Sign, global: &Global) -> Result {
     message::watch_stdin();
-    let files = &input::messages(&args.files);
+    let base = listing::base(args.folder.as_deref())?;
+    let whole_folder = [PathBuf::from(".")];
+    let given = if args.files.is_empty() && args.folder.is_some() {
+        &whole_folder
+    } else {
+        &args.files[..]
+    };
+    let (files, signatures) = &input::messages_and_signatures(base, given);
+    if args.manifest.is_some() && !signatures.is_empty() {
+        let names = notes::some_of(signatures.iter().map(|path| notes::name(path)));
+        notes::warn(&format!("taken for the signatures of other files, and not listed: {names}"));
+    }
     // A manifest's files are looked at as they are found.
     let messages = if args.manifest.is_some() { &[] } else { &files[..] };
     if args.output.is_some() && messages.len() > 1 {
@@ -35,7 +48,7 @@ pub fn run(args: &Sign, global: &Global) -> Result {
     }
     drop(file);
     let algorithm = key.algorithm();
-    args.options.check(algorithm)?;
+    args.options.check_for_signing(algorithm)?;
     if args.padded && algorithm.padded_len()? > input::MAX_LEN {
         return Err(Failure::new(format!(
             "a padded signature of {algorithm} would be over 16 MiB, too large to verify"
@@ -45,9 +58,11 @@ pub fn run(args: &Sign, global: &Global) -> Result {
 
     let job = Job {
         args,
+        base,
         files,
         algorithm,
         identity: Identity::of(&key.public()),
+        public: key.public(),
         inputs: Inputs::new(inputs()),
         report: Report { json: args.json, quiet: global.quiet },
     };

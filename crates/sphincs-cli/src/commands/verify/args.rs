@@ -12,6 +12,7 @@ use crate::trust::Trust;
 Examples:
   sphincs verify -p release.key.pub app.tar notes.txt
   sphincs verify --keyring trusted.pem --manifest SHA256SUMS
+  sphincs verify -p release.key.pub --manifest SHA256SUMS -C downloads --ignore-missing
   sphincs verify -p release.key.pub app.tar -s app.b64 --context v2
   sphincs verify -p raw.pub -a gravity-s app.tar --padded")]
 pub struct Verify {
@@ -29,6 +30,14 @@ pub struct Verify {
     /// Check the signature of the list SUMS, and then all its files, or just each FILE or folder
     #[arg(long, value_name = "SUMS", conflicts_with = "batch")]
     pub manifest: Option<PathBuf>,
+
+    /// The folder from which the list's paths and each FILE start
+    #[arg(short = 'C', value_name = "FOLDER", requires = "manifest")]
+    pub folder: Option<PathBuf>,
+
+    /// Skip listed files that are absent; at least one file must still be checked
+    #[arg(long, requires = "manifest")]
+    pub ignore_missing: bool,
 
     #[command(flatten)]
     pub options: SignOptions,

@@ -1,35 +1,21 @@
 //! Finds the trusted key that made a signature.
 
-use std::io::{self, BufReader, Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use sphincs::{Algorithm, ErrorKind, Options, Signature, Verifying, VerifyingKey};
+use sphincs::{Algorithm, ErrorKind, Options, Signature, VerifyingKey};
 
 use super::args::Verify;
-use crate::failure::{About, Failure, Result};
+use crate::failure::{About, Failure, Result, keep_going};
 use crate::message::{Message, Reading};
-use crate::report::{Identity, Report, Subject};
-use crate::trust::Keyring;
+use crate::report::{self, Report, Subject, Verified};
+use crate::trust::{Trusted, TrustedKeys};
 use crate::{input, notes, streams};
 
 /// A longer file is not held, as hashing it takes longer than checking its signature.
 const MAX_HELD_LEN: u64 = 256 << 10;
 
 type Verdict<T = ()> = std::result::Result<T, sphincs::Error>;
-
-/// Gives each piece of a message to every check that has begun.
-struct Checks(Vec<Verdict<Verifying>>);
-
-impl Write for Checks {
-    fn write(&mut self, piece: &[u8]) -> io::Result<usize> {
-        self.0.iter_mut().flatten().for_each(|check| check.update(piece));
-        Ok(piece.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
 
 /// Why no key fits.
 struct Refusal<'a> {
@@ -38,23 +24,32 @@ struct Refusal<'a> {
     key_file: &'a Path,
 }
 
-type Found<'a> = std::result::Result<&'a Identity, Refusal<'a>>;
+type Found<'a> = std::result::Result<Verified<'a>, Refusal<'a>>;
+
+fn verified<'a>(trusted: &'a Trusted, signature: &Signature) -> Verified<'a> {
+    Verified { signer: &trusted.identity, index: report::index_of(&trusted.key, signature) }
+}
 
 pub struct Checker<'a> {
     pub args: &'a Verify,
-    pub keyring: Keyring<'a>,
+    pub keyring: TrustedKeys<'a>,
     pub report: Report,
 }
 
 impl Checker<'_> {
     /// Prints the line of a `verdict`. Gives that, and whether the line could be printed.
-    pub fn show(&self, subject: Subject, verdict: Result<&Identity>) -> [Result; 2] {
+    pub fn show(&self, subject: Subject, verdict: Result<Verified>) -> [Result; 2] {
         let shown = self.report.verified(subject, &verdict, self.keyring.names_signer);
         [verdict.map(drop), shown]
     }
 
+    /// [`show`](Self::show), for the run's only line.
+    pub fn show_last(&self, subject: Subject, verdict: Result<Verified>) -> Result {
+        keep_going(self.show(subject, verdict))
+    }
+
     /// The key that signed `file`.
-    pub fn file(&self, file: &Path, quiet: bool) -> Result<&Identity> {
+    pub fn file(&self, file: &Path, quiet: bool) -> Result<Verified<'_>> {
         let path = &self.args.signature_of(file);
         let passes = if self.args.batch { self.keyring.keys.len().min(2) } else { 1 };
         let mut message = Message::open(file, passes as u64, quiet)?;
@@ -69,7 +64,7 @@ impl Checker<'_> {
     }
 
     /// The key that signed the bytes of `file`, which are `contents`.
-    pub fn contents(&self, file: &Path, contents: &[u8]) -> Result<&Identity> {
+    pub fn contents(&self, file: &Path, contents: &[u8]) -> Result<Verified<'_>> {
         let path = &self.args.signature_of(file);
         let signature = &input::read_signature(path)?;
         let unread = &mut &contents[..];
@@ -79,11 +74,11 @@ impl Checker<'_> {
     }
 
     /// The key that signed a message with this `digest`. The outer failure is the arguments'.
-    pub fn digest(&self, digest: &[u8], path: &Path) -> Result<Result<&Identity>> {
+    pub fn digest(&self, digest: &[u8], path: &Path) -> Result<Result<Verified<'_>>> {
         let signature = &input::read_signature(path)?;
         let options = &self.args.options.options();
-        match self.first_valid(self.keys().map(|key| key.verify_digest(digest, signature, options)))
-        {
+        let verdicts = self.keys().map(|key| key.verify_digest(digest, signature, options));
+        match self.first_valid(signature, verdicts) {
             Err(refusal) if refusal.error.kind() == ErrorKind::InvalidInput => {
                 Err(refusal.error.into())
             }
@@ -93,15 +88,20 @@ impl Checker<'_> {
 
     /// The signers of those `files` that are small and valid. The others are left for their turn,
     /// which says what is wrong with them.
-    pub fn ahead(&self, files: &[&PathBuf]) -> Vec<Option<&Identity>> {
+    pub fn ahead(&self, files: &[&PathBuf]) -> Vec<Option<Verified<'_>>> {
         let mut signers = vec![None; files.len()];
         let mut held = Vec::new();
+        // Side by side, each key would compute a pre-hash that they can share.
+        let has_prehash =
+            |key: &&VerifyingKey| self.args.options.prehash_for(key.algorithm()).is_some();
+        let goes_alone =
+            self.args.batch || self.args.padded || self.keys().filter(has_prehash).count() > 1;
         for (i, file) in files.iter().enumerate() {
             let path = &self.args.signature_of(file);
             let Some(len) = streams::small_len(file).zip(streams::small_len(path)) else {
                 continue;
             };
-            if self.args.batch || self.args.padded || len.0.max(len.1) > MAX_HELD_LEN {
+            if goes_alone || len.0.max(len.1) > MAX_HELD_LEN {
                 signers[i] = self.file(file, true).ok();
             } else if let Some(message) = input::read_whole(file, len.0)
                 && let Some(signature) = input::read_whole(path, len.1)
@@ -117,8 +117,8 @@ impl Checker<'_> {
             let signed = open.iter().map(|(_, message, signature)| (&message[..], signature));
             let verdicts =
                 trusted.key.verify_many(&Vec::from_iter(signed), &self.args.options.options());
-            for ((i, ..), verdict) in open.into_iter().zip(verdicts) {
-                signers[*i] = verdict.ok().map(|()| &trusted.identity);
+            for ((i, _, signature), verdict) in open.into_iter().zip(verdicts) {
+                signers[*i] = verdict.ok().map(|()| verified(trusted, signature));
             }
         }
         signers
@@ -128,11 +128,15 @@ impl Checker<'_> {
         self.keyring.keys.iter().map(|trusted| &trusted.key)
     }
 
-    /// Takes the keys' `verdicts` until one is good.
-    fn first_valid(&self, verdicts: impl Iterator<Item = Verdict>) -> Found<'_> {
+    /// Takes the keys' `verdicts` on `signature` until one is good.
+    fn first_valid(
+        &self,
+        signature: &Signature,
+        verdicts: impl Iterator<Item = Verdict>,
+    ) -> Found<'_> {
         let mut refusal: Option<Refusal> = None;
         for (trusted, verdict) in self.keyring.keys.iter().zip(verdicts) {
-            let Err(error) = verdict else { return Ok(&trusted.identity) };
+            let Err(error) = verdict else { return Ok(verified(trusted, signature)) };
             let says_little = |kept: &Refusal| kept.error.kind() == ErrorKind::InvalidInput;
             if refusal.as_ref().is_none_or(says_little) || error.kind() == ErrorKind::Io {
                 refusal = Some(Refusal { error, key_file: trusted.file });
@@ -142,26 +146,29 @@ impl Checker<'_> {
     }
 
     /// Reads `message` once for all keys, unless none of them can have made `signature`.
-    fn in_one_pass(&self, message: impl Read, signature: &Signature) -> io::Result<Found<'_>> {
+    fn in_one_pass(&self, message: impl Read, signature: &Signature) -> Verdict<Found<'_>> {
+        let compact = Vec::from_iter(self.keys().map(|key| match self.args.padded {
+            true => Signature::from_padded(key.algorithm(), signature.as_bytes()),
+            false => Ok(signature.clone()),
+        }));
+        let signed = self.keys().zip(&compact);
+        let signed = signed.filter_map(|(key, compact)| Some((key, compact.as_ref().ok()?)));
         let options = &self.args.options.options();
-        let begin = |key: &VerifyingKey| match self.args.padded {
-            true => key
-                .verifier(&Signature::from_padded(key.algorithm(), signature.as_bytes())?, options),
-            false => key.verifier(signature, options),
-        };
-        let mut checks = Checks(self.keys().map(begin).collect());
-        if checks.0.iter().any(Verdict::is_ok) {
-            io::copy(&mut BufReader::with_capacity(1 << 16, message), &mut checks)?;
-        }
-        Ok(self.first_valid(checks.0.into_iter().map(|check| check?.finish())))
+        let mut verdicts = sphincs::verify_each(message, &Vec::from_iter(signed), options)?;
+        let mut next = || verdicts.next().expect("each signature has a verdict");
+        let verdicts = compact.into_iter().map(|compact| compact.and_then(|_| next()));
+        Ok(self.first_valid(signature, verdicts))
     }
 
     /// Reads `message` for one key after another, as batch signatures need.
     fn in_turns(&self, message: &mut Message, signature: &Signature) -> Found<'_> {
-        self.first_valid(self.keys().map(|key| {
-            message.start_again()?;
-            key.verify_batched(&mut *message, signature)
-        }))
+        self.first_valid(
+            signature,
+            self.keys().map(|key| {
+                message.start_again()?;
+                key.verify_batched(&mut *message, signature)
+            }),
+        )
     }
 
     /// Puts a refusal in words, about what is `at_fault` unless that is a key.
@@ -171,7 +178,7 @@ impl Checker<'_> {
         signature: &Signature,
         at_fault: &str,
         was_read: bool,
-    ) -> Result<&'k Identity> {
+    ) -> Result<Verified<'k>> {
         found.or_else(|Refusal { error, key_file }| {
             let count = self.keyring.keys.len();
             let text = match error.kind() {
@@ -186,7 +193,15 @@ impl Checker<'_> {
             let len = signature.as_bytes().len();
             let hint =
                 self.keys().find_map(|key| self.hint(key.algorithm(), len)).unwrap_or_default();
-            Err(Failure::invalid_signature(text + &hint + &self.keyring.hint).of(at_fault))
+            let doubt = if was_read {
+                "; another key may have signed, or the data has changed"
+            } else {
+                ""
+            };
+            let keys = self.keyring.keys.iter();
+            let tried = notes::some_of(keys.map(|trusted| trusted.identity.fingerprint.clone()));
+            let text = format!("{text}{hint}{doubt}; tried {tried}{}", self.keyring.hint);
+            Err(Failure::invalid_signature(text).of(at_fault))
         })
     }
 

@@ -1,120 +1,121 @@
 //! Checks a manifest's signature, and only then reads the list and its files.
 
-use std::collections::{BTreeSet, HashSet};
+use std::iter;
 use std::path::{Path, PathBuf};
 
-use sphincs::manifest::{Manifest, Name};
+use sphincs::manifest::{Entry, Name, View};
 
 use super::check::Checker;
+use super::selection::Selection;
 use crate::digests::{self, Unread};
-use crate::failure::{About, Failure, Result, keep_going};
+use crate::failure::{About, Failure, Failures, Result};
 use crate::output::Inputs;
-use crate::report::Subject;
+use crate::report::{Subject, Verified};
 use crate::{input, listing, notes};
-
-/// What the arguments ask for.
-#[derive(Default)]
-struct Selection {
-    listed: BTreeSet<Name>,
-    /// What cannot be checked, and why.
-    others: Vec<(PathBuf, Failure)>,
-}
-
-/// The files at and beneath `roots`, whether they are on the disk, in the list or in both. A glob
-/// also brings the list's `own` files.
-fn select(manifest: &Manifest, roots: &[PathBuf], own: &Inputs) -> Selection {
-    let mut selection = Selection::default();
-    let mut unlisted = BTreeSet::new();
-    let mut folders = HashSet::new();
-    for root in roots {
-        if let Err(failure) = listing::check_root(root) {
-            selection.others.push((root.clone(), Failure::invalid_signature(failure.message())));
-            continue;
-        }
-        folders.insert(Name::new(root).map_or(PathBuf::new(), |name| name.as_path().into()));
-        for found in listing::walk(root) {
-            match found.and_then(|found| Ok((found.name()?, found))) {
-                Ok((name, found)) if manifest.get(&name).is_none() && !found.is_among(own) => {
-                    unlisted.insert(name);
-                }
-                Ok(_) => {}
-                Err(failure) => selection.others.push((root.clone(), failure)),
-            }
-        }
-    }
-    for name in manifest.names() {
-        if let Some(root) = name.as_path().ancestors().find(|path| folders.contains(*path)) {
-            selection.listed.insert(name.clone());
-            // A folder that is gone was taken for a file.
-            if let Ok(root) = Name::new(root) {
-                unlisted.remove(&root);
-            }
-        }
-    }
-    let is_signature = |path: &Path| {
-        let signed = Name::new(&path.with_extension(""));
-        path.extension().is_some_and(|end| end == "sig")
-            && signed.is_ok_and(|name| selection.listed.contains(&name) || unlisted.contains(&name))
-    };
-    let paths = unlisted.iter().map(Name::as_path).filter(|path| !is_signature(path));
-    let refusal =
-        |path| Failure::invalid_signature("the file is not listed").of(&notes::name(path));
-    let unlisted = Vec::from_iter(paths.map(|path| (path.to_owned(), refusal(path))));
-    selection.others.extend(unlisted);
-    selection
-}
-
-/// Tells a file that is only beside its `list` from one that is lost.
-fn hint(list: &Path, name: &Name) -> &'static str {
-    let is_beside = list.parent().is_some_and(|folder| folder.join(name.as_path()).exists());
-    match is_beside && !name.as_path().exists() {
-        true => "; paths start from the current folder, so run this in the list's",
-        false => "",
-    }
-}
 
 impl Checker<'_> {
     pub fn manifest(&self, list: &PathBuf, threads: usize) -> Result {
-        let read = || {
-            let bytes = input::read_manifest(list)?;
-            let signer = self.contents(list, &bytes)?;
-            let manifest = Manifest::parse(&bytes).about(list)?;
-            if manifest.names().len() == 0 {
-                return Err(Failure::new("the list has no files")).about(list);
-            }
-            Ok((signer, manifest))
-        };
-        let (signer, manifest) = match read() {
+        let base = listing::base(self.args.folder.as_deref())?;
+        let bytes = &mut Vec::new();
+        let (signer, view) = match self.read_list(list, bytes) {
             Ok(read) => read,
-            Err(failure) => {
-                return keep_going(self.show(Subject::File(list), Err(failure)).into_iter());
+            Err(failure) => return self.show_last(Subject::File(list), Err(failure)),
+        };
+        let own = Inputs::new([list, &self.args.signature_of(list)]);
+        let selection = Selection::new(&view, base, &self.args.files, &own);
+        let mut failures = Failures::default();
+        failures.extend(self.show(Subject::File(list), Ok(signer)));
+
+        // Only the list has a signature, and so an index.
+        let signer = Verified { index: None, ..signer };
+        let mut is_any_checked = false;
+        let mut chosen = view.entries().filter(|entry| selection.has(&entry.name)).peekable();
+        let first = chosen.peek().map(|entry| entry.name.clone());
+        for entries in digests::in_batches(chosen) {
+            let files = Vec::from_iter(entries.iter().map(|entry| (&entry.name, entry.hash)));
+            let digests = digests::of(base, &files, threads, self.report.quiet);
+            for (entry, digest) in iter::zip(&entries, digests) {
+                if self.args.ignore_missing && matches!(digest, Err(Unread::Missing)) {
+                    continue;
+                }
+                is_any_checked = true;
+                let verdict = self.compare(list, entry, digest).map(|()| signer);
+                failures.extend(self.show(Subject::Listed(&entry.name), verdict));
+            }
+        }
+
+        if !is_any_checked && selection.failures.is_empty() {
+            let (place, failure) = self.nothing_checked(list, first.as_ref());
+            failures.extend(self.show(Subject::File(place), Err(failure)));
+        } else if selection.failures.is_empty() {
+            for folder in &selection.unlisted_folders {
+                notes::warn(&format!(
+                    "{}: the list has no file in this folder",
+                    notes::name(folder)
+                ));
+            }
+        }
+        for (path, failure) in selection.failures {
+            failures.extend(self.show(Subject::File(&path), Err(failure)));
+        }
+        failures.worst()
+    }
+
+    /// Reads `list` into `bytes`, and parses it once its signature holds.
+    fn read_list<'b>(
+        &self,
+        list: &Path,
+        bytes: &'b mut Vec<u8>,
+    ) -> Result<(Verified<'_>, View<'b>)> {
+        *bytes = input::read_manifest(list)?;
+        let signer = self.contents(list, bytes)?;
+        let view = View::parse(bytes).about(list)?;
+        if view.entries().len() == 0 {
+            return Err(Failure::new("the list has no files")).about(list);
+        }
+        Ok((signer, view))
+    }
+
+    /// Fails unless the file of `entry` was found to have its `digest`.
+    fn compare(&self, list: &Path, entry: &Entry, digest: digests::Outcome) -> Result {
+        let failure = match digest {
+            Ok(digest) if digest == entry.digest => return Ok(()),
+            Ok(_) => Failure::invalid_signature("the file is not the one that was signed"),
+            Err(Unread::Failed(cause)) => Failure::new(cause),
+            Err(unread @ Unread::Unfit(_)) => Failure::invalid_signature(unread.to_string()),
+            Err(unread @ Unread::Missing) => {
+                let hint = self.folder_hint(list, &entry.name);
+                let hint =
+                    hint.as_deref().unwrap_or("; --ignore-missing skips files that you lack");
+                Failure::invalid_signature(unread.to_string()).with_hint(hint)
             }
         };
-        let first = self.show(Subject::File(list), Ok(signer));
+        Err(failure.of(&Subject::Listed(&entry.name).name()))
+    }
 
-        let own = Inputs::new([list, &self.args.signature_of(list)]);
-        let Selection { listed, others } = select(&manifest, &self.args.files, &own);
-        let names =
-            manifest.names().filter(|name| self.args.files.is_empty() || listed.contains(name));
-        let entry = |name| manifest.get(name).expect("the name is the list's own");
-        let files = Vec::from_iter(names.map(|name| (name, entry(name).0)));
-        let digests = digests::of(&files, threads, self.report.quiet);
+    /// Where no file was found to check, and why. `first` is the first that was asked for.
+    fn nothing_checked(&self, list: &Path, first: Option<&Name>) -> (&Path, Failure) {
+        let place = self.args.files.first().or(self.args.folder.as_ref());
+        let place = place.map_or(Path::new("."), PathBuf::as_path);
+        let cause = match first {
+            Some(name) => {
+                let hint = self.folder_hint(list, name).unwrap_or_default();
+                format!("every listed file is missing{hint}")
+            }
+            None => "the list has none there".into(),
+        };
+        let failure = Failure::invalid_signature(format!("no file was checked: {cause}"));
+        (place, failure.of(&notes::name(place)))
+    }
 
-        let verdicts = files.iter().zip(digests).flat_map(|(&(name, _), digest)| {
-            let subject = Subject::Listed(name);
-            let failure = match digest {
-                Ok(digest) if digest == entry(name).1 => return self.show(subject, Ok(signer)),
-                Ok(_) => Failure::invalid_signature("the file is not the one that was signed"),
-                Err(Unread::Unfit(cause)) => {
-                    Failure::invalid_signature(cause).with_hint(hint(list, name))
-                }
-                Err(Unread::Failed(cause)) => Failure::new(cause),
-            };
-            self.show(subject, Err(failure.of(&subject.name())))
-        });
-        let others = others
-            .into_iter()
-            .flat_map(|(path, failure)| self.show(Subject::File(&path), Err(failure)));
-        keep_going(first.into_iter().chain(verdicts).chain(others))
+    /// What to do if the missing file `name` lies beside its `list`.
+    fn folder_hint(&self, list: &Path, name: &Name) -> Option<String> {
+        let folder = list.parent().filter(|_| self.args.folder.is_none())?;
+        folder.join(name.as_path()).exists().then(|| {
+            format!(
+                "; paths start from the current folder, so add -C {} to start them from the list's folder",
+                notes::shell_word(folder)
+            )
+        })
     }
 }

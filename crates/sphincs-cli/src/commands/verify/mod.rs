@@ -1,8 +1,9 @@
 mod args;
 mod check;
 mod manifest;
+mod selection;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub use self::args::Verify;
 use self::check::Checker;
@@ -15,8 +16,10 @@ use crate::{in_order, input, streams};
 const GROUP_LEN: usize = 16;
 
 pub fn run(args: &Verify, global: &Global) -> Result {
-    let signed =
-        args.manifest.as_ref().map_or_else(|| input::messages(&args.files), |list| vec![list]);
+    let signed = match &args.manifest {
+        Some(list) => vec![list],
+        None => input::messages_and_signatures(Path::new(""), &args.files).0,
+    };
     if args.signature.is_some() && signed.len() > 1 {
         return Err(Failure::new(
             "-s names the signature of a single file; without it each FILE needs FILE.sig",
@@ -26,7 +29,10 @@ pub fn run(args: &Verify, global: &Global) -> Result {
         return Err(Failure::new("standard input has no name, so its signature needs -s SIG"));
     }
     input::check_streams(signed.iter().copied().chain(args.trust.files()).chain(&args.signature))?;
-    let keyring = args.trust.load(&global.runtime()?, |algorithm| args.options.check(algorithm))?;
+    let keyring = args
+        .trust
+        .load(&global.runtime()?, |algorithm| args.options.check_for_verifying(algorithm))?;
+    keyring.keys.iter().for_each(|trusted| args.options.warn_if_weak(trusted.key.algorithm()));
     let checker =
         &Checker { args, keyring, report: Report { json: args.json, quiet: global.quiet } };
 
@@ -36,7 +42,7 @@ pub fn run(args: &Verify, global: &Global) -> Result {
     let Some(digest) = &args.options.digest else { return each(checker, &signed, global) };
     let unnamed = || Failure::new("a digest has no name, so its signature needs -s SIG");
     let verdict = checker.digest(digest, args.signature.as_ref().ok_or_else(unnamed)?)?;
-    keep_going(checker.show(Subject::Digest(digest), verdict).into_iter())
+    checker.show_last(Subject::Digest(digest), verdict)
 }
 
 /// Checks each of `files` against its own signature.
@@ -46,7 +52,7 @@ fn each(checker: &Checker, files: &[&PathBuf], global: &Global) -> Result {
             .show(Subject::File(file), signer.map_or_else(|| checker.file(file, global.quiet), Ok))
     };
     if let [file] = files {
-        return keep_going(in_turn((file, None)).into_iter());
+        return keep_going(in_turn((file, None)));
     }
     let threads = global.threads().min(files.len());
     let groups = files.chunks(files.len().div_ceil(threads.max(1)).clamp(1, GROUP_LEN));

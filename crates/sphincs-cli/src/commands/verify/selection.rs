@@ -1,0 +1,98 @@
+//! Which of a manifest's files the arguments ask for, and what else lies among them.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
+
+use sphincs::manifest::{Name, View};
+
+use crate::failure::Failure;
+use crate::listing::{self, Walker};
+use crate::notes;
+use crate::output::Inputs;
+
+#[derive(Default)]
+pub struct Selection {
+    /// The files and folders that were given, as a list would write them. `.` is the empty path.
+    roots: HashSet<PathBuf>,
+    /// What cannot be checked, and why.
+    pub failures: Vec<(PathBuf, Failure)>,
+    /// The folders that were given and have no file in the list.
+    pub unlisted_folders: Vec<PathBuf>,
+}
+
+fn as_listed(root: &Path) -> PathBuf {
+    Name::new(root).map_or(PathBuf::new(), |name| name.as_path().into())
+}
+
+impl Selection {
+    /// The files at and beneath `roots`, or with no roots the whole `list`. Paths start from `base`.
+    /// A glob also brings the list's `own` files, which are passed over.
+    pub fn new(list: &View, base: &Path, roots: &[PathBuf], own: &Inputs) -> Self {
+        let mut selection = Self::default();
+        if roots.is_empty() {
+            selection.roots.insert(PathBuf::new());
+            return selection;
+        }
+        let mut unlisted = selection.find_unlisted(list, base, roots, own);
+        let mut listed_roots = HashSet::new();
+        for entry in list.entries() {
+            let above = entry.name.as_path().ancestors();
+            listed_roots.extend(above.filter_map(|path| selection.roots.get(path)));
+        }
+        // The walk takes a listed folder that is gone for a file.
+        unlisted.retain(|name| !listed_roots.contains(&name.as_path().to_owned()));
+        let is_unlisted_folder =
+            |root: &&PathBuf| !listed_roots.contains(&as_listed(root)) && base.join(root).is_dir();
+        selection.unlisted_folders = roots.iter().filter(is_unlisted_folder).cloned().collect();
+
+        let is_known =
+            |name: &Name| unlisted.contains(name) || (selection.has(name) && list.contains(name));
+        let is_signature = |path: &Path| {
+            path.extension().is_some_and(|end| end == "sig")
+                && Name::new(&path.with_extension("")).is_ok_and(|signed| is_known(&signed))
+        };
+        let refusal =
+            |path| Failure::invalid_signature("the file is not listed").of(&notes::name(path));
+        let paths = unlisted.iter().map(Name::as_path).filter(|path| !is_signature(path));
+        let refusals = Vec::from_iter(paths.map(|path| (path.to_owned(), refusal(path))));
+        selection.failures.extend(refusals);
+        selection
+    }
+
+    /// Whether the listed file `name` is asked for.
+    pub fn has(&self, name: &Name) -> bool {
+        name.as_path().ancestors().any(|path| self.roots.contains(path))
+    }
+
+    /// Notes each of `roots`, and returns the files beneath them that the list lacks.
+    fn find_unlisted(
+        &mut self,
+        list: &View,
+        base: &Path,
+        roots: &[PathBuf],
+        own: &Inputs,
+    ) -> BTreeSet<Name> {
+        let mut unlisted = BTreeSet::new();
+        let mut walker = Walker::new(base);
+        for root in roots {
+            if let Err(failure) = listing::check_root(root) {
+                self.failures.push((root.clone(), Failure::invalid_signature(failure.message())));
+                continue;
+            }
+            self.roots.insert(as_listed(root));
+            let walked = walker.walk(root, &mut |found| {
+                match found.and_then(|found| Ok((found.name()?, found))) {
+                    Ok((name, found)) if list.contains(&name) || found.is_among(own) => {}
+                    Ok((name, _)) => _ = unlisted.insert(name),
+                    Err(failure) => self.failures.push((root.clone(), failure)),
+                }
+                Ok(())
+            });
+            if let Err(over_a_limit) = walked {
+                self.failures.push((root.clone(), over_a_limit));
+                break;
+            }
+        }
+        unlisted
+    }
+}

@@ -252,3 +252,12 @@ fn a_key_that_loses_its_passphrase_becomes_private() {
     opened.unwrap().set_passphrase(None).unwrap();
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o600);
 }
+
+#[test]
+fn a_passphrase_is_not_added_beside_a_copy_that_a_crash_has_left() {
+    let key = frozen("lms.key");
+    let (_directory, path) =
+        key_with(&[key.clone(), key.iter().map(|byte| !byte).collect()].concat());
+    open(&path).sign(b"m").unwrap();
+    assert_says!(open(&path).set_passphrase(Some(b"one")), "a crash has left");
+}

@@ -43,6 +43,11 @@ fn commented_out(pem: &str) -> Vec<String> {
         format!("# OLD=\"{escaped}\"\n"),
         format!("/*\n{pem}{pem}*/\n"),
         format!("<!-- old\n{pem}-->\n"),
+        format!("Bob: <!--\n> leaked\n{pem}-->\n"),
+        format!("/*\n// leaked from\n * /etc/keys\n{pem}*/\n"),
+        format!("old # from C:\\retired {one_line}"),
+        format!("----- old ----- # revoked {one_line}"),
+        format!("%{pem}"),
         each_line("# ", &pem.replace("-----", "—–")),
     ]
 }
@@ -66,6 +71,10 @@ fn a_key_that_is_commented_out_is_not_trusted() {
         assert!(VerifyingKey::from_pem(&comment).is_err(), "{comment}");
     }
     assert_trusts(format!("{new_pem}#{old_pem}").replace('\n', " "), &[new]);
+    // As `fmt` leaves them, on the line of the END before.
+    for comment in [format!("# revoked: {old_pem}"), format!("/* {old_pem} */")] {
+        assert_trusts(format!("{} {comment}", new_pem.trim_end()), &[new]);
+    }
     assert_says!(VerifyingKey::all_from_pem(format!("#{old_pem}")), "is commented out");
     assert_eq!(Keyring::from_pem(format!("#{old_pem}{new_pem}")).unwrap().commented_out(), 1);
 }
@@ -75,7 +84,10 @@ fn a_secret_key_that_is_commented_out_does_not_sign_and_is_not_overlooked() {
     let [old, new] = &keys();
     let file = format!("#{}{}", *old.to_pem(), *new.to_pem());
     assert_eq!(SigningKey::from_pem(&file).unwrap().to_bytes(), new.to_bytes());
-    assert_says!(new.replace_in(file.as_bytes(), Some(b"new")), "several secret keys");
+    let headless = format!("{}{}", *new.to_pem(), &new.to_pem()[28..]);
+    for file in [file, headless] {
+        assert_says!(new.replace_in(file.as_bytes(), Some(b"new")), "several secret keys");
+    }
 }
 
 #[test]
@@ -106,6 +118,10 @@ fn a_block_whose_dashes_were_changed_is_an_error() {
         }
         assert_says!(VerifyingKey::all_from_pem(format!("{b}{changed}")), "five hyphens");
     }
+    assert_says!(
+        VerifyingKey::from_pem(format!("{}{b}", a.split_once('\n').unwrap().1)),
+        "BEGIN line"
+    );
 }
 
 fn der(tag: Tag, fields: &[&[u8]]) -> Vec<u8> {
@@ -150,10 +166,40 @@ fn a_chain_stands_for_its_signer_alone_in_any_order() {
     assert_eq!((keyring.keys()[0].1, keyring.issuers()), (KeyKind::Certificate, 2));
     // A bare key is trusted on purpose, whatever it has issued.
     assert_trusts(format!("{}{a}{b}{c}", root.verifying_key().to_pem()), &[root, signer]);
-    for revoked in [format!("#{c}"), each_line("# ", &c), each_line("// ", &c)] {
+    for revoked in [
+        format!("#{c}"),
+        each_line("# ", &c),
+        each_line("// ", &c),
+        format!("/*\n{}*/\n", each_line(" * ", &c)),
+    ] {
         assert_says!(VerifyingKey::all_from_pem(format!("{revoked}{b}{a}")), "no signer's key");
         assert_says!(VerifyingKey::from_pem(format!("{revoked}{b}{a}")), "no signer's key");
     }
+}
+
+#[test]
+fn an_issuer_does_not_take_the_place_of_a_certificate_that_cannot_be_read() {
+    let [root, signer] = &keys();
+    let issuer = certificate(("root", root), ("root", root));
+    let issued = certificate(("signer", signer), ("root", root));
+    let annotated = format!("# {}", issued.replacen('\n', " revoked\n", 1));
+    for unread in [&annotated, &each_line("/// ", &issued), &issued[28..], &issued[..2000]] {
+        let file = format!("{issuer}{unread}");
+        assert_says!(
+            VerifyingKey::all_from_pem(&file),
+            "key 2 of the file: this certificate cannot be read"
+        );
+        assert_says!(VerifyingKey::from_pem(&file), "its issuer could be taken for a signer");
+    }
+}
+
+#[test]
+fn a_line_of_very_many_comments_or_keys_is_read_in_one_go() {
+    let [key] = &keys();
+    let pem = key.verifying_key().to_pem();
+    assert_trusts("/**/ <!----> ".repeat(500_000) + &pem, &[key]);
+    let empty = "-----BEGIN PUBLIC KEY----- AAAA -----END PUBLIC KEY----- ";
+    assert_trusts(format!("# {}\n{pem}", empty.repeat(200_000)), &[key]);
 }
 
 #[test]

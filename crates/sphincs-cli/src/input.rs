@@ -2,6 +2,7 @@
 //! signatures and manifests.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -69,18 +70,22 @@ pub fn read_bounded(path: &Path) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
 /// The contents of `path`, or nothing if there are over `max_len` bytes.
 fn read_up_to(path: &Path, max_len: usize) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
     let file = streams::open(path)?;
-    let len = if streams::is_regular(&file) { file.metadata()?.len() } else { 0 };
-    if len > max_len as u64 {
-        return Ok(None);
-    }
     // There a signer's lock makes reading fail.
     #[cfg(windows)]
     let _ = streams::is_regular(&file).then(|| file.lock_shared());
+    read_open(&file, max_len)
+}
 
+/// Likewise for a `file` that is open.
+pub fn read_open(file: &File, max_len: usize) -> io::Result<Option<Zeroizing<Vec<u8>>>> {
+    let len = if streams::is_regular(file) { file.metadata()?.len() } else { 0 };
+    if len > max_len as u64 {
+        return Ok(None);
+    }
     let mut room = (len as usize).max(4096) + 1;
     let mut contents = room_for(room)?;
     loop {
-        (&file).take((room - contents.len()) as u64).read_to_end(&mut contents)?;
+        file.take((room - contents.len()) as u64).read_to_end(&mut contents)?;
         if contents.len() < room {
             return Ok(Some(contents));
         }

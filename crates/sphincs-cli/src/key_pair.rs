@@ -10,6 +10,7 @@ use sphincs::{
 };
 
 use crate::failure::{About, Failure, Result};
+use crate::output::Naming;
 use crate::{input, output, record, signals};
 
 /// A stateful key's file in memory, which can be made or looked at. It must never sign.
@@ -160,8 +161,8 @@ impl KeyPair<'_> {
             _ => {}
         }
         match output::take_name(&mut secret, matches!(old, Old::Nothing), old) {
-            Ok(true) => {}
-            Ok(false) => return Ok(false),
+            Ok(Naming::Done) => {}
+            Ok(Naming::LostRace) => return Ok(false),
             Err(error) => {
                 let _ = old_public.map(|contents| fs::write(&public_target, contents));
                 return Err(error).about(self.path);

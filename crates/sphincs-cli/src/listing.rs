@@ -108,10 +108,10 @@ impl<'a> Walker<'a> {
         let path = &self.base.join(root);
         let entry = self.read(path, path.is_symlink(), 0).about(root)?;
         self.size.add(root.as_os_str().len(), &entry).about(root)?;
-        self.spell_out(root, &entry, visit)
+        self.visit_paths(root, &entry, visit)
     }
 
-    fn spell_out(
+    fn visit_paths(
         &self,
         path: &Path,
         entry: &Entry,
@@ -121,7 +121,7 @@ impl<'a> Walker<'a> {
             &Entry::File { is_link } => visit(Ok(Found { base: self.base, path, is_link })),
             Entry::Unreadable(cause) => visit(Err(Failure::new(cause)).about(path)),
             Entry::Folder(folder) => (folder.entries.iter())
-                .try_for_each(|(name, entry)| self.spell_out(&path.join(name), entry, visit)),
+                .try_for_each(|(name, entry)| self.visit_paths(&path.join(name), entry, visit)),
         }
     }
 

@@ -5,7 +5,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
-use sphincs::{FileLock, KeyKind, StagedFile};
+use sphincs::{FileLock, KeyKind, StagedFile, Zeroizing};
 
 use crate::failure::{About, Failure, Result};
 use crate::{console, input, signals, streams};
@@ -97,6 +97,11 @@ fn check_not_key(path: &Path) -> Result {
         Err(error) if error.kind() == io::ErrorKind::NotFound => None,
         read => read.about(path)?,
     };
+    refuse_key(path, contents)
+}
+
+/// Fails if the `contents` of the file at `path` are such a key.
+fn refuse_key(path: &Path, contents: Option<Zeroizing<Vec<u8>>>) -> Result {
     let is_key = |file: &[u8]| {
         KeyKind::all_of(file).is_ok() || memchr::memmem::find(file, b" KEY-----").is_some()
     };
@@ -156,18 +161,20 @@ impl Destination {
             return other.write(other_contents);
         };
         loop {
-            // A key may have been moved there since the work began.
-            check_not_key(path)?;
             let old = match FileLock::wait_for(path) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => None,
                 locked => Some(locked.about(path)?),
             };
+            if let Some(old) = &old {
+                // A key may have been moved there since the work began.
+                refuse_key(path, input::read_open(old.file(), input::MAX_LEN).about(path)?)?;
+            }
             let is_written = signals::deferred(|| {
                 // The new file is locked too, so the next run waits until the second one is in place.
                 let mut first = staged(path, contents)?;
                 let second = staged(other_path, other_contents)?;
                 let is_free = old.is_none() && !path.is_symlink();
-                if !take_name(&mut first, is_free, old).about(path)? {
+                if take_name(&mut first, is_free, old).about(path)? == Naming::LostRace {
                     return Ok(false);
                 }
                 let _ = first.sync_name();
@@ -180,20 +187,29 @@ impl Destination {
     }
 }
 
-/// Gives `staged` its name, which `is_free` or else belongs to a file that `old` keeps locked.
-/// Returns `false` if another file has taken a name that was free.
-pub fn take_name<Lock>(staged: &mut StagedFile, is_free: bool, old: Lock) -> io::Result<bool> {
+#[derive(PartialEq)]
+pub enum Naming {
+    Done,
+    /// Another file has taken a name that was free. Lock that file, and try again.
+    LostRace,
+}
+
+/// Gives `staged` its name, which `is_free` or else belongs to a file that `old` keeps locked. That
+/// lock is no longer needed afterwards.
+pub fn take_name<Lock>(staged: &mut StagedFile, is_free: bool, old: Lock) -> io::Result<Naming> {
     let placed = match is_free.then(|| staged.create()) {
-        Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => return Ok(false),
+        Some(Err(error)) if error.kind() == io::ErrorKind::AlreadyExists => {
+            return Ok(Naming::LostRace);
+        }
         Some(Ok(())) => Ok(()),
         _ => staged.replace(),
     };
     if cfg!(windows) && placed.is_err() {
         // Some file systems there replace no file that is open.
         drop(old);
-        return staged.replace().map(|()| true);
+        return staged.replace().map(|()| Naming::Done);
     }
-    placed.map(|()| true)
+    placed.map(|()| Naming::Done)
 }
 
 fn staged(path: &Path, contents: &[u8]) -> Result<StagedFile> {

@@ -92,6 +92,9 @@ impl Trust {
                 Err(failure) => refusal = refusal.or(Some(failure)),
             }
         }
+        if let Some(refusal) = &refusal {
+            hint += &format!("; not every key was tried, since {}", refusal.message());
+        }
         let names_signer = self.public_key.len() > 1 || !self.keyring.is_empty();
         match refusal {
             Some(refusal) if keys.is_empty() => Err(refusal),

@@ -143,9 +143,9 @@ impl<'a, S: TwoPass> SecondPass<'a, S> {
     /// between them could in time forge.
     pub fn finish(self) -> Result<Prepared<'a, S>, Error> {
         let Signing { signer, top, .. } = self.again.signing;
-        let again = Wiped(signer.header(self.again.prf_msg));
+        let second_header = Wiped(signer.header(self.again.prf_msg));
         // Stopping at the first difference would show how near two messages came to a collision.
-        let pairs = again.0.as_ref().iter().zip(self.header.0.as_ref());
+        let pairs = second_header.0.as_ref().iter().zip(self.header.0.as_ref());
         if black_box(pairs.fold(0, |difference, (a, b)| difference | (a ^ b))) != 0 {
             return Err(Error::MessageChanged);
         }

@@ -114,6 +114,9 @@ fn of_public(args: &Inspect, key: VerifyingKey, kind: KeyKind) -> Result<Vec<Fac
 }
 
 fn of_secret(args: &Inspect, global: &Global, file: KeyFile) -> Result<Vec<Fact>> {
+    if KeyKind::all_of(&file.contents).is_ok_and(|kinds| kinds.len() > 1) {
+        notes::note("Not shown: the file's other keys. A file with a secret key is no keyring.");
+    }
     if file.needs_passphrase() && !args.passphrase.is_given() {
         let words = "encrypted; give --passphrase-file or --passphrase-env to see more".into();
         return Ok(vec![text("kind", file.kind), Fact { words, ..text("status", "encrypted") }]);

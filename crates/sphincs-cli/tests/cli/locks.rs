@@ -46,6 +46,20 @@ fn a_long_wait_says_what_it_is_for_and_ends_with_the_lock_or_a_signal() {
 }
 
 #[test]
+fn a_key_that_takes_a_lists_name_during_the_wait_is_not_replaced() {
+    let shell = Shell::with_key(FAST);
+    shell.ok("sphincs sign -k k --manifest S m; cp k other");
+    let lock = sphincs::FileLock::wait_for(&shell.path("S")).unwrap();
+    let mut signer = shell.command("sphincs sign -k k --manifest S m");
+    let mut signer = signer.stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(signer.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    shell.ok("mv other S");
+    drop(lock);
+    assert_eq!(signer.wait().unwrap().code(), Some(2));
+    assert_eq!(shell.read("S"), shell.read("k"));
+}
+
+#[test]
 fn a_signal_ends_a_wait_that_begins_while_signals_are_deferred() {
     let shell = Shell::with_key(LMS);
     // A shared lock lets the key be opened, and stops only the change.

@@ -75,6 +75,9 @@ fn one_downloaded_file_verifies_with_ignore_missing_and_a_changed_one_does_not()
     let verify = format!("{VERIFY} --ignore-missing");
     assert_eq!(shell.ok(&verify).stdout, "S: OK\nb: OK\n");
     shell.fails(1, &format!("{verify} b absent"), "absent: the file is not listed");
+    assert!(shell.ok(&format!("{verify} a b e")).stderr.contains("missing and skipped: a."));
+    shell.fails(1, &format!("touch e; {verify} b e"), "e: the file is not listed");
+    shell.fails(1, &format!("{verify} d/b"), "d/b: the file is not listed; the list has b");
     shell.fails(1, &format!("mkdir a; {verify}"), "a: this is not a regular file");
     shell.fails(1, &format!("rmdir a; echo x > b; {verify}"), "b: the file is not the one");
     shell.fails(1, &format!("rm b; {verify}"), "no file was checked: every listed file is missing");
@@ -144,4 +147,14 @@ fn tools_a_signer_that_stalls_between_its_two_files_is_waited_for() {
              {SIGN} b; wait $!; {VERIFY}"
         ));
     }
+}
+
+#[test]
+fn a_long_name_or_line_takes_no_time_out_of_proportion() {
+    Shell::with_key(FAST).ok(&format!(
+        r#"line=$(sha256sum m); ulimit -t 30
+        {{ printf '%4000000s'; printf "$line\n%.0s" $(seq 50000)
+          printf '%s' "${{line%m}}"; printf 'a/%.0s' $(seq 300000); echo b; }} > S
+        sphincs sign -k k S; {VERIFY} m"#
+    ));
 }

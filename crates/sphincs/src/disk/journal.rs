@@ -102,7 +102,7 @@ fn check(copy: &[u8]) -> [u8; 32] {
 }
 
 /// Inverted text is invisible to a PEM reader, so the copy is never taken for a second key.
-fn inverted(bytes: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
+pub(crate) fn inverted(bytes: &[u8]) -> io::Result<Zeroizing<Vec<u8>>> {
     let mut inverted = secret::room_for(bytes.len())?;
     inverted.extend(bytes.iter().map(|byte| !byte));
     Ok(inverted)
@@ -124,7 +124,7 @@ pub(crate) fn before_journal(file: &[u8]) -> Option<&[u8]> {
 }
 
 /// Whether `rest` can be what is left of a journal without its trailer, after contents that begin
-/// with `start`: zeros, and perhaps some of the copy.
+/// with `start`: zeros, and perhaps some of the copy. Of a copy, only that start is looked at.
 pub(crate) fn is_remnant(rest: &[u8], start: &[u8]) -> bool {
     let copy = rest.iter().skip_while(|&&byte| byte == 0);
     copy.zip(start).all(|(&found, &expected)| found == !expected || found == 0)

@@ -39,14 +39,19 @@ pub(crate) struct LockedFile {
 /// file, and keeps the staged file until it has written a second one, takes turns with others that do.
 #[derive(Debug)]
 pub struct FileLock {
-    _file: Lockable,
+    file: Lockable,
 }
 
 impl FileLock {
     /// Waits until it has locked the file that is then at `path`. On a file system without locks it
     /// succeeds at once.
     pub fn wait_for(path: &Path) -> io::Result<Self> {
-        LockedFile::open(path, Access::Hold).map(|locked| Self { _file: locked.file })
+        LockedFile::open(path, Access::Hold).map(|locked| Self { file: locked.file })
+    }
+
+    /// The locked file, open for reading.
+    pub fn file(&self) -> &File {
+        &self.file
     }
 }
 
@@ -91,7 +96,7 @@ impl LockedFile {
             };
             let locked = Self { file, path: path.to_owned(), lacks_lock };
             if access == Access::Write {
-                locked.check_locked()?;
+                locked.require_lock()?;
             }
             if locked.is_in_place()? {
                 return Ok(locked);
@@ -100,7 +105,7 @@ impl LockedFile {
     }
 
     /// Fails if it has no lock, because the system has none there.
-    pub(crate) fn check_locked(&self) -> io::Result<()> {
+    pub(crate) fn require_lock(&self) -> io::Result<()> {
         if !self.lacks_lock {
             return Ok(());
         }

@@ -15,7 +15,7 @@ pub fn set_wait_hook(hook: WaitHook) {
     let _ = HOOK.set(hook);
 }
 
-/// Calls `lock` once, inside the hook if that asks for it.
+/// Runs `lock` exactly once: inside the hook, or afterwards if the hook never calls it.
 pub(super) fn wait(path: &Path, lock: impl Fn() -> io::Result<()>) -> io::Result<()> {
     let mut outcome = None;
     if let Some(hook) = HOOK.get() {

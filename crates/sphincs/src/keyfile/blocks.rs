@@ -9,23 +9,33 @@ use super::text::Text;
 pub(super) const BEGIN: &[u8; 10] = b"-----BEGIN";
 pub(super) const END: &[u8; 8] = b"-----END";
 
-/// A label, with the kind of key and whether it is in our own format.
-pub(super) type Label = (&'static str, KeyKind, bool);
+/// A label of ours.
+#[derive(Clone, Copy)]
+pub(super) struct Label {
+    pub(super) text: &'static str,
+    pub(super) kind: KeyKind,
+    /// Whether the key is in our own format.
+    pub(super) own: bool,
+}
 
 /// Anything longer has lost its closing dashes and runs on into the key, so it is not even read.
 pub(super) const MAX_LABEL_LEN: usize = 40;
 
 pub(super) const LABELS: [Label; 10] = [
-    ("PUBLIC KEY", KeyKind::Public, false),
-    ("PRIVATE KEY", KeyKind::Secret, false),
-    ("ENCRYPTED PRIVATE KEY", KeyKind::Encrypted, false),
-    ("CERTIFICATE", KeyKind::Certificate, false),
-    ("X509 CERTIFICATE", KeyKind::Certificate, false),
-    ("SPHINCS PUBLIC KEY", KeyKind::Public, true),
-    ("SPHINCS SECRET KEY", KeyKind::Secret, true),
-    ("SPHINCS ENCRYPTED SECRET KEY", KeyKind::Encrypted, true),
-    ("SPHINCS STATEFUL SECRET KEY", KeyKind::Stateful, true),
-    ("SPHINCS ENCRYPTED STATEFUL SECRET KEY", KeyKind::EncryptedStateful, true),
+    Label { text: "PUBLIC KEY", kind: KeyKind::Public, own: false },
+    Label { text: "PRIVATE KEY", kind: KeyKind::Secret, own: false },
+    Label { text: "ENCRYPTED PRIVATE KEY", kind: KeyKind::Encrypted, own: false },
+    Label { text: "CERTIFICATE", kind: KeyKind::Certificate, own: false },
+    Label { text: "X509 CERTIFICATE", kind: KeyKind::Certificate, own: false },
+    Label { text: "SPHINCS PUBLIC KEY", kind: KeyKind::Public, own: true },
+    Label { text: "SPHINCS SECRET KEY", kind: KeyKind::Secret, own: true },
+    Label { text: "SPHINCS ENCRYPTED SECRET KEY", kind: KeyKind::Encrypted, own: true },
+    Label { text: "SPHINCS STATEFUL SECRET KEY", kind: KeyKind::Stateful, own: true },
+    Label {
+        text: "SPHINCS ENCRYPTED STATEFUL SECRET KEY",
+        kind: KeyKind::EncryptedStateful,
+        own: true,
+    },
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,7 +49,7 @@ pub(super) enum Condition {
 /// A BEGIN line, and what follows it up to the next one.
 pub(super) struct Block {
     pub(super) start: usize,
-    /// Without its spaces. It is empty if the BEGIN line is missing.
+    /// Without its spaces. A damaged block has one only if it is a label of ours.
     pub(super) name: String,
     pub(super) rest: Range<usize>,
     pub(super) condition: Condition,
@@ -48,7 +58,9 @@ pub(super) struct Block {
 impl Block {
     /// Its label, if that is one of ours.
     pub(super) fn label(&self) -> Option<Label> {
-        LABELS.into_iter().find(|row| row.0.bytes().filter(|&c| c != b' ').eq(self.name.bytes()))
+        LABELS
+            .into_iter()
+            .find(|label| label.text.bytes().filter(|&c| c != b' ').eq(self.name.bytes()))
     }
 
     /// The block of a `marker`, if its line has closing dashes before `limit`.
@@ -80,7 +92,7 @@ pub(super) fn all(text: &Text) -> Vec<Block> {
         let limit = next.as_ref().map_or(end, |next| next.start);
         let Some(mut block) = Block::at(text, &marker, limit) else { continue };
         blocks.extend(damaged(text, unread..marker.start, comments));
-        if comments.hide(&marker) {
+        if comments.is_commented_out(&marker) {
             block.condition = Condition::CommentedOut;
         }
         unread = text.find(END, block.rest.clone()).map_or(block.rest.start, |marker| marker.end);
@@ -90,34 +102,34 @@ pub(super) fn all(text: &Text) -> Vec<Block> {
     blocks
 }
 
+/// The label of ours, without its spaces, with which `range` starts.
+fn label_at(text: &Text, range: Range<usize>) -> Option<String> {
+    let mut names = LABELS.iter().map(|label| label.text.replace(' ', ""));
+    names.find(|name| text.starts_with(name.as_bytes(), range.clone()))
+}
+
 /// The first trace of a block in the text `between` two others: the word BEGIN before a label of
 /// ours, or an END line.
 fn damaged(text: &Text, mut between: Range<usize>, comments: &mut Comments) -> Option<Block> {
+    let block = |marker: Range<usize>, name| {
+        let rest = marker.end..marker.end;
+        Some(Block { start: marker.start, name, rest, condition: Condition::Damaged })
+    };
     loop {
         let end = text.find(END, between.clone());
         let limit = end.as_ref().map_or(between.end, |end| end.start);
-        let block = |marker: Range<usize>, name| {
-            Some(Block {
-                start: marker.start,
-                name,
-                rest: limit..limit,
-                condition: Condition::Damaged,
-            })
-        };
         while let Some(word) = text.find_word(b"BEGIN", between.start..limit) {
             between.start = word.end;
-            let mut names = LABELS.iter().map(|row| row.0.replace(' ', ""));
-            if let Some(name) =
-                names.find(|name| text.starts_with(name.as_bytes(), word.end..limit))
-                && !comments.hide(&word)
+            if let Some(name) = label_at(text, word.end..limit)
+                && !comments.is_commented_out(&word)
             {
                 return block(word, name);
             }
         }
         let end = end?;
-        if !comments.hide(&end) {
-            return block(end, String::new());
-        }
         between.start = end.end;
+        if !comments.is_commented_out(&end) {
+            return block(end, label_at(text, between).unwrap_or_default());
+        }
     }
 }

@@ -14,11 +14,12 @@ use crate::error::Error;
 use crate::secret;
 
 /// More than a line ending and any indentation, in UTF-16.
-const MAX_PARTING_LEN: usize = 128;
+const MAX_LINE_SEPARATOR_LEN: usize = 128;
 
 pub(super) fn encode(document: &Document) -> Zeroizing<String> {
-    let row = LABELS.iter().find(|row| (row.1, row.2) == (document.kind, document.own));
-    let label = row.expect("every document that is written has a label").0;
+    let label =
+        LABELS.iter().find(|label| (label.kind, label.own) == (document.kind, document.own));
+    let label = label.expect("every document that is written has a label").text;
     pem::encode_string(label, pem::LineEnding::LF, &document.binary)
         .expect("the labels are valid")
         .into()
@@ -67,12 +68,15 @@ impl Key {
         let blocks = blocks::all(text);
         let keys = blocks.iter().filter_map(Self::of);
         keys.filter(|key| key.condition != Condition::CommentedOut)
-            .min_by_key(|key| wanted.rank(key.label.1))
+            .min_by_key(|key| wanted.rank(key.label.kind))
             .ok_or_else(|| no_key(file, &blocks))
     }
 
     fn cut_short(&self) -> Error {
-        Error::malformed(format!("the key is cut short: its END {} line is missing", self.label.0))
+        Error::malformed(format!(
+            "the key is cut short: its END {} line is missing",
+            self.label.text
+        ))
     }
 
     /// Where its base64 is.
@@ -92,9 +96,9 @@ impl Key {
 
     /// How its first two lines are set in `file`.
     pub(super) fn spacing<'a>(&self, file: &'a [u8], text: &Text) -> Result<Spacing<'a>, Error> {
-        let parting = &file[self.rest.start..self.digit(text, 0)?];
+        let separator = &file[self.rest.start..self.digit(text, 0)?];
         Ok(Spacing {
-            between_lines: if parting.len() > MAX_PARTING_LEN { b"\n" } else { parting },
+            between_lines: if separator.len() > MAX_LINE_SEPARATOR_LEN { b"\n" } else { separator },
             between_letters: if file[self.start + 1] == 0 { &[0] } else { &[] },
         })
     }
@@ -115,7 +119,7 @@ impl Key {
 
     fn decode_range(&self, text: &Text, range: Range<usize>) -> Result<Document, Error> {
         let digits = match self.condition {
-            Condition::CommentedOut => comments::without_marks(text, range)?,
+            Condition::CommentedOut => comments::digits(text, range)?,
             _ => text.read(range)?,
         };
         let most = digits.len() / 4 * 3;
@@ -125,19 +129,19 @@ impl Key {
             Error::malformed("the text between the key's BEGIN and END is not base64")
         })?;
         binary.truncate(len);
-        let (_, kind, own) = self.label;
+        let Label { kind, own, .. } = self.label;
         Ok(Document { kind, own, binary })
     }
 }
 
 /// What [`decode`] would find, whether or not that is whole.
 pub(super) fn kind(file: &[u8], wanted: Wanted) -> Result<KeyKind, Error> {
-    Key::best(file, &Text::new(file)?, wanted).map(|key| key.label.1)
+    Key::best(file, &Text::new(file)?, wanted).map(|key| key.label.kind)
 }
 
 pub(super) fn kinds(file: &[u8]) -> Result<Vec<KeyKind>, Error> {
     let blocks = blocks::all(&Text::new(file)?);
-    let kinds = Vec::from_iter(blocks.iter().filter_map(Block::label).map(|label| label.1));
+    let kinds = Vec::from_iter(blocks.iter().filter_map(Block::label).map(|label| label.kind));
     if kinds.is_empty() { Err(no_key(file, &blocks)) } else { Ok(kinds) }
 }
 
@@ -163,12 +167,12 @@ pub(super) fn decode_all(file: &[u8]) -> Result<Vec<Entry>, Error> {
         return Err(no_key(file, &blocks));
     }
     let entry = |block: &Block| {
-        let kind = block.label().map(|label| label.1);
+        let kind = block.label().map(|label| label.kind);
         let document = match Key::of(block) {
             _ if block.condition == Condition::Damaged => Err(Error::malformed(DAMAGED)),
             None => Err(Error::malformed(foreign::of_label(&block.name))),
             // Nobody who reads a whole file wants its secrets, only to know that it has some.
-            Some(Key { label: (_, kind, own), .. }) if kind.is_secret() => {
+            Some(Key { label: Label { kind, own, .. }, .. }) if kind.is_secret() => {
                 Ok(Document { kind, own, binary: Zeroizing::default() })
             }
             Some(key) => key.decode(text),
@@ -187,7 +191,7 @@ pub(super) fn replace(file: &[u8], document: &Document) -> Result<Zeroizing<Vec<
     let body = key.body(text)?;
     let digits = Zeroizing::new(Base64::encode_string(&document.binary));
     match text.with(body, digits.as_bytes())? {
-        Some(new) if key.label.1 == document.kind => Ok(new),
+        Some(new) if key.label.kind == document.kind => Ok(new),
         _ => splice(file, document, Wanted::Stateful),
     }
 }

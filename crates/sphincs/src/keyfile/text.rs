@@ -33,12 +33,20 @@ fn class(byte: u8) -> u8 {
     (digit & DIGIT) | (!digit & within(byte, b'!', b'~') & byte)
 }
 
-/// How a line ends.
+/// What one position of a text is, as far as may be known of it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Ending {
-    Real,
-    /// In `\n` or `\r`, as inside a string of JSON.
-    Escaped,
+pub(super) enum Sign {
+    /// Any digit of base64, and so any letter.
+    Digit,
+    Punctuation(u8),
+    /// A real one, or `\n` or `\r` as inside a string of JSON.
+    LineEnd {
+        is_escaped: bool,
+    },
+    /// A space, or anything else that is not visible ASCII.
+    Blank,
+    /// A backslash, or a zero of UTF-16.
+    Nothing,
 }
 
 pub(super) struct Text<'a> {
@@ -107,18 +115,41 @@ impl<'a> Text<'a> {
     ) -> Option<Range<usize>> {
         loop {
             let start = self.next(marker[0], range.clone())?;
-            let mut positions = self.visible(start..range.end);
-            let mut found = [0; N];
-            let mut last = start;
-            for byte in &mut found {
-                last = positions.next()?;
-                *byte = self.bytes[last];
-            }
-            if secret::equal(&found, marker) {
-                return Some(start..last + 1);
+            if let Some(found) = self.find_at(marker, start) {
+                return Some(found).filter(|found| found.end <= range.end);
             }
             range.start = start + 1;
         }
+    }
+
+    /// Where `marker` lies, if the visible text reads so from `start` on.
+    pub(super) fn find_at<const N: usize>(
+        &self,
+        marker: &[u8; N],
+        start: usize,
+    ) -> Option<Range<usize>> {
+        let mut positions = self.visible(start..self.bytes.len());
+        let mut found = [0; N];
+        let mut last = start;
+        for byte in &mut found {
+            last = positions.next()?;
+            *byte = self.bytes[last];
+        }
+        secret::equal(&found, marker).then_some(start..last + 1)
+    }
+
+    /// Where `word` ends, if it starts at `start` and has no blank inside.
+    pub(super) fn exact_at(&self, word: &[u8], start: usize) -> Option<usize> {
+        let positions = (start..self.bytes.len()).filter(|&at| self.sign(at) != Sign::Nothing);
+        let positions = Vec::from_iter(positions.take(word.len()));
+        let found = Zeroizing::new(Vec::from_iter(positions.iter().map(|&at| self.bytes[at])));
+        secret::equal(&found, word).then(|| positions[word.len() - 1] + 1)
+    }
+
+    /// Where the first such `word` in `range` ends. It must start with punctuation.
+    pub(super) fn find_exact(&self, word: &[u8], range: Range<usize>) -> Option<usize> {
+        let mut starts = memchr::memchr_iter(word[0], &self.layout[range.clone()]);
+        starts.find_map(|offset| self.exact_at(word, range.start + offset))
     }
 
     /// Like [`find`](Self::find), for a `word` of letters. It is far slower.
@@ -148,38 +179,31 @@ impl<'a> Text<'a> {
         self.visible(range).all(|at| matches!(self.layout[at], DIGIT | b'='))
     }
 
-    /// Whether `punctuation` is the last thing that the line shows before position `at`.
-    pub(super) fn follows_in_line(&self, punctuation: u8, at: usize) -> bool {
-        self.visible(0..at).next_back().is_some_and(|last| {
-            self.layout[last] == punctuation && (last..at).all(|at| self.ending(at).is_none())
-        })
+    /// Where the first line of `range` ends. An escape counts as an ending only `with_escapes`.
+    pub(super) fn line_end(&self, mut range: Range<usize>, with_escapes: bool) -> usize {
+        let end = range.end;
+        let is_end =
+            |sign| matches!(sign, Sign::LineEnd { is_escaped } if with_escapes || !is_escaped);
+        range.find(|&at| is_end(self.sign(at))).unwrap_or(end)
     }
 
-    /// Where and how the line ends that position `from` is in.
-    pub(super) fn line_end(&self, from: usize) -> (usize, Ending) {
-        let end = self.bytes.len();
-        (from..end).find_map(|at| Some((at, self.ending(at)?))).unwrap_or((end, Ending::Real))
-    }
-
-    /// The same place, if escapes end no line.
-    pub(super) fn real_line_end(&self, from: usize) -> usize {
-        let end = self.bytes.len();
-        (from..end).find(|&at| self.ending(at) == Some(Ending::Real)).unwrap_or(end)
-    }
-
-    fn ending(&self, at: usize) -> Option<Ending> {
-        if self.layout[at] != SKIPPED {
-            return None;
-        }
+    pub(super) fn sign(&self, at: usize) -> Sign {
         let is = |byte| secret::equal(&self.bytes[at..=at], &[byte]);
-        if is(b'n') || is(b'r') {
-            return Some(Ending::Escaped);
+        match self.layout[at] {
+            DIGIT => Sign::Digit,
+            SKIPPED if is(b'\n') || is(b'\r') => match self.is_inside_utf16_letter(at) {
+                true => Sign::Blank,
+                false => Sign::LineEnd { is_escaped: false },
+            },
+            SKIPPED if is(b'n') || is(b'r') => Sign::LineEnd { is_escaped: true },
+            SKIPPED if !is(0) && !is(b'\\') => Sign::Blank,
+            SKIPPED | LONE_BACKSLASH => Sign::Nothing,
+            punctuation => Sign::Punctuation(punctuation),
         }
-        ((is(b'\n') || is(b'\r')) && !self.is_half_a_letter(at)).then_some(Ending::Real)
     }
 
     /// In UTF-16, many Chinese letters have the byte of a line ending as one of their two.
-    fn is_half_a_letter(&self, at: usize) -> bool {
+    fn is_inside_utf16_letter(&self, at: usize) -> bool {
         let mark = self.bytes.get(..2).unwrap_or_default();
         let is_utf16 = secret::equal(mark, b"\xff\xfe") || secret::equal(mark, b"\xfe\xff");
         is_utf16 && self.bytes.get(at ^ 1).is_some_and(|&other| !secret::equal(&[other], &[0]))

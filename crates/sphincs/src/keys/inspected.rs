@@ -12,7 +12,7 @@ use crate::error::Error;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Inspected {
-    /// Its algorithm: the key's, but for HSS with every level.
+    /// The key's algorithm. For HSS it also names the lower levels.
     pub algorithm: Algorithm,
     /// Which of a stateful key's signatures it is, from 0.
     pub index: Option<Index>,

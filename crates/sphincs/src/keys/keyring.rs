@@ -27,7 +27,7 @@ impl Keyring {
     /// trust. A block that is damaged, secret or of another kind is an error, which says which it is.
     pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
         let entries = secret::wiping(|| Document::parse_all(file.as_ref()))?;
-        let are_issuers = issuers(&entries);
+        let are_issuers = issuers(&entries)?;
         let mut keyring = Self { keys: Vec::new(), commented_out: 0, issuers: 0 };
         for (position, (entry, is_issuer)) in (1..).zip(entries.into_iter().zip(are_issuers)) {
             if entry.is_commented_out {
@@ -72,7 +72,7 @@ impl VerifyingKey {
         Self::from_der(file.as_ref())
     }
 
-    /// Reads the binary form of a public key file or of a certificate.
+    /// [`from_pem`](Self::from_pem), under the name that suits the binary form. Both read either form.
     pub fn from_der(der: &[u8]) -> Result<Self, Error> {
         let first = secret::wiping(|| Document::parse(der, Wanted::Public))?;
         match first.kind {
@@ -99,7 +99,7 @@ impl FromStr for VerifyingKey {
 /// The first certificate of `file` that a keyring would trust.
 fn first_signer(file: &[u8]) -> Result<Document, Error> {
     let entries = secret::wiping(|| Document::parse_all(file))?;
-    let are_issuers = issuers(&entries);
+    let are_issuers = issuers(&entries)?;
     let signer = entries.into_iter().zip(are_issuers).find(|(entry, is_issuer)| {
         entry.kind == Some(KeyKind::Certificate) && !entry.is_commented_out && !is_issuer
     });
@@ -116,12 +116,29 @@ fn only_issuers() -> Error {
 /// is commented out still names its issuer, which would otherwise take its place as a signer.
 ///
 /// Names are compared as bytes, since RFC 5280 has an issuer encode its name alike everywhere.
-fn issuers(entries: &[Entry]) -> Vec<bool> {
+fn issuers(entries: &[Entry]) -> Result<Vec<bool>, Error> {
+    let is_certificate = |entry: &Entry| entry.kind == Some(KeyKind::Certificate);
     let certificates = Vec::from_iter(entries.iter().map(|entry| {
-        let document = entry.document.as_ref().ok()?;
-        (document.kind == KeyKind::Certificate)
-            .then(|| Certificate::parse(&document.binary).ok())?
+        let document = entry.document.as_ref().ok().filter(|_| is_certificate(entry))?;
+        Certificate::parse(&document.binary).ok()
     }));
+    let mut pairs = entries.iter().zip(&certificates);
+    let has_one_to_trust =
+        pairs.clone().any(|(entry, read)| read.is_some() && !entry.is_commented_out);
+    if has_one_to_trust
+        && let Some(unread) =
+            pairs.position(|(entry, read)| is_certificate(entry) && read.is_none())
+    {
+        let cause = entries[unread]
+            .document
+            .as_ref()
+            .err()
+            .map_or("it is not X.509".into(), Error::to_string);
+        let text = format!(
+            "this certificate cannot be read, so its issuer could be taken for a signer; mend or delete it: {cause}"
+        );
+        return Err(Error::malformed(text).in_key(unread + 1));
+    }
     // For each issuer's name, the keys that it has certified.
     let mut certified = HashMap::<_, HashSet<_>>::new();
     if certificates.iter().flatten().count() > 1 {
@@ -132,7 +149,7 @@ fn issuers(entries: &[Entry]) -> Vec<bool> {
     let is_issuer = |own: &Certificate| {
         certified.get(own.subject).is_some_and(|keys| keys.iter().any(|&key| key != own.key))
     };
-    certificates.iter().map(|certificate| certificate.as_ref().is_some_and(is_issuer)).collect()
+    Ok(certificates.iter().map(|certificate| certificate.as_ref().is_some_and(is_issuer)).collect())
 }
 
 /// The names alone cannot tell: a signer's old and new certificates often have the same one.

@@ -44,6 +44,7 @@ impl Gap {
         if tagged(line).is_some() {
             return None;
         }
+        // Only a mark makes the two readings differ.
         let is_marked = untagged(line, Self::Marked) != untagged(line, Self::Single);
         Some(if is_marked { Self::Marked } else { Self::Single })
     }

@@ -1,4 +1,4 @@
-//! Reads a list where it lies.
+//! Parses a list without copying it.
 
 use super::line::{self, Gap};
 use super::name::Name;
@@ -53,11 +53,12 @@ impl<'a> View<'a> {
             ));
         }
         let list = list.strip_prefix("\u{feff}".as_bytes()).unwrap_or(list);
-        let gap = starts(list).find_map(|start| Gap::of(line_at(list, start))).unwrap_or_default();
+        let gap =
+            line_starts(list).find_map(|start| Gap::of(line_at(list, start))).unwrap_or_default();
         let mut view = Self { list, gap, starts: Vec::new() };
         let mut is_in_order = true;
         let mut last = None;
-        for start in starts(list) {
+        for start in line_starts(list) {
             let name = Some(view.read(start).map_err(|error| view.in_line(start, error))?.name);
             is_in_order &= last < name;
             last = name;
@@ -87,8 +88,8 @@ impl<'a> View<'a> {
         let mut starts = Vec::new();
         for alike in named.chunk_by(|a, b| a.0 == b.0) {
             let first = alike[0].1;
-            let differs = |&&(_, start): &&_| self.entry(start) != self.entry(first);
-            if let Some(&(_, other)) = alike[1..].iter().find(differs) {
+            let entry = self.entry(first);
+            if let Some(&(_, other)) = alike[1..].iter().find(|line| self.entry(line.1) != entry) {
                 return Err(self.in_line(other, listed_twice()));
             }
             starts.push(first);
@@ -112,7 +113,7 @@ impl<'a> View<'a> {
 }
 
 /// Where each line starts that is neither empty nor a comment.
-fn starts(list: &[u8]) -> impl Iterator<Item = usize> {
+fn line_starts(list: &[u8]) -> impl Iterator<Item = usize> {
     let all = [0].into_iter().chain(memchr::memchr_iter(b'\n', list).map(|end| end + 1));
     all.filter(|&start| !matches!(line_at(list, start).trim_ascii_start(), [] | [b'#', ..]))
 }

@@ -31,14 +31,14 @@ impl HeldFile {
     pub(super) fn hold(path: &Path) -> io::Result<Self> {
         let held = Self::new(path, Access::Hold)?;
         if KeyKind::of(&held.bytes).is_ok_and(KeyKind::is_stateful) {
-            held.file.check_locked()?;
+            held.file.require_lock()?;
         }
         Ok(held)
     }
 
     /// Its contents.
     pub fn contents(&self) -> io::Result<Zeroizing<Vec<u8>>> {
-        match self.before_encryption()? {
+        match self.intact_bare_key()? {
             Some(bare) => secret::copy(bare),
             None => journal::contents(&self.bytes),
         }
@@ -47,7 +47,7 @@ impl HeldFile {
     /// The key without a passphrase, if adding one was cut short and has left that key whole. The
     /// update then counts as not begun, so that a key never seems encrypted while its seed lies open.
     /// Both have the same index.
-    fn before_encryption(&self) -> io::Result<Option<&[u8]>> {
+    fn intact_bare_key(&self) -> io::Result<Option<&[u8]>> {
         let Some(old) = journal::before_journal(&self.bytes) else { return Ok(None) };
         let new = KeyKind::of(&journal::contents(&self.bytes)?);
         let is_encrypted = new.is_ok_and(|kind| kind == KeyKind::EncryptedStateful);
@@ -85,7 +85,7 @@ impl HeldFile {
         if !secret::equal(&self.file.read()?, &self.bytes) {
             return refuse("the key file was written to while it was in use");
         }
-        let replaced = match self.before_encryption()? {
+        let replaced = match self.intact_bare_key()? {
             Some(bare) => {
                 self.file.truncate(bare.len()).and_then(|()| self.file.replace(bare, contents))
             }

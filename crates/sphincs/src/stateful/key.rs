@@ -8,7 +8,7 @@ use sphincs_core::Index;
 use super::reserved::Reserved;
 use super::seen::Seen;
 use super::state::{self, State};
-use super::state_file::Known;
+use super::state_file::{self, Known};
 use super::store::Store;
 use crate::algorithm::Algorithm;
 use crate::error::{Error, ErrorKind};
@@ -131,7 +131,9 @@ impl<S: Store> StatefulKey<S> {
     /// key with an earlier one go on signing, but cannot change it: they fail with
     /// [`Passphrase`](ErrorKind::Passphrase).
     pub fn set_passphrase(&mut self, passphrase: Option<&[u8]>) -> Result<(), Error> {
-        let state = self.seen.read(&self.store.load()?, &self.runtime)?;
+        let contents = self.store.load()?;
+        let state = self.seen.read(&contents, &self.runtime)?;
+        state_file::check_no_stray_copy(&contents)?;
         let sealed = passphrase.map(|passphrase| state.seal(passphrase)).transpose()?;
         self.seen.update(&mut self.store, &self.runtime, |state| {
             if state.sealed != self.sealed {

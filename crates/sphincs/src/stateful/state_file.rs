@@ -36,6 +36,18 @@ pub(super) fn replaced() -> Error {
     Error::malformed("the key has been replaced by another since it was opened")
 }
 
+/// Fails if `file` still holds the inverted copy of a journal that is no longer known as one, because
+/// the file was edited or cut after a crash. A new passphrase would not protect that copy.
+pub(super) fn check_no_stray_copy(file: &[u8]) -> Result<(), Error> {
+    let kinds = KeyKind::all_of(&journal::inverted(file)?).unwrap_or_default();
+    if kinds.into_iter().any(KeyKind::is_stateful) {
+        return Err(Error::malformed(
+            "a crash has left an unreadable copy of the key after its END line; delete those bytes first",
+        ));
+    }
+    Ok(())
+}
+
 fn cut_short() -> Error {
     Error::damaged("it is cut short")
 }

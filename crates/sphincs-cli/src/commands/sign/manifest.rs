@@ -69,10 +69,11 @@ impl Job<'_> {
     /// Fails if `-o` names one of the files, unless that can be an earlier signature.
     fn check_not_input(&self, output: &Path, list: &Path) -> Result {
         let len = fs::metadata(output).about(output)?.len() as usize;
-        let is_free = self.args.output.is_none() || output::target(output) == output::target(list);
+        let is_own_output =
+            self.args.output.is_none() || output::target(output) == output::target(list);
         let is_signature = self.algorithm.signature_len().contains(&len)
             || self.algorithm.padded_len().is_ok_and(|padded| padded == len);
-        if is_free || len == 0 || is_signature {
+        if is_own_output || len == 0 || is_signature {
             return Ok(());
         }
         Err(Failure::new("this is one of the inputs, and will not be replaced")).about(output)

@@ -19,7 +19,7 @@ type Verdict<T = ()> = std::result::Result<T, sphincs::Error>;
 
 /// Why no key fits.
 struct Refusal<'a> {
-    /// The first that says more than that a key cannot be used so, and its key's file.
+    /// The first error other than `InvalidInput`, though one of reading wins; and its key's file.
     error: sphincs::Error,
     key_file: &'a Path,
 }
@@ -49,7 +49,7 @@ impl Checker<'_> {
     }
 
     /// The key that signed `file`.
-    pub fn file(&self, file: &Path, quiet: bool) -> Result<Verified<'_>> {
+    pub fn verify_file(&self, file: &Path, quiet: bool) -> Result<Verified<'_>> {
         let path = &self.args.signature_of(file);
         let passes = if self.args.batch { self.keyring.keys.len().min(2) } else { 1 };
         let mut message = Message::open(file, passes as u64, quiet)?;
@@ -64,7 +64,7 @@ impl Checker<'_> {
     }
 
     /// The key that signed the bytes of `file`, which are `contents`.
-    pub fn contents(&self, file: &Path, contents: &[u8]) -> Result<Verified<'_>> {
+    pub fn verify_contents(&self, file: &Path, contents: &[u8]) -> Result<Verified<'_>> {
         let path = &self.args.signature_of(file);
         let signature = &input::read_signature(path)?;
         let unread = &mut &contents[..];
@@ -74,7 +74,7 @@ impl Checker<'_> {
     }
 
     /// The key that signed a message with this `digest`. The outer failure is the arguments'.
-    pub fn digest(&self, digest: &[u8], path: &Path) -> Result<Result<Verified<'_>>> {
+    pub fn verify_digest(&self, digest: &[u8], path: &Path) -> Result<Result<Verified<'_>>> {
         let signature = &input::read_signature(path)?;
         let options = &self.args.options.options();
         let verdicts = self.keys().map(|key| key.verify_digest(digest, signature, options));
@@ -88,7 +88,7 @@ impl Checker<'_> {
 
     /// The signers of those `files` that are small and valid. The others are left for their turn,
     /// which says what is wrong with them.
-    pub fn ahead(&self, files: &[&PathBuf]) -> Vec<Option<Verified<'_>>> {
+    pub fn verify_small_files(&self, files: &[&PathBuf]) -> Vec<Option<Verified<'_>>> {
         let mut signers = vec![None; files.len()];
         let mut held = Vec::new();
         // Side by side, each key would compute a pre-hash that they can share.
@@ -102,7 +102,7 @@ impl Checker<'_> {
                 continue;
             };
             if goes_alone || len.0.max(len.1) > MAX_HELD_LEN {
-                signers[i] = self.file(file, true).ok();
+                signers[i] = self.verify_file(file, true).ok();
             } else if let Some(message) = input::read_whole(file, len.0)
                 && let Some(signature) = input::read_whole(path, len.1)
             {

@@ -29,6 +29,7 @@ impl Checker<'_> {
         // Only the list has a signature, and so an index.
         let signer = Verified { index: None, ..signer };
         let mut is_any_checked = false;
+        let mut skipped_names = Vec::new();
         let mut chosen = view.entries().filter(|entry| selection.has(&entry.name)).peekable();
         let first = chosen.peek().map(|entry| entry.name.clone());
         for entries in digests::in_batches(chosen) {
@@ -36,6 +37,7 @@ impl Checker<'_> {
             let digests = digests::of(base, &files, threads, self.report.quiet);
             for (entry, digest) in iter::zip(&entries, digests) {
                 if self.args.ignore_missing && matches!(digest, Err(Unread::Missing)) {
+                    skipped_names.extend(selection.names(&entry.name).then(|| entry.name.clone()));
                     continue;
                 }
                 is_any_checked = true;
@@ -55,6 +57,11 @@ impl Checker<'_> {
                 ));
             }
         }
+        if !skipped_names.is_empty() {
+            let names =
+                notes::some_of(skipped_names.iter().map(|name| Subject::Listed(name).name()));
+            notes::warn(&format!("named, but missing and skipped: {names}"));
+        }
         for (path, failure) in selection.failures {
             failures.extend(self.show(Subject::File(&path), Err(failure)));
         }
@@ -68,7 +75,7 @@ impl Checker<'_> {
         bytes: &'b mut Vec<u8>,
     ) -> Result<(Verified<'_>, View<'b>)> {
         *bytes = input::read_manifest(list)?;
-        let signer = self.contents(list, bytes)?;
+        let signer = self.verify_contents(list, bytes)?;
         let view = View::parse(bytes).about(list)?;
         if view.entries().len() == 0 {
             return Err(Failure::new("the list has no files")).about(list);
@@ -80,11 +87,14 @@ impl Checker<'_> {
     fn compare(&self, list: &Path, entry: &Entry, digest: digests::Outcome) -> Result {
         let failure = match digest {
             Ok(digest) if digest == entry.digest => return Ok(()),
-            Ok(_) => Failure::invalid_signature("the file is not the one that was signed"),
+            Ok(_) => Failure::invalid_signature(format!(
+                "the file is not the one that was signed: its {} differs from the list's",
+                entry.hash
+            )),
             Err(Unread::Failed(cause)) => Failure::new(cause),
             Err(unread @ Unread::Unfit(_)) => Failure::invalid_signature(unread.to_string()),
             Err(unread @ Unread::Missing) => {
-                let hint = self.folder_hint(list, &entry.name);
+                let hint = self.path_hint(list, &entry.name);
                 let hint =
                     hint.as_deref().unwrap_or("; --ignore-missing skips files that you lack");
                 Failure::invalid_signature(unread.to_string()).with_hint(hint)
@@ -99,7 +109,7 @@ impl Checker<'_> {
         let place = place.map_or(Path::new("."), PathBuf::as_path);
         let cause = match first {
             Some(name) => {
-                let hint = self.folder_hint(list, name).unwrap_or_default();
+                let hint = self.path_hint(list, name).unwrap_or_default();
                 format!("every listed file is missing{hint}")
             }
             None => "the list has none there".into(),
@@ -108,8 +118,13 @@ impl Checker<'_> {
         (place, failure.of(&notes::name(place)))
     }
 
-    /// What to do if the missing file `name` lies beside its `list`.
-    fn folder_hint(&self, list: &Path, name: &Name) -> Option<String> {
+    /// What to do if the file `name` of `list` only seems to be missing.
+    fn path_hint(&self, list: &Path, name: &Name) -> Option<String> {
+        if name.as_path().as_os_str().as_encoded_bytes().contains(&b'\\') {
+            return Some(
+                "; if the list was made on Windows, its paths need / in place of \\".into(),
+            );
+        }
         let folder = list.parent().filter(|_| self.args.folder.is_none())?;
         folder.join(name.as_path()).exists().then(|| {
             format!(

@@ -41,15 +41,17 @@ pub fn run(args: &Verify, global: &Global) -> Result {
     }
     let Some(digest) = &args.options.digest else { return each(checker, &signed, global) };
     let unnamed = || Failure::new("a digest has no name, so its signature needs -s SIG");
-    let verdict = checker.digest(digest, args.signature.as_ref().ok_or_else(unnamed)?)?;
+    let verdict = checker.verify_digest(digest, args.signature.as_ref().ok_or_else(unnamed)?)?;
     checker.show_last(Subject::Digest(digest), verdict)
 }
 
 /// Checks each of `files` against its own signature.
 fn each(checker: &Checker, files: &[&PathBuf], global: &Global) -> Result {
     let in_turn = |(file, signer): (&&PathBuf, Option<_>)| {
-        checker
-            .show(Subject::File(file), signer.map_or_else(|| checker.file(file, global.quiet), Ok))
+        checker.show(
+            Subject::File(file),
+            signer.map_or_else(|| checker.verify_file(file, global.quiet), Ok),
+        )
     };
     if let [file] = files {
         return keep_going(in_turn((file, None)));
@@ -59,7 +61,7 @@ fn each(checker: &Checker, files: &[&PathBuf], global: &Global) -> Result {
     in_order::map(
         groups,
         threads,
-        |group| checker.ahead(group),
+        |group| checker.verify_small_files(group),
         |signers| keep_going(files.iter().zip(signers.flatten()).flat_map(in_turn)),
     )
 }

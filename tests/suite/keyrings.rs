@@ -102,6 +102,7 @@ fn comments_and_names_beside_a_key_hide_nothing() {
         format!("# each starts with -----BEGIN PUBLIC KEY-----\n{a}# and has -----END\n{b}"),
         format!("RING=\"{}\"", format!("# alice\n{a}# bob\n{b}").replace('\n', "\\n")),
         format!("{}{b}", a.trim_end()),
+        format!("Paste each BEGIN PUBLIC KEY block below.\n{a}{b}"),
     ] {
         assert_trusts(file, &[first, second]);
     }

@@ -37,8 +37,8 @@ impl<'a> KeyFile<'a> {
     /// The file at `path`, from which `contents` were read.
     pub fn new(path: &'a Path, mut contents: Zeroizing<Vec<u8>>) -> Result<Self> {
         let mut kind = KeyKind::of(&contents).about(path)?;
-        if kind.is_stateful() && !streams::is_standard(path) && path.is_file() {
-            // Its journal may hold a later state than its label shows.
+        if kind == KeyKind::EncryptedStateful && !streams::is_standard(path) && path.is_file() {
+            // After a crash, its journal may hold the key without a passphrase.
             contents = record::store(path).load().about(path)?;
             kind = KeyKind::of(&contents).about(path)?;
         }
@@ -49,7 +49,7 @@ impl<'a> KeyFile<'a> {
     pub fn needs_passphrase(&self) -> bool {
         let refusal = match self.kind {
             KeyKind::Encrypted => SigningKey::from_pem(&self.contents).err(),
-            KeyKind::EncryptedStateful => self.stateful(None, &Runtime::default()).err(),
+            kind if kind.is_stateful() => self.stateful(None, &Runtime::default()).err(),
             _ => None,
         };
         refusal.is_some_and(|error| error.kind() == ErrorKind::Passphrase)

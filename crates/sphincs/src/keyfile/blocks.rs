@@ -109,7 +109,7 @@ fn label_at(text: &Text, range: Range<usize>) -> Option<String> {
 }
 
 /// The first trace of a block in the text `between` two others: the word BEGIN before a label of
-/// ours, or an END line.
+/// ours and near some base64, or an END line.
 fn damaged(text: &Text, mut between: Range<usize>, comments: &mut Comments) -> Option<Block> {
     let block = |marker: Range<usize>, name| {
         let rest = marker.end..marker.end;
@@ -118,7 +118,8 @@ fn damaged(text: &Text, mut between: Range<usize>, comments: &mut Comments) -> O
     loop {
         let end = text.find(END, between.clone());
         let limit = end.as_ref().map_or(between.end, |end| end.start);
-        while let Some(word) = text.find_word(b"BEGIN", between.start..limit) {
+        let may_hold_a_key = text.has_long_word(between.start..limit);
+        while may_hold_a_key && let Some(word) = text.find_word(b"BEGIN", between.start..limit) {
             between.start = word.end;
             if let Some(name) = label_at(text, word.end..limit)
                 && !comments.is_commented_out(&word)

@@ -131,8 +131,8 @@ impl<'a> Text<'a> {
         let mut positions = self.visible(start..self.bytes.len());
         let mut found = [0; N];
         let mut last = start;
-        for byte in &mut found {
-            last = positions.next()?;
+        for (byte, &expected) in found.iter_mut().zip(marker) {
+            last = positions.next().filter(|&at| self.layout[at] == class(expected))?;
             *byte = self.bytes[last];
         }
         secret::equal(&found, marker).then_some(start..last + 1)
@@ -172,6 +172,13 @@ impl<'a> Text<'a> {
         let mut start = Zeroizing::new(Vec::with_capacity(word.len()));
         start.extend(self.visible(range).take(word.len()).map(|at| self.bytes[at]));
         secret::equal(&start, word)
+    }
+
+    /// Whether `range` has sixteen digits in a row, as a key has and as prose has not.
+    pub(super) fn has_long_word(&self, range: Range<usize>) -> bool {
+        let has =
+            |pattern: &[u8]| memchr::memmem::find(&self.layout[range.clone()], pattern).is_some();
+        has(&[DIGIT; 16]) || has([[DIGIT, SKIPPED]; 16].as_flattened())
     }
 
     /// Whether `range` shows nothing but base64.

@@ -28,6 +28,7 @@ pub struct Signed<'a> {
 /// A signature that has been written.
 pub struct Written {
     pub destination: Destination,
+    /// Only JSON shows it.
     pub index: Option<Index>,
 }
 
@@ -92,7 +93,7 @@ impl Job<'_> {
         destination: Destination,
         write: impl FnOnce(&Destination, &[u8]) -> Result,
     ) -> Result<Written> {
-        let index = report::index_of(&self.public, &signature);
+        let index = self.args.json.then(|| report::index_of(&self.public, &signature)).flatten();
         let bytes =
             if self.args.padded { signature.to_padded(self.algorithm)? } else { signature.into() };
         write(&destination, &bytes).map(|()| Written { destination, index })

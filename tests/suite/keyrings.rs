@@ -62,15 +62,14 @@ fn a_key_that_is_commented_out_is_not_trusted() {
             let saved = as_people_save(&file);
             for form in [0, 1, 2, 3, 7, 8, 9].into_iter().chain((!file.contains('\\')).then_some(6))
             {
-                // Inside a string, only `#` can start the first line's comment.
-                if form != 6 || file.starts_with(['#', '-']) {
-                    assert_trusts(&saved[form], &[new]);
-                }
+                assert_trusts(&saved[form], &[new]);
             }
         }
         assert!(VerifyingKey::from_pem(&comment).is_err(), "{comment}");
     }
     assert_trusts(format!("{new_pem}#{old_pem}").replace('\n', " "), &[new]);
+    let [old_escaped, new_escaped] = [&old_pem, &new_pem].map(|pem| pem.replace('\n', "\\n"));
+    assert_trusts(format!("K=\"{new_escaped}\" # OLD=\"{old_escaped}{old_escaped}\""), &[new]);
     // As `fmt` leaves them, on the line of the END before.
     for comment in [format!("# revoked: {old_pem}"), format!("/* {old_pem} */")] {
         assert_trusts(format!("{} {comment}", new_pem.trim_end()), &[new]);
@@ -102,6 +101,7 @@ fn comments_and_names_beside_a_key_hide_nothing() {
         format!("# each starts with -----BEGIN PUBLIC KEY-----\n{a}# and has -----END\n{b}"),
         format!("RING=\"{}\"", format!("# alice\n{a}# bob\n{b}").replace('\n', "\\n")),
         format!("{}{b}", a.trim_end()),
+        format!("{a}{b}----------\nEND OF LIST\n"),
         format!("Paste each BEGIN PUBLIC KEY block below.\n{a}{b}"),
     ] {
         assert_trusts(file, &[first, second]);
@@ -118,6 +118,8 @@ fn a_block_whose_dashes_were_changed_is_an_error() {
             assert_says!(VerifyingKey::from_pem(&saved), "BEGIN line");
         }
         assert_says!(VerifyingKey::all_from_pem(format!("{b}{changed}")), "five hyphens");
+        let other_kind = changed.replace("PUBLIC KEY", "CERTIFICATE");
+        assert_says!(VerifyingKey::from_pem(format!("{other_kind}{changed}{b}")), "BEGIN line");
     }
     assert_says!(
         VerifyingKey::from_pem(format!("{}{b}", a.split_once('\n').unwrap().1)),
@@ -184,7 +186,10 @@ fn an_issuer_does_not_take_the_place_of_a_certificate_that_cannot_be_read() {
     let issuer = certificate(("root", root), ("root", root));
     let issued = certificate(("signer", signer), ("root", root));
     let annotated = format!("# {}", issued.replacen('\n', " revoked\n", 1));
-    for unread in [&annotated, &each_line("/// ", &issued), &issued[28..], &issued[..2000]] {
+    let openssls = issued.replace("CERTIFICATE-", "TRUSTED CERTIFICATE-");
+    for unread in
+        [&annotated, &openssls, &each_line("/// ", &issued), &issued[28..], &issued[..2000]]
+    {
         let file = format!("{issuer}{unread}");
         assert_says!(
             VerifyingKey::all_from_pem(&file),
@@ -199,6 +204,7 @@ fn a_line_of_very_many_comments_or_keys_is_read_in_one_go() {
     let [key] = &keys();
     let pem = key.verifying_key().to_pem();
     assert_trusts("/**/ <!----> ".repeat(500_000) + &pem, &[key]);
+    assert_trusts(format!("a{}{}\n{pem}", "\\".repeat(500_000), "*\"a\"".repeat(500_000)), &[key]);
     let empty = "-----BEGIN PUBLIC KEY----- AAAA -----END PUBLIC KEY----- ";
     assert_trusts(format!("# {}\n{pem}", empty.repeat(200_000)), &[key]);
 }

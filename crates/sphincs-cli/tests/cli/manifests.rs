@@ -58,6 +58,7 @@ fn a_file_that_is_changed_missing_renamed_or_not_listed_is_status_1() {
         ("ln -sf /dev/zero d/a", "d", "d/a: this is not a regular file"),
         ("mv d/a d/z", "d/z", "d/z: the file is not listed"),
         ("touch d/e/new", ".", "d/e/new: the file is not listed"),
+        ("touch d/a.sig d/a.sig.sig", "d", "d/a.sig.sig: the file is not listed"),
         ("true", "absent", "absent: the file is not listed"),
         ("true", "$PWD/d/a", "is absolute"),
     ] {

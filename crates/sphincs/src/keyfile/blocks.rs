@@ -1,4 +1,4 @@
-//! Finds the blocks of a PEM file, with those that are commented out and those that are damaged.
+//! Finds every block of a PEM file, including those that are commented out or damaged.
 
 use std::ops::Range;
 
@@ -63,8 +63,17 @@ impl Block {
             .find(|label| label.text.bytes().filter(|&c| c != b' ').eq(self.name.bytes()))
     }
 
+    fn damaged(marker: &Range<usize>, name: String) -> Self {
+        Self {
+            start: marker.start,
+            name,
+            rest: marker.end..marker.end,
+            condition: Condition::Damaged,
+        }
+    }
+
     /// The block of a `marker`, if its line has closing dashes before `limit`.
-    fn at(text: &Text, marker: &Range<usize>, limit: usize) -> Option<Self> {
+    fn after_marker(text: &Text, marker: &Range<usize>, limit: usize) -> Option<Self> {
         let dashes = text.find(b"-----", marker.end..limit)?;
         let name = marker.end..dashes.start;
         if text.visible(name.clone()).count() > MAX_LABEL_LEN {
@@ -90,7 +99,7 @@ pub(super) fn all(text: &Text) -> Vec<Block> {
     while let Some(marker) = next {
         next = text.find(BEGIN, marker.end..end);
         let limit = next.as_ref().map_or(end, |next| next.start);
-        let Some(mut block) = Block::at(text, &marker, limit) else { continue };
+        let Some(mut block) = Block::after_marker(text, &marker, limit) else { continue };
         blocks.extend(damaged(text, unread..marker.start, comments));
         if comments.is_commented_out(&marker) {
             block.condition = Condition::CommentedOut;
@@ -108,29 +117,33 @@ fn label_at(text: &Text, range: Range<usize>) -> Option<String> {
     names.find(|name| text.starts_with(name.as_bytes(), range.clone()))
 }
 
-/// The first trace of a block in the text `between` two others: the word BEGIN before a label of
-/// ours and near some base64, or an END line.
-fn damaged(text: &Text, mut between: Range<usize>, comments: &mut Comments) -> Option<Block> {
-    let block = |marker: Range<usize>, name| {
-        let rest = marker.end..marker.end;
-        Some(Block { start: marker.start, name, rest, condition: Condition::Damaged })
-    };
-    loop {
-        let end = text.find(END, between.clone());
-        let limit = end.as_ref().map_or(between.end, |end| end.start);
-        let may_hold_a_key = text.has_long_word(between.start..limit);
-        while may_hold_a_key && let Some(word) = text.find_word(b"BEGIN", between.start..limit) {
-            between.start = word.end;
-            if let Some(name) = label_at(text, word.end..limit)
+/// What is left of damaged blocks in the text `between` two others: base64 with an END line after it,
+/// or with the word BEGIN and a label of ours near it.
+fn damaged(text: &Text, mut between: Range<usize>, comments: &mut Comments) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    while !between.is_empty() {
+        let end_marker = text.find(END, between.clone());
+        let mut piece =
+            between.start..end_marker.as_ref().map_or(between.end, |marker| marker.start);
+        between.start = end_marker.as_ref().map_or(between.end, |marker| marker.end);
+        if !text.has_long_word(piece.clone()) {
+            continue;
+        }
+        let count = blocks.len();
+        while let Some(word) = text.find_word(b"BEGIN", piece.clone()) {
+            piece.start = word.end;
+            if let Some(name) = label_at(text, piece.clone())
                 && !comments.is_commented_out(&word)
             {
-                return block(word, name);
+                blocks.push(Block::damaged(&word, name));
             }
         }
-        let end = end?;
-        between.start = end.end;
-        if !comments.is_commented_out(&end) {
-            return block(end, label_at(text, between).unwrap_or_default());
+        if let Some(marker) = end_marker.filter(|_| blocks.len() == count)
+            && !comments.is_commented_out(&marker)
+        {
+            blocks
+                .push(Block::damaged(&marker, label_at(text, between.clone()).unwrap_or_default()));
         }
     }
+    blocks
 }

@@ -6,7 +6,20 @@ use std::ops::Range;
 
 use zeroize::Zeroizing;
 
-use super::text::{Sign, Text};
+use super::text::{Symbol, Text};
+
+/// What has been read of a line.
+#[derive(Default)]
+struct Line {
+    /// Whether it has shown anything, since its start or since a string was opened.
+    has_begun: bool,
+    /// Where the present word starts, and how many of its characters have been read.
+    word: Option<(usize, usize)>,
+    /// The quote that opened a string which is not yet closed.
+    quote: Option<u8>,
+    /// Whether the line before it ended in `\n`.
+    follows_escape: bool,
+}
 
 /// Reads a text from its start, only as far as it is asked about.
 pub(super) struct Comments<'a> {
@@ -15,12 +28,7 @@ pub(super) struct Comments<'a> {
     unread: usize,
     /// The last comment that was found.
     comment: Range<usize>,
-    /// Whether the line has shown anything yet.
-    has_begun_line: bool,
-    /// Where the last word starts, unless a blank has ended it.
-    word: Option<usize>,
-    /// Whether the line has had a quote or an escaped ending. Only then does `\n` end a comment.
-    is_in_string: bool,
+    line: Line,
     has_passed_a_key: bool,
     is_one_line: OnceCell<bool>,
 }
@@ -31,9 +39,7 @@ impl<'a> Comments<'a> {
             text,
             unread: 0,
             comment: 0..0,
-            has_begun_line: false,
-            word: None,
-            is_in_string: false,
+            line: Line::default(),
             has_passed_a_key: false,
             is_one_line: OnceCell::new(),
         }
@@ -52,51 +58,56 @@ impl<'a> Comments<'a> {
     fn read_next(&mut self) {
         let at = self.unread;
         self.unread += 1;
-        match self.text.sign(at) {
-            Sign::Nothing => {}
-            Sign::Blank => self.word = None,
-            Sign::LineEnd { is_escaped } => {
-                self.has_begun_line = false;
-                self.word = None;
-                self.is_in_string = is_escaped;
+        let line = &mut self.line;
+        match self.text.symbol(at) {
+            Symbol::Nothing => {}
+            Symbol::Blank => line.word = None,
+            Symbol::LineEnd { is_escaped: false } => *line = Line::default(),
+            Symbol::LineEnd { is_escaped: true } => {
+                *line = Line { quote: line.quote, follows_escape: true, ..Line::default() };
             }
-            sign => {
-                let word = *self.word.get_or_insert(at);
-                if let Some(end) = self.comment_end(sign, at, word) {
+            Symbol::Punctuation(quote @ (b'"' | b'\'')) if line.quote.is_none() => {
+                *line = Line { quote: Some(quote), ..Line::default() };
+            }
+            Symbol::Punctuation(quote) if line.quote == Some(quote) => {
+                *line = Line { has_begun: true, ..Line::default() };
+            }
+            symbol => {
+                line.word.get_or_insert((at, 0)).1 += 1;
+                if let Some(end) = self.comment_end(symbol, at) {
                     self.comment = at..end;
                     self.unread = end;
-                    self.word = None;
+                    self.line.word = None;
                 }
-                self.is_in_string |= matches!(sign, Sign::Punctuation(b'"' | b'\''));
-                self.has_begun_line = true;
+                self.line.has_begun = true;
             }
         }
     }
 
-    /// Where the comment ends that is opened by the `sign` at `at`, in the word that starts at `word`.
-    fn comment_end(&self, sign: Sign, at: usize, word: usize) -> Option<usize> {
-        let text = self.text;
+    /// Where the comment ends, if the `symbol` at `at` opens one.
+    fn comment_end(&self, symbol: Symbol, at: usize) -> Option<usize> {
+        let Self { text, line, .. } = self;
         let end = text.all().end;
-        let line_end = || text.line_end(at..end, self.is_in_string);
+        // Only inside a string does `\n` end a comment.
+        let line_end = || text.line_end(at..end, line.quote.is_some() || line.follows_escape);
         let after =
             |opened: usize, closer: &[u8]| text.find_exact(closer, opened..end).unwrap_or(end);
-        match sign {
-            // In a keyring that has been joined into one line, a comment has lost its end.
-            Sign::Punctuation(b'#') if self.has_passed_a_key && self.is_one_line() => {
+        match symbol {
+            // With no line endings we cannot tell where a comment ends, so only this form counts.
+            Symbol::Punctuation(b'#') if self.has_passed_a_key && self.is_one_line() => {
                 text.find_at(b"#-----BEGIN", at).map(|marker| marker.end)
             }
-            Sign::Punctuation(b'#') => Some(line_end()),
-            Sign::Punctuation(b';' | b'%') if !self.has_begun_line => Some(line_end()),
-            Sign::Punctuation(b'<') => {
+            Symbol::Punctuation(b'#') => Some(line_end()),
+            Symbol::Punctuation(b';' | b'%') if !line.has_begun => Some(line_end()),
+            Symbol::Punctuation(b'<') => {
                 text.exact_at(b"<!--", at).map(|opened| after(opened, b"-->"))
             }
-            Sign::Punctuation(b'*') if text.exact_at(b"/*", word) == Some(at + 1) => {
-                Some(after(at + 1, b"*/"))
-            }
-            // A line of a secret key may start with two slashes, and nothing may depend on that.
-            Sign::Digit
-                if !self.has_begun_line && !text.is_base64(at..text.line_end(at..end, true)) =>
-            {
+            Symbol::Punctuation(b'*') => match line.word {
+                Some((start, 2)) => text.exact_at(b"/*", start).map(|opened| after(opened, b"*/")),
+                _ => None,
+            },
+            // A secret key's base64 can start with `//`, so its lines are not looked at.
+            Symbol::Digit if !line.has_begun && !text.is_rest_of_line_base64(at) => {
                 text.exact_at(b"//", at).map(|_| line_end())
             }
             _ => None,

@@ -80,7 +80,7 @@ pub(crate) struct Document {
 
 /// One of the blocks in a key file.
 pub(crate) struct Entry {
-    /// What its label says, if that is one of ours.
+    /// What its label says that it is, if we know the label.
     pub(crate) kind: Option<KeyKind>,
     pub(crate) is_commented_out: bool,
     pub(crate) document: Result<Document, Error>,

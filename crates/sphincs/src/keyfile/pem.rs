@@ -167,7 +167,10 @@ pub(super) fn decode_all(file: &[u8]) -> Result<Vec<Entry>, Error> {
         return Err(no_key(file, &blocks));
     }
     let entry = |block: &Block| {
-        let kind = block.label().map(|label| label.kind);
+        // OpenSSL's form is not read, but it is a certificate, and so may have an issuer here.
+        let is_openssls = block.name == "TRUSTEDCERTIFICATE";
+        let kind =
+            block.label().map(|label| label.kind).or(is_openssls.then_some(KeyKind::Certificate));
         let document = match Key::of(block) {
             _ if block.condition == Condition::Damaged => Err(Error::malformed(DAMAGED)),
             None => Err(Error::malformed(foreign::of_label(&block.name))),

@@ -35,7 +35,7 @@ fn class(byte: u8) -> u8 {
 
 /// What one position of a text is, as far as may be known of it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Sign {
+pub(super) enum Symbol {
     /// Any digit of base64, and so any letter.
     Digit,
     Punctuation(u8),
@@ -140,7 +140,7 @@ impl<'a> Text<'a> {
 
     /// Where `word` ends, if it starts at `start` and has no blank inside.
     pub(super) fn exact_at(&self, word: &[u8], start: usize) -> Option<usize> {
-        let positions = (start..self.bytes.len()).filter(|&at| self.sign(at) != Sign::Nothing);
+        let positions = (start..self.bytes.len()).filter(|&at| self.symbol(at) != Symbol::Nothing);
         let positions = Vec::from_iter(positions.take(word.len()));
         let found = Zeroizing::new(Vec::from_iter(positions.iter().map(|&at| self.bytes[at])));
         secret::equal(&found, word).then(|| positions[word.len() - 1] + 1)
@@ -181,31 +181,34 @@ impl<'a> Text<'a> {
         has(&[DIGIT; 16]) || has([[DIGIT, SKIPPED]; 16].as_flattened())
     }
 
-    /// Whether `range` shows nothing but base64.
-    pub(super) fn is_base64(&self, range: Range<usize>) -> bool {
-        self.visible(range).all(|at| matches!(self.layout[at], DIGIT | b'='))
+    /// Whether the line has nothing but base64 from position `from` on.
+    pub(super) fn is_rest_of_line_base64(&self, from: usize) -> bool {
+        let mut symbols = (from..self.bytes.len()).map(|at| self.symbol(at));
+        let other = symbols.find(|symbol| {
+            !matches!(symbol, Symbol::Digit | Symbol::Punctuation(b'=') | Symbol::Nothing)
+        });
+        matches!(other, None | Some(Symbol::LineEnd { .. }))
     }
 
     /// Where the first line of `range` ends. An escape counts as an ending only `with_escapes`.
     pub(super) fn line_end(&self, mut range: Range<usize>, with_escapes: bool) -> usize {
         let end = range.end;
-        let is_end =
-            |sign| matches!(sign, Sign::LineEnd { is_escaped } if with_escapes || !is_escaped);
-        range.find(|&at| is_end(self.sign(at))).unwrap_or(end)
+        let is_end = |symbol| matches!(symbol, Symbol::LineEnd { is_escaped } if with_escapes || !is_escaped);
+        range.find(|&at| is_end(self.symbol(at))).unwrap_or(end)
     }
 
-    pub(super) fn sign(&self, at: usize) -> Sign {
+    pub(super) fn symbol(&self, at: usize) -> Symbol {
         let is = |byte| secret::equal(&self.bytes[at..=at], &[byte]);
         match self.layout[at] {
-            DIGIT => Sign::Digit,
+            DIGIT => Symbol::Digit,
             SKIPPED if is(b'\n') || is(b'\r') => match self.is_inside_utf16_letter(at) {
-                true => Sign::Blank,
-                false => Sign::LineEnd { is_escaped: false },
+                true => Symbol::Blank,
+                false => Symbol::LineEnd { is_escaped: false },
             },
-            SKIPPED if is(b'n') || is(b'r') => Sign::LineEnd { is_escaped: true },
-            SKIPPED if !is(0) && !is(b'\\') => Sign::Blank,
-            SKIPPED | LONE_BACKSLASH => Sign::Nothing,
-            punctuation => Sign::Punctuation(punctuation),
+            SKIPPED if is(b'n') || is(b'r') => Symbol::LineEnd { is_escaped: true },
+            SKIPPED if !is(0) && !is(b'\\') => Symbol::Blank,
+            SKIPPED | LONE_BACKSLASH => Symbol::Nothing,
+            punctuation => Symbol::Punctuation(punctuation),
         }
     }
 

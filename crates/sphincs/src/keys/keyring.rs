@@ -27,7 +27,7 @@ impl Keyring {
     /// trust. A block that is damaged, secret or of another kind is an error, which says which it is.
     pub fn from_pem(file: impl AsRef<[u8]>) -> Result<Self, Error> {
         let entries = secret::wiping(|| Document::parse_all(file.as_ref()))?;
-        let are_issuers = issuers(&entries)?;
+        let are_issuers = mark_issuers(&entries)?;
         let mut keyring = Self { keys: Vec::new(), commented_out: 0, issuers: 0 };
         for (position, (entry, is_issuer)) in (1..).zip(entries.into_iter().zip(are_issuers)) {
             if entry.is_commented_out {
@@ -99,7 +99,7 @@ impl FromStr for VerifyingKey {
 /// The first certificate of `file` that a keyring would trust.
 fn first_signer(file: &[u8]) -> Result<Document, Error> {
     let entries = secret::wiping(|| Document::parse_all(file))?;
-    let are_issuers = issuers(&entries)?;
+    let are_issuers = mark_issuers(&entries)?;
     let signer = entries.into_iter().zip(are_issuers).find(|(entry, is_issuer)| {
         entry.kind == Some(KeyKind::Certificate) && !entry.is_commented_out && !is_issuer
     });
@@ -116,7 +116,7 @@ fn only_issuers() -> Error {
 /// is commented out still names its issuer, which would otherwise take its place as a signer.
 ///
 /// Names are compared as bytes, since RFC 5280 has an issuer encode its name alike everywhere.
-fn issuers(entries: &[Entry]) -> Result<Vec<bool>, Error> {
+fn mark_issuers(entries: &[Entry]) -> Result<Vec<bool>, Error> {
     let is_certificate = |entry: &Entry| entry.kind == Some(KeyKind::Certificate);
     let certificates = Vec::from_iter(entries.iter().map(|entry| {
         let document = entry.document.as_ref().ok().filter(|_| is_certificate(entry))?;
@@ -152,7 +152,7 @@ fn issuers(entries: &[Entry]) -> Result<Vec<bool>, Error> {
     Ok(certificates.iter().map(|certificate| certificate.as_ref().is_some_and(is_issuer)).collect())
 }
 
-/// The names alone cannot tell: a signer's old and new certificates often have the same one.
+/// An equal subject and issuer do not prove it, since a CA may share its name, so the signature is checked.
 fn is_self_signed(certificate: &Certificate) -> bool {
     let verify = |key: VerifyingKey| {
         key.verify_with(certificate.signed, &certificate.signature.into(), &Options::default())

@@ -37,7 +37,8 @@ impl Checker<'_> {
             let digests = digests::of(base, &files, threads, self.report.quiet);
             for (entry, digest) in iter::zip(&entries, digests) {
                 if self.args.ignore_missing && matches!(digest, Err(Unread::Missing)) {
-                    skipped_names.extend(selection.names(&entry.name).then(|| entry.name.clone()));
+                    skipped_names
+                        .extend(selection.was_named(&entry.name).then(|| entry.name.clone()));
                     continue;
                 }
                 is_any_checked = true;
@@ -112,13 +113,13 @@ impl Checker<'_> {
                 let hint = self.path_hint(list, name).unwrap_or_default();
                 format!("every listed file is missing{hint}")
             }
-            None => "the list has none there".into(),
+            None => "the list has no file at this path".into(),
         };
         let failure = Failure::invalid_signature(format!("no file was checked: {cause}"));
         (place, failure.of(&notes::name(place)))
     }
 
-    /// What to do if the file `name` of `list` only seems to be missing.
+    /// A hint, if the missing file `name` of `list` probably exists under another path.
     fn path_hint(&self, list: &Path, name: &Name) -> Option<String> {
         if name.as_path().as_os_str().as_encoded_bytes().contains(&b'\\') {
             return Some(

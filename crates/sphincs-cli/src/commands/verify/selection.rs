@@ -49,7 +49,7 @@ impl Selection {
                 namesake.get_or_insert(entry.name);
             }
         }
-        // The walk takes a listed folder that is gone for a file.
+        // A listed folder that is gone looks like an unlisted file. Its files will be reported as missing.
         unlisted.retain(|name| {
             !listed_roots.contains(name.as_path()) || base.join(name.as_path()).exists()
         });
@@ -58,11 +58,10 @@ impl Selection {
         };
         selection.unlisted_folders = roots.iter().filter(is_unlisted_folder).cloned().collect();
 
-        let is_known =
-            |name: &Name| unlisted.contains(name) || (selection.has(name) && list.contains(name));
+        let is_checked = |name: &Name| selection.has(name) && list.contains(name);
         let is_signature = |path: &Path| {
             path.extension().is_some_and(|end| end == "sig")
-                && Name::new(&path.with_extension("")).is_ok_and(|signed| is_known(&signed))
+                && Name::new(&path.with_extension("")).is_ok_and(|signed| is_checked(&signed))
         };
         let refusal = |path: &Path| {
             let namesake = path.file_name().and_then(|last| namesakes.get(last)?.as_ref());
@@ -83,7 +82,7 @@ impl Selection {
     }
 
     /// Whether that very file was given, and not only a folder above it.
-    pub fn names(&self, name: &Name) -> bool {
+    pub fn was_named(&self, name: &Name) -> bool {
         self.roots.contains(name.as_path())
     }
 

@@ -10,8 +10,8 @@ use sphincs::manifest::Manifest;
 use sphincs::params::{ParameterSet, ResearchSet};
 use sphincs::stream::{Absorb, Lms, SlhDsa, Sphincs256, Xmss};
 use sphincs::{
-    Algorithm, Error, ErrorKind, KeyKind, Options, Runtime, Signature, SigningKey, StatefulKey,
-    Store, VerifyingKey, Zeroizing,
+    Algorithm, Error, ErrorKind, KeyKind, Keyring, Options, Runtime, Signature, SigningKey,
+    StatefulKey, Store, VerifyingKey, Zeroizing,
 };
 
 /// The message of the frozen signatures.
@@ -63,7 +63,11 @@ pub fn key_file(bytes: &[u8]) {
     }
     if let Ok(keys) = VerifyingKey::all_from_pem(bytes) {
         assert!(keys.contains(&VerifyingKey::from_pem(bytes).unwrap()));
-        assert!(keys.len() <= KeyKind::all_of(bytes).unwrap().len());
+        // No key is dropped without a cause. What is commented out may have a label that is not ours.
+        let keyring = Keyring::from_pem(bytes).unwrap();
+        let live = keys.len() + keyring.issuers();
+        let count = KeyKind::all_of(bytes).unwrap().len();
+        assert!((live..=live + keyring.commented_out()).contains(&count));
     }
     if let Ok(key) = SigningKey::decode(bytes, Some(PASSPHRASE), &Runtime::default()) {
         if let Ok(plain) = key.replace_in(bytes, None) {

@@ -132,7 +132,7 @@ impl KeyPair<'_> {
             if self.may_rewind {
                 self.check_unused(&old, old_public)?;
             }
-            if signals::deferred(|| self.take_over(old, old_public))? {
+            if signals::deferred(|| self.take_over(old, old_public))? == Naming::Done {
                 return Ok(());
             }
         }
@@ -149,8 +149,8 @@ impl KeyPair<'_> {
         Ok((secret, public.about(self.public_path)?))
     }
 
-    /// Returns `false` if another key has appeared where there was nothing.
-    fn take_over(&self, old: Old, old_public: Option<&[u8]>) -> Result<bool> {
+    /// The race is lost if another key has appeared where there was nothing.
+    fn take_over(&self, old: Old, old_public: Option<&[u8]>) -> Result<Naming> {
         let (mut secret, mut public) = self.stage()?;
         // A kill may then leave a key without its `KEY.pub`, which `pubkey` makes again.
         let public_target = output::target(self.public_path);
@@ -162,7 +162,7 @@ impl KeyPair<'_> {
         }
         match output::take_name(&mut secret, matches!(old, Old::Nothing), old) {
             Ok(Naming::Done) => {}
-            Ok(Naming::LostRace) => return Ok(false),
+            Ok(Naming::LostRace) => return Ok(Naming::LostRace),
             Err(error) => {
                 let _ = old_public.map(|contents| fs::write(&public_target, contents));
                 return Err(error).about(self.path);
@@ -171,6 +171,6 @@ impl KeyPair<'_> {
         public.replace().about(self.public_path)?;
         let _ = secret.sync_name();
         let _ = public.sync_name();
-        Ok(true)
+        Ok(Naming::Done)
     }
 }

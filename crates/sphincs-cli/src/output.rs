@@ -169,18 +169,18 @@ impl Destination {
                 // A key may have been moved there since the work began.
                 refuse_key(path, input::read_open(old.file(), input::MAX_LEN).about(path)?)?;
             }
-            let is_written = signals::deferred(|| {
+            let naming = signals::deferred(|| {
                 // The new file is locked too, so the next run waits until the second one is in place.
                 let mut first = staged(path, contents)?;
                 let second = staged(other_path, other_contents)?;
                 let is_free = old.is_none() && !path.is_symlink();
                 if take_name(&mut first, is_free, old).about(path)? == Naming::LostRace {
-                    return Ok(false);
+                    return Ok(Naming::LostRace);
                 }
                 let _ = first.sync_name();
-                place(second, other_path).map(|()| true)
+                place(second, other_path).map(|()| Naming::Done)
             });
-            if is_written? {
+            if naming? == Naming::Done {
                 return Ok(());
             }
         }

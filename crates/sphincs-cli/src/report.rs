@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 use sphincs::manifest::Name;
-use sphincs::{Algorithm, Index, Signature, VerifyingKey};
+use sphincs::{Index, Signature, VerifyingKey};
 
 use crate::failure::Result;
 use crate::{console, notes, record, redact};
@@ -53,14 +53,14 @@ pub fn index_of(key: &VerifyingKey, signature: &Signature) -> Option<Index> {
 
 /// How lines name a key.
 pub struct Identity {
-    pub algorithm: Algorithm,
+    pub algorithm: String,
     pub fingerprint: String,
 }
 
 impl Identity {
     pub fn of(key: &VerifyingKey) -> Self {
         let fingerprint = format!("sha256:{}", hex::encode(key.fingerprint()));
-        Self { algorithm: key.algorithm(), fingerprint }
+        Self { algorithm: key.algorithm().to_string(), fingerprint }
     }
 }
 
@@ -136,7 +136,7 @@ fn print<T>(
     usage: Usage,
     outcome: &Result<T>,
 ) -> Result {
-    object["algorithm"] = json!(key.map(|key| key.algorithm.to_string()));
+    object["algorithm"] = json!(key.map(|key| &key.algorithm));
     object["fingerprint"] = json!(key.map(|key| &key.fingerprint));
     if let Some(index) = usage.index {
         object["index"] = json_index(index);

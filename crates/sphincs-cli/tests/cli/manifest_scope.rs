@@ -1,9 +1,7 @@
 //! Which files a manifest covers, and which of them `verify` checks.
 
+use crate::manifests::{SIGN, VERIFY};
 use crate::support::{FAST, Shell};
-
-const SIGN: &str = "sphincs sign -k k --manifest S";
-const VERIFY: &str = "sphincs verify -p k.pub --manifest S";
 
 /// Has a key, and a release `d` with the files `a`, `b` and `e/c` in its own signed list `d/S`.
 fn release() -> Shell {

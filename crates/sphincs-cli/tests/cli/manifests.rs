@@ -2,8 +2,8 @@
 
 use crate::support::{FAST, STATEFUL, Shell};
 
-const SIGN: &str = "sphincs sign -k k --manifest S";
-const VERIFY: &str = "sphincs verify -p k.pub --manifest S";
+pub const SIGN: &str = "sphincs sign -k k --manifest S";
+pub const VERIFY: &str = "sphincs verify -p k.pub --manifest S";
 
 /// Has a key, and the files `d/a`, `d/b` and `d/e/c` in a signed list `S`.
 fn signed() -> Shell {

@@ -13,8 +13,7 @@ fn three_keys() -> Shell {
 }
 
 fn line(shell: &Shell, file: &str, key: &str) -> String {
-    let facts = shell.json(&format!("sphincs inspect {key}.pub --json"));
-    format!("{file}: OK, signed by {}\n", facts[0]["fingerprint"].as_str().unwrap())
+    format!("{file}: OK, signed by {}\n", fingerprints(shell, &format!("{key}.pub"))[0])
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::waiting;
 
 /// Whom a lock keeps away.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Mode {
+pub(super) enum Mode {
     /// Writers.
     Shared,
     /// Everyone else.

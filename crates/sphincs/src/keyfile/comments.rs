@@ -95,7 +95,7 @@ impl<'a> Comments<'a> {
         match symbol {
             // With no line endings we cannot tell where a comment ends, so only this form counts.
             Symbol::Punctuation(b'#') if self.has_passed_a_key && self.is_one_line() => {
-                text.find_at(b"#-----BEGIN", at).map(|marker| marker.end)
+                text.end_of(b"#-----BEGIN", text.visible(at..end))
             }
             Symbol::Punctuation(b'#') => Some(line_end()),
             Symbol::Punctuation(b';' | b'%') if !line.has_begun => Some(line_end()),

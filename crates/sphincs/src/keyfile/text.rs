@@ -108,42 +108,36 @@ impl<'a> Text<'a> {
     }
 
     /// Where in `range` the visible text first reads `marker`, which starts with punctuation.
-    pub(super) fn find<const N: usize>(
-        &self,
-        marker: &[u8; N],
-        mut range: Range<usize>,
-    ) -> Option<Range<usize>> {
+    pub(super) fn find(&self, marker: &[u8], mut range: Range<usize>) -> Option<Range<usize>> {
         loop {
             let start = self.next(marker[0], range.clone())?;
-            if let Some(found) = self.find_at(marker, start) {
-                return Some(found).filter(|found| found.end <= range.end);
+            if let Some(end) = self.end_of(marker, self.visible(start..range.end)) {
+                return Some(start..end);
             }
             range.start = start + 1;
         }
     }
 
-    /// Where `marker` lies, if the visible text reads so from `start` on.
-    pub(super) fn find_at<const N: usize>(
+    /// Where `word` ends, if the first of `positions` spell it.
+    pub(super) fn end_of(
         &self,
-        marker: &[u8; N],
-        start: usize,
-    ) -> Option<Range<usize>> {
-        let mut positions = self.visible(start..self.bytes.len());
-        let mut found = [0; N];
-        let mut last = start;
-        for (byte, &expected) in found.iter_mut().zip(marker) {
-            last = positions.next().filter(|&at| self.layout[at] == class(expected))?;
-            *byte = self.bytes[last];
+        word: &[u8],
+        mut positions: impl Iterator<Item = usize>,
+    ) -> Option<usize> {
+        let mut difference = 0;
+        let mut end = 0;
+        for &expected in word {
+            let at = positions.next().filter(|&at| self.layout[at] == class(expected))?;
+            difference |= self.bytes[at] ^ expected;
+            end = at + 1;
         }
-        secret::equal(&found, marker).then_some(start..last + 1)
+        secret::equal(&[difference], &[0]).then_some(end)
     }
 
     /// Where `word` ends, if it starts at `start` and has no blank inside.
     pub(super) fn exact_at(&self, word: &[u8], start: usize) -> Option<usize> {
         let positions = (start..self.bytes.len()).filter(|&at| self.symbol(at) != Symbol::Nothing);
-        let positions = Vec::from_iter(positions.take(word.len()));
-        let found = Zeroizing::new(Vec::from_iter(positions.iter().map(|&at| self.bytes[at])));
-        secret::equal(&found, word).then(|| positions[word.len() - 1] + 1)
+        self.end_of(word, positions)
     }
 
     /// Where the first such `word` in `range` ends. It must start with punctuation.
@@ -169,9 +163,7 @@ impl<'a> Text<'a> {
 
     /// Whether the visible text in `range` starts with `word`.
     pub(super) fn starts_with(&self, word: &[u8], range: Range<usize>) -> bool {
-        let mut start = Zeroizing::new(Vec::with_capacity(word.len()));
-        start.extend(self.visible(range).take(word.len()).map(|at| self.bytes[at]));
-        secret::equal(&start, word)
+        self.end_of(word, self.visible(range)).is_some()
     }
 
     /// Whether `range` has sixteen digits in a row, as a key has and as prose has not.

@@ -1,6 +1,6 @@
 //! Checks one message against several keys, and reads it only once.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
 use super::options::Options;
@@ -67,5 +67,6 @@ pub fn verify_each<R: Read>(
 fn start_prehashes<'a>(
     checks: impl Iterator<Item = &'a Check>,
 ) -> HashMap<Prehash, Pending<Vec<u8>>> {
-    checks.filter_map(|check| check.prehash).map(|hash| (hash, hash.start())).collect()
+    let hashes = HashSet::<_>::from_iter(checks.filter_map(|check| check.prehash));
+    hashes.into_iter().map(|hash| (hash, hash.start())).collect()
 }

@@ -71,7 +71,7 @@ impl<'a> View<'a> {
     }
 
     /// The listed files, in the order of their names.
-    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> + Clone {
+    pub fn entries(&self) -> impl ExactSizeIterator<Item = Entry> {
         self.starts.iter().map(|&start| self.entry(start))
     }
 
@@ -85,16 +85,14 @@ impl<'a> View<'a> {
         let named = self.starts.iter().map(|&start| (self.entry(start).name, start));
         let mut named = Vec::from_iter(named);
         named.sort_unstable();
-        let mut starts = Vec::new();
-        for alike in named.chunk_by(|a, b| a.0 == b.0) {
-            let first = alike[0].1;
-            let entry = self.entry(first);
+        for alike in named.chunk_by(|a, b| a.0 == b.0).filter(|alike| alike.len() > 1) {
+            let entry = self.entry(alike[0].1);
             if let Some(&(_, other)) = alike[1..].iter().find(|line| self.entry(line.1) != entry) {
                 return Err(self.in_line(other, listed_twice()));
             }
-            starts.push(first);
         }
-        Ok(starts)
+        named.dedup_by(|a, b| a.0 == b.0);
+        Ok(named.iter().map(|&(_, start)| start).collect())
     }
 
     fn read(&self, start: usize) -> Result<Entry, Error> {

@@ -99,14 +99,15 @@ impl Job<'_> {
         write(&destination, &bytes).map(|()| Written { destination, index })
     }
 
-    /// Prints the line for a signature that has been `written`, or has not. The key then had
-    /// `signatures_left`, if they are counted.
+    /// Prints the line for a signature that has been `written`, or has not. Only JSON asks how many
+    /// signatures are `remaining`, since that may read the record.
     pub fn report(
         &self,
         subject: Subject,
         written: Result<Written>,
-        signatures_left: Option<u64>,
+        remaining: impl FnOnce() -> Option<u64>,
     ) -> Result {
+        let signatures_left = self.args.json.then(remaining).flatten();
         let usage = Usage {
             index: written.as_ref().ok().and_then(|written| written.index),
             signatures_left,
@@ -144,7 +145,7 @@ impl Job<'_> {
     /// Gives `file` its signature, which may have been made `ahead` of its turn.
     pub fn sign(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result {
         let written = self.write(key, file, ahead);
-        self.report(Subject::File(file), written, key.remaining())
+        self.report(Subject::File(file), written, || key.remaining())
     }
 
     fn write(&self, key: &mut Key, file: &Path, ahead: Option<Signed>) -> Result<Written> {
@@ -176,7 +177,7 @@ impl Job<'_> {
             signature => signature?,
         };
         let written = self.deliver(signature, destination, Destination::write);
-        self.report(Subject::Digest(digest), written, key.remaining())
+        self.report(Subject::Digest(digest), written, || key.remaining())
     }
 
     /// Signs small files ahead on `threads` others, each of which works `alone`. All that can be seen
@@ -208,8 +209,9 @@ impl Job<'_> {
             Ok(())
         };
         let added = keep_going(self.files.iter().map(|file| {
-            add(file)
-                .or_else(|failure| self.report(Subject::File(file), Err(failure), key.remaining()))
+            add(file).or_else(|failure| {
+                self.report(Subject::File(file), Err(failure), || key.remaining())
+            })
         }));
         if members.is_empty() {
             return added;
@@ -221,7 +223,7 @@ impl Job<'_> {
             let written = opened
                 .check()
                 .and_then(|()| self.deliver(signature, destination, Destination::write));
-            self.report(Subject::File(file), written, left)
+            self.report(Subject::File(file), written, || left)
         });
         keep_going(delivered.chain([added]))
     }

@@ -93,7 +93,7 @@ impl Job<'_> {
                 Err(unread) => {
                     let subject = Subject::Listed(&name);
                     let failure = Failure::new(unread.to_string()).of(&subject.name());
-                    self.report(subject, Err(failure), key.remaining())
+                    self.report(subject, Err(failure), || key.remaining())
                 }
             }));
             list.extend(lines.to_bytes());
@@ -137,6 +137,6 @@ impl Job<'_> {
         if !matches!(list_destination, Destination::File(_)) && !self.args.json {
             return written.map(drop);
         }
-        self.report(Subject::File(list), written, key.remaining())
+        self.report(Subject::File(list), written, || key.remaining())
     }
 }

@@ -1,7 +1,7 @@
 //! An axum service that signs uploads of any size, and checks tokens from many keys.
 //!
 //! ```sh
-//! cargo run -r -p sphincs --features serde --example web_service -- KEY KEYRING
+//! cargo run -r -p web-service --example web_service -- KEY KEYRING
 //! ```
 //!
 //! | Request | Answer |

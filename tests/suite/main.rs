@@ -38,6 +38,7 @@ mod slh_dsa;
 mod sphincs256;
 mod stateful;
 mod stateful_vectors;
+mod store_check;
 mod stored;
 mod stream_verifiers;
 mod streaming;

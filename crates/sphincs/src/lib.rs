@@ -75,7 +75,7 @@ pub use file_error::FileError;
 #[cfg(feature = "gravity")]
 pub use keys::{Batch, SignedBatch};
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]
-pub use stateful::{FileStore, HeldFile, StatefulKey, Store};
+pub use stateful::{FileStore, HeldFile, StatefulKey, Store, check_store, every_index};
 #[cfg(any(feature = "lms", feature = "xmss-mt"))]
 pub use stored::{AnySigningKey, KeyFile, NewKey};
 

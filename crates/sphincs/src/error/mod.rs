@@ -31,6 +31,10 @@ pub enum ErrorKind {
     /// A stateful key might use an index twice: it is a copy or an old state, its seed has been used
     /// before, or a forked process has inherited an unfinished signature. Nothing was changed.
     Copied,
+    /// A stateful key's store is empty.
+    NoKey,
+    /// A new stateful key was given a store that already has a key. Nothing was changed.
+    KeyExists,
 }
 
 /// An error. Its text names the cause and never holds a secret.
@@ -41,18 +45,23 @@ pub struct Error {
 }
 
 impl Error {
+    /// An error of `kind`, such as a `Store` of your own returns. The `cause` is a text or another
+    /// error. It will be shown, so it must hold no secret.
     #[cold]
     #[inline(never)]
-    pub(crate) fn new(kind: ErrorKind, text: impl Into<String>) -> Self {
-        Self { kind, cause: text.into().into() }
+    pub fn new(
+        kind: ErrorKind,
+        cause: impl Into<Box<dyn std::error::Error + Send + Sync>>,
+    ) -> Self {
+        Self { kind, cause: cause.into() }
     }
 
     pub(crate) fn input(text: impl Into<String>) -> Self {
-        Self::new(ErrorKind::InvalidInput, text)
+        Self::new(ErrorKind::InvalidInput, text.into())
     }
 
     pub(crate) fn malformed(text: impl Into<String>) -> Self {
-        Self::new(ErrorKind::MalformedKey, text)
+        Self::new(ErrorKind::MalformedKey, text.into())
     }
 
     pub(crate) fn damaged(text: impl fmt::Display) -> Self {
@@ -60,7 +69,7 @@ impl Error {
     }
 
     pub(crate) fn invalid(text: impl Into<String>) -> Self {
-        Self::new(ErrorKind::InvalidSignature, text)
+        Self::new(ErrorKind::InvalidSignature, text.into())
     }
 
     /// The same error, about the key at `position` of a file, counted from one.
@@ -89,7 +98,7 @@ impl std::error::Error for Error {}
 
 impl From<io::Error> for Error {
     fn from(error: io::Error) -> Self {
-        Self { kind: ErrorKind::Io, cause: error.into() }
+        Self::new(ErrorKind::Io, error)
     }
 }
 

@@ -10,7 +10,7 @@ use super::held_file::HeldFile;
 use super::outline::Outline;
 use super::store::{Store, every_index};
 use crate::disk::{Access, FileId, Record, StagedFile, let_owner_write, link_target};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::keys::VerifyingKey;
 
 /// A [`Store`] that is one file on a local file system, and refuses to sign from a copy.
@@ -69,13 +69,21 @@ impl FileStore {
         }?)
     }
 
+    fn open(&self, access: Access) -> Result<HeldFile, Error> {
+        HeldFile::new(&self.path, access).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => Error::new(ErrorKind::NoKey, error),
+            _ => error.into(),
+        })
+    }
+
     /// Opens the file for writing, after that has failed with `error`. People take the write
     /// permission from keys, but this kind has to change.
-    fn make_writable(&self, error: io::Error) -> Result<HeldFile, Error> {
-        if error.kind() != io::ErrorKind::PermissionDenied || let_owner_write(&self.path).is_err() {
-            return Err(error.into());
+    fn make_writable(&self, error: Error) -> Result<HeldFile, Error> {
+        let is_denied = error.as_io().map(io::Error::kind) == Some(io::ErrorKind::PermissionDenied);
+        if !is_denied || let_owner_write(&self.path).is_err() {
+            return Err(error);
         }
-        Ok(HeldFile::new(&self.path, Access::Write)?)
+        self.open(Access::Write)
     }
 
     fn guards<'a>(&'a self, contents: &'a [u8], file: FileId) -> Result<Option<Guards<'a>>, Error> {
@@ -91,16 +99,18 @@ impl Store for FileStore {
         });
         created.map_err(|error| {
             let Some(kind) = error.as_io().map(io::Error::kind) else { return error };
-            let text = match kind {
-                io::ErrorKind::AlreadyExists => "the key file already exists".into(),
-                _ => format!("cannot store the key: {error}"),
-            };
-            io::Error::new(kind, text).into()
+            match kind {
+                io::ErrorKind::AlreadyExists => {
+                    let cause = io::Error::new(kind, "the key file already exists");
+                    Error::new(ErrorKind::KeyExists, cause)
+                }
+                _ => io::Error::new(kind, format!("cannot store the key: {error}")).into(),
+            }
         })
     }
 
     fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let contents = HeldFile::new(&self.path, Access::Read)?.contents()?;
+        let contents = self.open(Access::Read)?.contents()?;
         match Outline::of(&contents)? {
             Some(key) => key.unbind(&contents),
             None => Ok(contents),
@@ -112,7 +122,8 @@ impl Store for FileStore {
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
         // A read-only copy is refused as a copy, and stays read-only.
-        let held = &HeldFile::new(&self.path, Access::Write)
+        let held = &self
+            .open(Access::Write)
             .or_else(|error| self.check().and_then(|()| self.make_writable(error)))?;
         let contents = &held.contents()?;
         match self.guards(contents, held.file.id()?)? {
@@ -126,7 +137,7 @@ impl Store for FileStore {
     }
 
     fn check(&mut self) -> Result<(), Error> {
-        let held = &HeldFile::new(&self.path, Access::Read)?;
+        let held = &self.open(Access::Read)?;
         self.guards(&held.contents()?, held.file.id()?)?.map_or(Ok(()), |guards| guards.check())?;
         held.check_links()
     }
@@ -135,8 +146,7 @@ impl Store for FileStore {
         &mut self,
         change: impl FnOnce(&[u8], Range<Index>) -> Result<Zeroizing<Vec<u8>>, Error>,
     ) -> Result<(), Error> {
-        let held =
-            &HeldFile::new(&self.path, Access::Write).or_else(|error| self.make_writable(error))?;
+        let held = &self.open(Access::Write).or_else(|error| self.make_writable(error))?;
         let contents = &held.contents()?;
         match self.guards(contents, held.file.id()?)? {
             Some(guards) => guards.adopt(held, change),

@@ -56,7 +56,8 @@ pub struct StatefulKey<S> {
 }
 
 impl<S: Store> StatefulKey<S> {
-    /// Makes a key from the operating system's random source, in an empty `store`.
+    /// Makes a key from the operating system's random source, in an empty `store`. Any other store
+    /// gives [`KeyExists`](ErrorKind::KeyExists).
     pub fn generate(algorithm: Algorithm, store: S, runtime: &Runtime) -> Result<Self, Error> {
         Self::from_unused_seed(algorithm, &seed::fresh(algorithm)?, store, runtime)
     }
@@ -91,7 +92,8 @@ impl<S: Store> StatefulKey<S> {
         Ok(key)
     }
 
-    /// Opens the key in `store`. A spent key opens too, and so does a copy.
+    /// Opens the key in `store`. A spent key opens too, and so does a copy. An empty store gives
+    /// [`NoKey`](ErrorKind::NoKey).
     pub fn open(store: S, runtime: &Runtime) -> Result<Self, Error> {
         Self::open_knowing(store, Known::default(), runtime)
     }

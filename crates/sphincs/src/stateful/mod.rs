@@ -18,8 +18,10 @@ mod sharing;
 pub(crate) mod state;
 pub(crate) mod state_file;
 mod store;
+mod store_check;
 
 pub use self::file_store::FileStore;
 pub use self::held_file::HeldFile;
 pub use self::key::StatefulKey;
-pub use self::store::Store;
+pub use self::store::{Store, every_index};
+pub use self::store_check::check_store;

@@ -12,19 +12,24 @@ use crate::keys::VerifyingKey;
 ///
 /// The first three methods are all that a store needs. The others are for one that guards against
 /// copies, as [`FileStore`](crate::FileStore) does. A store that wraps another should pass all six on.
+///
+/// Test your store with [`check_store`](crate::check_store). The crate `sphincs-postgres` has a store
+/// for PostgreSQL.
 pub trait Store {
-    /// Durably stores a new key. It must fail if the store already has one. A split creates its spare
-    /// with no indices, and then gives it some with an `update`.
+    /// Durably stores a new key. If the store already has one, it must keep that and fail with
+    /// [`KeyExists`](crate::ErrorKind::KeyExists). A split creates its spare with no indices, and then
+    /// gives it some with an `update`.
     fn create(&mut self, contents: &[u8]) -> Result<(), Error>;
 
-    /// The current contents.
+    /// The current contents. An empty store fails with [`NoKey`](crate::ErrorKind::NoKey), here and
+    /// in an update.
     fn load(&mut self) -> Result<Zeroizing<Vec<u8>>, Error>;
 
     /// Replaces the contents with what `change` makes of them.
     ///
     /// No other update may run, in any process, from before the contents are read until the new
     /// ones are durable. Returns `Ok` only once they are, and leaves the old or the new ones whole
-    /// if it fails.
+    /// if it fails. If `change` fails, it keeps the old contents and returns that error.
     fn update(
         &mut self,
         change: impl FnOnce(&[u8]) -> Result<Zeroizing<Vec<u8>>, Error>,
@@ -50,6 +55,7 @@ pub trait Store {
     }
 }
 
-pub(super) fn every_index() -> Range<Index> {
+/// The usable indices, for a [`Store::adopt`] that knows of none that are used.
+pub fn every_index() -> Range<Index> {
     Index::from(0)..Index::from_be_bytes([0xff; 32])
 }

@@ -50,6 +50,22 @@ need_pip() {
     fi
 }
 
+# need_postgres: puts PostgreSQL's programs on PATH. Unless `initdb` is there, they are Debian's, or
+# on other systems conda-forge's.
+need_postgres() {
+    local found
+    if found=$(command -v initdb); then
+        found=$(dirname "$(realpath "$found")")
+    elif command -v apt-get >/dev/null; then
+        need_packages postgresql
+        found=$(printf '%s\n' /usr/lib/postgresql/*/bin | sort -V | tail -n 1)
+    else
+        need_conda postgresql postgresql
+        found=$tools/postgresql/bin
+    fi
+    PATH=$found:$PATH
+}
+
 # need_kernel: Debian's Linux kernel as $tools/vmlinuz. It is unpacked, not installed.
 need_kernel() {
     [ ! -e "$tools/vmlinuz" ] || return 0
@@ -85,4 +101,9 @@ with_wasm() {
     command -v node >/dev/null || need_packages nodejs
     RUSTFLAGS=$flags CARGO_BUILD_TARGET=wasm32-unknown-unknown \
         CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/wasm-$1 with_rust 1.94.0 "${@:2}"
+}
+
+# blocks LABEL FILE...: the contents of the fenced code blocks with that label.
+blocks() {
+    awk -v fence="\`\`\`$1" '$0 == "```" { inside = 0 } inside; $0 == fence { inside = 1 }' "${@:2}"
 }

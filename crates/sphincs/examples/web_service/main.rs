@@ -2,18 +2,23 @@
 //!
 //! ```sh
 //! cargo run -r -p web-service --example web_service -- KEY KEYRING
+//! cargo run -r -p web-service --example web_service -- --postgres NAME KEYRING
 //! ```
+//!
+//! `KEY` is the file of an SLH-DSA key. `NAME` is a stateful key in the database `DATABASE_URL`, under
+//! the passphrase `KEY_PASSPHRASE`; it is made if it is not there. The script `replicas` tries that out.
 //!
 //! | Request | Answer |
 //! |---|---|
 //! | `GET /key` | The public key |
-//! | `POST /sign` | A signature of the body, in base64, with the context `upload` and SHA-512 |
+//! | `POST /sign` | A signature of the body, in base64. SLH-DSA signs with the context `upload` and SHA-512 |
 //! | `POST /verify` | For each [`Token`] of a JSON list, whether it is valid |
 //!
 //! It signs for whoever asks, so it listens only on loopback.
 
 use std::collections::HashMap;
-use std::error::Error;
+use std::fmt::Display;
+use std::process::ExitCode;
 use std::sync::Arc;
 use std::{env, fs, thread};
 
@@ -24,17 +29,27 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use http_body_util::BodyExt;
 use serde::{Deserialize, Serialize};
-use sphincs::{Options, Prehash, Signature, SigningKey, VerifyingKey, Zeroizing};
+use sphincs::{Options, Prehash, Signature, Signing, SigningKey, VerifyingKey, Zeroizing};
 use tokio::net::TcpListener;
-use tokio::sync::Semaphore;
+use tokio::runtime::Builder;
+use tokio::sync::{Mutex, Semaphore};
 
+use crate::shared_key::{Outcome, Place, SharedKey};
+
+mod shared_key;
 #[cfg(test)]
 mod tests;
 
 type Answer<T> = Result<T, (StatusCode, String)>;
 
+enum Key {
+    Stateless(Box<SigningKey>),
+    Shared(Arc<Mutex<SharedKey>>),
+}
+
 struct Service {
-    key: SigningKey,
+    key: Key,
+    public: VerifyingKey,
     /// By fingerprint.
     trusted: HashMap<String, VerifyingKey>,
     /// Tokio would start hundreds of blocking threads. More than one for each core only adds delay.
@@ -57,8 +72,33 @@ fn fingerprint(key: &VerifyingKey) -> String {
     format!("sha256:{}", hex::encode(key.fingerprint()))
 }
 
-fn failed(error: impl Error) -> (StatusCode, String) {
+fn failed(error: impl Display) -> (StatusCode, String) {
     (StatusCode::INTERNAL_SERVER_ERROR, error.to_string())
+}
+
+impl Key {
+    fn stateless(key: SigningKey) -> Self {
+        Self::Stateless(key.with_cache(16 << 20).into())
+    }
+
+    async fn verifying_key(&self) -> VerifyingKey {
+        match self {
+            Self::Stateless(key) => key.verifying_key(),
+            Self::Shared(key) => key.lock().await.public.clone(),
+        }
+    }
+
+    async fn signer(&self) -> Answer<Signing> {
+        match self {
+            Self::Stateless(key) => key.signer(&upload_options()).map_err(failed),
+            // It is locked only while it gives an index, for which it may wait for the database.
+            Self::Shared(key) => {
+                let mut key = key.clone().lock_owned().await;
+                let signing = tokio::task::spawn_blocking(move || key.signer()).await;
+                signing.map_err(failed)?.map_err(failed)
+            }
+        }
+    }
 }
 
 impl Service {
@@ -86,13 +126,13 @@ impl Service {
 }
 
 async fn public_key(State(service): State<Arc<Service>>) -> String {
-    service.key.verifying_key().to_pem()
+    service.public.to_pem()
 }
 
 /// No thread waits for the upload. Each piece is hashed as it comes, which is about as quick as
 /// receiving it; only the signature itself is worth another thread.
 async fn sign(State(service): State<Arc<Service>>, mut body: Body) -> Answer<String> {
-    let mut signing = service.key.signer(&upload_options()).map_err(failed)?;
+    let mut signing = service.key.signer().await?;
     while let Some(frame) = body.frame().await {
         let frame = frame.map_err(|error| (StatusCode::BAD_REQUEST, error.to_string()))?;
         if let Some(piece) = frame.data_ref() {
@@ -111,9 +151,10 @@ async fn verify(
     service.compute(move || Json(shared.verify(&tokens))).await
 }
 
-fn router(key: SigningKey, trusted: Vec<VerifyingKey>) -> Router {
+async fn router(key: Key, trusted: Vec<VerifyingKey>) -> Router {
     let service = Service {
-        key: key.with_cache(16 << 20),
+        public: key.verifying_key().await,
+        key,
         trusted: trusted.into_iter().map(|key| (fingerprint(&key), key)).collect(),
         cores: Semaphore::new(thread::available_parallelism().map_or(1, usize::from)).into(),
     };
@@ -124,16 +165,32 @@ fn router(key: SigningKey, trusted: Vec<VerifyingKey>) -> Router {
         .with_state(Arc::new(service))
 }
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() -> Result<(), Box<dyn Error>> {
-    let [_, key, keyring] = &Vec::from_iter(env::args_os())[..] else {
-        return Err("give an SLH-DSA secret key, and a file of public keys".into());
+fn run() -> Outcome<()> {
+    let arguments = Vec::from_iter(env::args().skip(1));
+    let read = |path: &str| fs::read(path).map_err(|error| format!("{path:?}: {error}"));
+    let (key, keyring) = match &arguments[..] {
+        [flag, name, keyring] if flag == "--postgres" => {
+            let key = SharedKey::new(Place::from_environment(name)?)?;
+            (Key::Shared(Mutex::new(key).into()), keyring)
+        }
+        [file, keyring] => {
+            let key = SigningKey::from_pem(Zeroizing::new(read(file)?))?;
+            upload_options().check(key.algorithm())?;
+            (Key::stateless(key), keyring)
+        }
+        _ => return Err("give a secret key or `--postgres NAME`, and a file of public keys".into()),
     };
-    let key = SigningKey::from_pem(Zeroizing::new(fs::read(key)?))?;
-    upload_options().check(key.algorithm())?;
-    let trusted = VerifyingKey::all_from_pem(fs::read(keyring)?)?;
+    let trusted = VerifyingKey::all_from_pem(read(keyring)?)?;
 
-    let listener = TcpListener::bind("127.0.0.1:0").await?;
+    // The database's client cannot be used on the executor, so the key is opened first.
+    let executor = Builder::new_current_thread().enable_all().build()?;
+    let listener = executor.block_on(TcpListener::bind("127.0.0.1:0"))?;
     println!("http://{}", listener.local_addr()?);
-    Ok(axum::serve(listener, router(key, trusted)).await?)
+    Ok(executor.block_on(async { axum::serve(listener, router(key, trusted).await).await })?)
+}
+
+fn main() -> ExitCode {
+    run()
+        .inspect_err(|error| eprintln!("{error}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use sphincs::Signer;
-use tokio::runtime::{Builder, Handle};
+use tokio::runtime::Handle;
 
 use super::*;
 
@@ -19,7 +19,8 @@ fn start(trusted: Vec<VerifyingKey>) -> (SocketAddr, Handle) {
         Builder::new_current_thread().max_blocking_threads(1).enable_all().build().unwrap();
     let listener = runtime.block_on(TcpListener::bind("127.0.0.1:0")).unwrap();
     let started = (listener.local_addr().unwrap(), runtime.handle().clone());
-    let serving = axum::serve(listener, router(key("slh-dsa-sha2-128f"), trusted));
+    let router = runtime.block_on(router(Key::stateless(key("slh-dsa-sha2-128f")), trusted));
+    let serving = axum::serve(listener, router);
     thread::spawn(move || runtime.block_on(serving.into_future()));
     started
 }

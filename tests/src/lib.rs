@@ -6,11 +6,13 @@
 use std::io::{self, Read};
 use std::path::Component;
 use std::sync::LazyLock;
+use std::time::SystemTime;
 
 use sha2::{Digest, Sha256};
 use sphincs::manifest::Manifest;
 use sphincs::params::{ParameterSet, ResearchSet};
 use sphincs::stream::{Absorb, Lms, SlhDsa, Sphincs256, Xmss};
+use sphincs::webpki::Roots;
 use sphincs::{
     Algorithm, Error, ErrorKind, KeyKind, Keyring, Options, Runtime, Signature, SigningKey,
     StatefulKey, Store, VerifyingKey, Zeroizing,
@@ -58,6 +60,7 @@ impl Store for &mut Memory {
 
 /// A key that is read is written so that it reads the same.
 pub fn key_file(bytes: &[u8]) {
+    chain(bytes);
     let kind = KeyKind::of(bytes);
     if let Ok(key) = VerifyingKey::from_pem(bytes) {
         assert_eq!(VerifyingKey::from_pem(key.to_pem()).unwrap(), key);
@@ -77,6 +80,22 @@ pub fn key_file(bytes: &[u8]) {
         }
         assert_eq!(SigningKey::from_der(&key.to_der()).unwrap().to_bytes(), key.to_bytes());
         assert!(kind.is_ok());
+    }
+}
+
+/// A root and a chain under it, whose signer has the frozen key of SLH-DSA.
+pub const ROOT_AND_CHAIN: [&str; 2] =
+    [include_str!("../vectors/chain/root.pem"), include_str!("../vectors/chain/chain.pem")];
+
+/// As roots or as a chain, no file certifies another signer, and a refusal is one line of text.
+pub fn chain(bytes: &[u8]) {
+    let [root, chain] = ROOT_AND_CHAIN.map(str::as_bytes);
+    for (roots, chain) in [(root, bytes), (bytes, chain)] {
+        match Roots::from_pem(roots).and_then(|roots| roots.verify_chain(chain, SystemTime::now()))
+        {
+            Ok(key) => assert_eq!(key, frozen_public_key("slh-dsa")),
+            Err(refusal) => assert!(!refusal.to_string().contains(char::is_control)),
+        }
     }
 }
 

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 use sphincs::spki::{DynSignatureAlgorithmIdentifier, EncodePublicKey};
+use sphincs::webpki::{ALGORITHMS, Roots};
 use sphincs::{Algorithm, Options, Signer, SigningKey, VerifyingKey};
+use webpki::EndEntityCert;
 use x509_cert::Certificate;
 use x509_cert::der::{Decode, DecodePem, Encode};
 
@@ -57,6 +59,27 @@ fn every_certificate_loads_and_its_own_signature_verifies() {
         key.verify_with(&signed, signature, options)
             .unwrap_or_else(|error| panic!("{entry}: {error}"));
         assert!(key.verify_with(&signed[1..], signature, options).is_err());
+    }
+}
+
+#[test]
+#[ignore = "needs other implementations' files"]
+fn webpki_verifies_the_signature_of_every_certificate() {
+    for (entry, file) in entries("certificate", false) {
+        Roots::from_pem(&file).unwrap();
+        let certificate =
+            Certificate::from_der(&file).or_else(|_| Certificate::from_pem(&file)).unwrap();
+        let signed = certificate.tbs_certificate();
+        let der = &certificate.to_der().unwrap().into();
+        let own = EndEntityCert::try_from(der).unwrap();
+
+        // Most are CAs, which cannot start a path.
+        let oid = signed.signature().oid.to_der().unwrap();
+        let algorithm = *ALGORITHMS.iter().find(|it| *it.signature_alg_id() == oid).unwrap();
+        let signature = certificate.signature().raw_bytes();
+        let verdict = own.verify_signature(algorithm, &signed.to_der().unwrap(), signature);
+        // RFC 9909 does not let the one with an ordinary key pre-hash.
+        assert_eq!(verdict.is_ok(), entry["note"].is_null(), "{entry}");
     }
 }
 

@@ -22,9 +22,9 @@
 //! | `gravity` | `gravity-*`, `custom-gravity-*` | Research. |
 //!
 //! All six are on by default. `rayon` adds threads, `serde` its traits for public keys, signatures and names,
-//! `manifest` signed lists of files, and `plot` charts. With no features the crate needs neither
-//! `std` nor an allocator, and offers the [`stream`] module. A family that is off compiles no vector
-//! code, so `stream` then runs it in plain Rust.
+//! `manifest` signed lists of files, `webpki` certificate chains, and `plot` charts. With no features the
+//! crate needs neither `std` nor an allocator, and offers the [`stream`] module. A family that is off
+//! compiles no vector code, so `stream` then runs it in plain Rust.
 //!
 //! The schemes themselves are in `sphincs-core`, generic over [`ShortHash`], and the hashes in
 //! `sphincs-hashes`. Use those to sign with a primitive of your own.
@@ -115,3 +115,5 @@ mod stateful;
 mod stored;
 #[cfg(feature = "std")]
 mod warnings;
+#[cfg(feature = "webpki")]
+pub mod webpki;

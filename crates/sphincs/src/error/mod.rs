@@ -10,6 +10,8 @@ use std::{fmt, io};
 pub enum ErrorKind {
     /// The signature is not valid for this message and key.
     InvalidSignature,
+    /// A certificate does not lead to a trusted root, is out of date, or may not sign code.
+    InvalidChain,
     /// An argument is refused, such as an unknown name, a weak parameter set, a malformed manifest,
     /// or an option that the algorithm lacks.
     InvalidInput,

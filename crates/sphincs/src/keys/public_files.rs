@@ -40,11 +40,11 @@ impl VerifyingKey {
         }
     }
 
-    pub(super) fn read_standard(der: &[u8]) -> Result<Self, Error> {
+    pub(crate) fn read_standard(der: &[u8]) -> Result<Self, Error> {
         Self::from_info(&standard::parse_public(der)?)
     }
 
-    pub(super) fn from_info(info: &SubjectPublicKeyInfoRef) -> Result<Self, Error> {
+    pub(crate) fn from_info(info: &SubjectPublicKeyInfoRef) -> Result<Self, Error> {
         let (algorithm, bytes) = standard::read_public(info)?;
         Self::from_bytes(algorithm, bytes)
     }

@@ -18,6 +18,7 @@ const TROUBLE: u8 = 2;
 
 static WORST_STATUS: AtomicU8 = AtomicU8::new(0);
 
+#[derive(Clone)]
 pub struct Failure {
     status: u8,
     pub message: String,
@@ -30,6 +31,11 @@ impl Failure {
 
     pub fn invalid_signature(message: impl Display) -> Self {
         Self { status: INVALID_SIGNATURE, ..Self::new(message) }
+    }
+
+    /// Whether something was checked and is not valid.
+    pub fn is_verdict(&self) -> bool {
+        self.status == INVALID_SIGNATURE
     }
 
     /// Names what it concerns.
@@ -72,7 +78,7 @@ pub fn exit_status() -> u8 {
 impl From<sphincs::Error> for Failure {
     fn from(error: sphincs::Error) -> Self {
         match error.kind() {
-            ErrorKind::InvalidSignature => Self::invalid_signature(error),
+            ErrorKind::InvalidSignature | ErrorKind::InvalidChain => Self::invalid_signature(error),
             _ => Self::new(error),
         }
     }

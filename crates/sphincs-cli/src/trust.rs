@@ -2,16 +2,18 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
+use sphincs::webpki::Roots;
 use sphincs::{Algorithm, KeyKind, Keyring, Runtime, VerifyingKey};
 
-use crate::failure::{About, Result};
+use crate::failure::{About, Result, refuse_if};
 use crate::sign_options::SignOptions;
 use crate::{input, keys, notes};
 
 /// What whoever gives a certificate for a key must know.
-pub const CERTIFICATE: &str =
-    "only a certificate's key is read; its chain and dates were not checked";
+pub const CERTIFICATE: &str = "only a certificate's key is read; its chain and dates were not \
+                               checked, as they are by `verify --ca ROOTS -p CHAIN`";
 
 #[derive(clap::Args)]
 pub struct Trust {
@@ -22,6 +24,11 @@ pub struct Trust {
     /// A file of public keys and certificates in PEM, any of which may have signed
     #[arg(long, value_name = "FILE")]
     keyring: Vec<PathBuf>,
+
+    /// Trusted root certificates. Each -p must then be a chain that leads to one of them, with the
+    /// signer's certificate first. Revocation is not checked
+    #[arg(long, value_name = "ROOTS")]
+    ca: Option<PathBuf>,
 
     /// The algorithm of a raw public key, or the one that a key file must have
     #[arg(short, long)]
@@ -39,7 +46,7 @@ pub struct Trusted<'a> {
 
 impl Trust {
     pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
-        self.public_key.iter().chain(&self.keyring)
+        self.public_key.iter().chain(&self.keyring).chain(&self.ca)
     }
 
     /// Whether a line should say which key signed.
@@ -51,8 +58,13 @@ impl Trust {
     pub fn load(&self, options: &SignOptions, runtime: &Runtime) -> Result<Trusted<'_>> {
         let mut found = Vec::new();
         let mut hint = String::new();
+        let roots = self.roots()?;
         for file in &self.public_key {
-            found.push((self.first_key(file, &mut hint)?, file));
+            let key = match &roots {
+                Some(roots) => self.certified_key(file, roots)?,
+                None => self.first_key(file, &mut hint)?,
+            };
+            found.push((key, file));
         }
         for file in &self.keyring {
             let keyring = Keyring::from_pem(input::read(file, "a keyring")?).about(file)?;
@@ -76,6 +88,21 @@ impl Trust {
         found.iter().for_each(|(key, _)| options.warn_of_limits(key.algorithm()));
         let keyring = found.into_iter().map(|(key, _)| key.with_runtime(runtime)).collect();
         Ok(Trusted { keyring, last_file, hint })
+    }
+
+    fn roots(&self) -> Result<Option<Roots>> {
+        let Some(file) = &self.ca else { return Ok(None) };
+        let unchecked =
+            "--ca cannot check a keyring; give each signer's chain with a -p of its own";
+        refuse_if(!self.keyring.is_empty(), unchecked)?;
+        Roots::from_pem(input::read(file, "a file of roots")?).map(Some).about(file)
+    }
+
+    /// The signer's key of the chain in `file`, which must lead to one of the `roots`.
+    fn certified_key(&self, file: &Path, roots: &Roots) -> Result<VerifyingKey> {
+        let chain = input::read(file, "a chain")?;
+        let key = roots.verify_chain(chain, SystemTime::now()).about(file)?;
+        keys::expecting(&key, self.algorithm).about(file)
     }
 
     /// The first public key of `file`, or else its first certificate. Any others go into `hint`.

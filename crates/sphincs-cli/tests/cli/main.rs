@@ -4,6 +4,7 @@
 
 mod adopt;
 mod allowances;
+mod chains;
 mod copies;
 mod digests;
 mod files;
@@ -22,6 +23,7 @@ mod mixes;
 mod mounts;
 mod new_passphrase;
 mod openssl;
+mod openssl_chains;
 mod passphrases;
 mod prehashes;
 mod races;

@@ -9,6 +9,7 @@ use crate::trust::Trust;
 #[command(after_help = "\
 Examples:
   sphincs verify -p release.key.pub app.tar notes.txt
+  sphincs verify --ca roots.pem -p chain.pem app.tar
   sphincs verify --keyring trusted.pem --manifest SHA256SUMS
   sphincs verify -p release.key.pub --manifest SHA256SUMS -C downloads --ignore-missing
   sphincs verify -p release.key.pub app.tar -s app.b64 --context v2

@@ -28,11 +28,11 @@ pub struct Checker<'a> {
     pub trusted: Trusted<'a>,
 }
 
-impl Checker<'_> {
+impl Verify {
     /// Prints the line of a `verdict`, and reports it if it is a failure.
     pub fn show(&self, subject: Subject, verdict: Result<Verified>) {
         let shown = match &verdict {
-            _ if self.args.json => {
+            _ if self.json => {
                 let mut object = subject.object();
                 object["valid"] = json!(verdict.is_ok());
                 let (key, index) = verdict.as_ref().ok().copied().unzip();
@@ -40,7 +40,7 @@ impl Checker<'_> {
                 report::print(object, None, &verdict)
             }
             _ if notes::is_quiet() => Ok(()),
-            Ok((key, _)) if self.args.trust.names_signer() => {
+            Ok((key, _)) if self.trust.names_signer() => {
                 console::line(format!("{}: OK, signed by {}", subject.name(), fingerprint(key)))
             }
             Ok(_) => console::line(format!("{}: OK", subject.name())),
@@ -49,7 +49,9 @@ impl Checker<'_> {
         failure::report(verdict.map(drop));
         failure::report(shown);
     }
+}
 
+impl Checker<'_> {
     /// The key that signed `file`.
     pub fn verify_file(&self, file: &Path, shows_progress: bool) -> Result<Verified<'_>> {
         let path = &self.args.signature_of(file);
@@ -83,9 +85,9 @@ impl Checker<'_> {
         let verify = &mut |key: &VerifyingKey| key.verify_digest(digest, signature, options);
         match self.trusted.keyring.find_signer(verify) {
             Err(error) if error.kind() == ErrorKind::InvalidInput => return Err(error.into()),
-            found => {
-                self.show(Subject::Digest(digest), self.explained(found, signature, path, true))
-            }
+            found => self
+                .args
+                .show(Subject::Digest(digest), self.explained(found, signature, path, true)),
         }
         Ok(())
     }

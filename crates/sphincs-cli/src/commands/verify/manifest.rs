@@ -24,7 +24,7 @@ impl Checker<'_> {
         let own = Vec::from_iter(Inputs::new([list, &self.args.signature_of(list)]).0);
         let folder = &Folder::new(base, &own);
         if let Err(failure) = self.check_list(list, folder, runtime) {
-            self.show(Subject::File(list), Err(failure));
+            self.args.show(Subject::File(list), Err(failure));
         }
         Ok(())
     }
@@ -36,7 +36,7 @@ impl Checker<'_> {
         let view = &View::parse(bytes).about(list)?;
         refuse_if(view.entries().len() == 0, "the list has no files").about(list)?;
         let selection = Selection::new(view, folder, &self.args.files);
-        self.show(Subject::File(list), Ok((signer, index)));
+        self.args.show(Subject::File(list), Ok((signer, index)));
 
         let mut is_any_checked = false;
         let mut skipped = Vec::new();
@@ -50,7 +50,7 @@ impl Checker<'_> {
             }
             is_any_checked = true;
             let verdict = verdict.map_err(|error| self.mismatch(list, &name, error));
-            self.show(subject, verdict.map(|()| (signer, None)));
+            self.args.show(subject, verdict.map(|()| (signer, None)));
         }
 
         let is_all_listed = selection.failures.is_empty() && selection.unlisted.is_empty();
@@ -90,12 +90,12 @@ impl Checker<'_> {
                 + &self.path_hint(list, &name).unwrap_or_default()
         });
         let failure = Failure::invalid_signature(format!("no file was checked: {cause}"));
-        self.show(Subject::File(place), Err(failure).about(place));
+        self.args.show(Subject::File(place), Err(failure).about(place));
     }
 
     fn show_unlisted(&self, view: &View, selection: Selection) {
         for (root, failed) in selection.failures {
-            self.show(Subject::File(&root), Err(failed.into()));
+            self.args.show(Subject::File(&root), Err(failed.into()));
         }
         // For the last part of each unlisted name, a listed file that has it too.
         let last_parts = selection.unlisted.iter().filter_map(|name| name.as_path().file_name());
@@ -112,7 +112,7 @@ impl Checker<'_> {
         for path in selection.unlisted.iter().map(Name::as_path) {
             let hint = path.file_name().and_then(|last| hints[last].as_deref()).unwrap_or_default();
             let failure = Failure::invalid_signature("the file is not listed").with_hint(hint);
-            self.show(Subject::File(path), Err(failure).about(path));
+            self.args.show(Subject::File(path), Err(failure).about(path));
         }
     }
 

@@ -25,7 +25,17 @@ pub fn run(args: &Verify, global: &Global) -> Result {
         args.signature.is_none() && files.iter().any(|file| streams::is_standard(file));
     refuse_if(is_unnamed, "standard input has no name, so its signature needs -s SIG")?;
     input::check_streams(files.iter().copied().chain(args.trust.files()).chain(&args.signature))?;
-    let checker = &Checker { args, trusted: args.trust.load(&args.options, &global.runtime()?)? };
+    let checker = &match args.trust.load(&args.options, &global.runtime()?) {
+        // A chain that fails is the verdict on all that it was given for.
+        Err(failure) if failure.is_verdict() => {
+            let digest = args.options.digest.iter().map(|digest| Subject::Digest(digest));
+            for subject in files.iter().map(|file| Subject::File(file)).chain(digest) {
+                args.show(subject, Err(failure.clone()));
+            }
+            return Ok(());
+        }
+        trusted => Checker { args, trusted: trusted? },
+    };
 
     if let Some(list) = &args.manifest {
         checker.manifest(list, global.threaded_runtime()?)?;
@@ -33,7 +43,7 @@ pub fn run(args: &Verify, global: &Global) -> Result {
         let unnamed = || Failure::new("a digest has no name, so its signature needs -s SIG");
         checker.digest(digest, args.signature.as_ref().ok_or_else(unnamed)?)?;
     } else if let [file] = files[..] {
-        checker.show(Subject::File(file), checker.verify_file(file, true));
+        args.show(Subject::File(file), checker.verify_file(file, true));
     } else {
         let threads = global.threads().min(files.len());
         let groups = Vec::from_iter(files.chunks(files.len().div_ceil(threads).min(GROUP_LEN)));
@@ -41,7 +51,7 @@ pub fn run(args: &Verify, global: &Global) -> Result {
         ahead::for_each(&groups, threads, prepare, |group, signers| {
             for (file, signer) in group.iter().zip(signers) {
                 let verdict = signer.map_or_else(|| checker.verify_file(file, true), Ok);
-                checker.show(Subject::File(file), verdict);
+                args.show(Subject::File(file), verdict);
             }
         });
     }

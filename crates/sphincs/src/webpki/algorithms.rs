@@ -1,5 +1,8 @@
 //! Our verifiers, in the form that `rustls-webpki` calls.
 
+// With none of these features, the table is empty.
+#![cfg_attr(not(any(feature = "slh-dsa", feature = "lms", feature = "xmss-mt")), allow(dead_code))]
+
 use pkcs8::der::Decode;
 use pkcs8::der::asn1::BitStringRef;
 use pkcs8::{AlgorithmIdentifierRef, ObjectIdentifier, SubjectPublicKeyInfoRef};
@@ -40,7 +43,6 @@ pub const ALGORITHMS: &[&dyn SignatureVerificationAlgorithm] = algorithms!(
 
 /// The DER of an object identifier. Both RFCs use one for a key and its signatures, with no parameters.
 #[derive(Debug)]
-#[cfg_attr(not(any(feature = "slh-dsa", feature = "lms", feature = "xmss-mt")), expect(dead_code))]
 struct Standard(&'static [u8]);
 
 impl Standard {

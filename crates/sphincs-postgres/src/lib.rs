@@ -18,7 +18,7 @@
 //!
 //! After a restore or a failover, the key fails with [`Copied`](sphincs::ErrorKind::Copied) until a
 //! person [adopts](sphincs::StatefulKey::adopt) it. **A snapshot of the server's disk cannot be told from
-//! the original**, and repeats indices if it is started. The manual's page on PostgreSQL says more.
+//! the original**, and repeats indices if it is started. `docs/postgres.md` lists all such cases.
 
 #![forbid(unsafe_code)]
 

@@ -7,8 +7,8 @@ use postgres::{Client, NoTls};
 use sphincs::{ErrorKind, Options, Runtime, Signing, StatefulKey, VerifyingKey, Zeroizing};
 use sphincs_postgres::PostgresStore;
 
-/// It makes 2^30 signatures.
-const ALGORITHM: &str = "hss-sha256-n32-h10-w8-h10-w8-h10-w8";
+/// It makes 2^30 signatures. Its lowest trees are small, so replicas repeat little of each other's work.
+const ALGORITHM: &str = "hss-sha256-n32-h15-w4-h10-w4-h5-w4";
 const RESERVATION: u64 = 1000;
 
 pub type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;

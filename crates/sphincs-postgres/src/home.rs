@@ -50,8 +50,8 @@ impl Home {
         })
     }
 
-    /// How a row that was written at this home came to be at `current`, if that is another.
-    pub(crate) fn way_to(&self, current: &Self) -> Option<&'static str> {
+    /// Why a row that was written at this home may not sign at `current`, unless the two are the same.
+    pub(crate) fn reason_to_refuse(&self, current: &Self) -> Option<&'static str> {
         if self.cluster != current.cluster {
             Some("it was written in another cluster, as after a restore or an upgrade")
         } else if self.timeline != current.timeline {

@@ -9,7 +9,7 @@
 //! let mut key = StatefulKey::open_encrypted(store, b"its passphrase", &Runtime::default())?;
 //! for message in ["one", "two"] {
 //!     if key.reserved() == 0 {
-//!         key.reserve(1000)?;
+//!         key.reserve(key.remaining().min(1000))?;
 //!     }
 //!     println!("{}", key.sign(message.as_bytes())?);
 //! }

@@ -14,8 +14,8 @@ use crate::table::{self, LockedRow};
 /// An update locks the row, so other replicas wait their turn. It is durable when it returns, whatever
 /// `synchronous_commit` the connection has.
 ///
-/// A lost connection gives [`Io`](ErrorKind::Io), and the store does not connect again. Make a new
-/// store, and open the key again. Every call blocks, so in an async program make it on a thread that
+/// A lost connection gives [`Io`](ErrorKind::Io), and the store does not connect again. Give a new
+/// store to [`reconnect`](sphincs::StatefulKey::reconnect). Every call blocks, so in an async program make it on a thread that
 /// may block, and drop the store there too.
 pub struct PostgresStore {
     client: Client,
@@ -58,7 +58,7 @@ impl PostgresStore {
 
 impl Turn<'_> {
     fn check_not_copied(&self) -> Result<(), Error> {
-        let cause = match self.row.written_at.way_to(&self.home) {
+        let cause = match self.row.written_at.reason_to_refuse(&self.home) {
             Some(cause) => cause,
             None if self.row.is_untouched => return Ok(()),
             None => "another program has written its row, as a restore does",
@@ -138,7 +138,7 @@ impl Store for PostgresStore {
         self.wait_for_turn()?.check_not_copied()
     }
 
-    /// The store knows of no used index beyond what its row says, so the skip must cover them all.
+    /// The store has no memory but its row. So it knows of no later signature, and of no later split.
     fn adopt(
         &mut self,
         change: impl FnOnce(&[u8], Range<Index>) -> Result<Zeroizing<Vec<u8>>, Error>,

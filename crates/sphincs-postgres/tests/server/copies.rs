@@ -161,3 +161,19 @@ fn a_copy_of_the_disk_is_not_seen() {
     copy.start();
     assert_eq!(sign(&mut open(copy.store())), 10);
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_key_that_reconnects_to_a_copy_of_the_disk_refuses_it() {
+    let mut cluster = Cluster::new();
+    let mut key = used_key(&cluster);
+    let mut copy = cluster.base_backup(&[]);
+    key.reconnect(cluster.store());
+    sign_on(&mut key);
+    cluster.kill();
+    copy.start();
+    for _ in 0..2 {
+        key.reconnect(copy.store());
+        assert_fails(key.sign(b"m"), ErrorKind::DamagedKey, "gone backwards");
+    }
+}

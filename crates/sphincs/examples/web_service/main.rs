@@ -2,11 +2,11 @@
 //!
 //! ```sh
 //! cargo run -r -p web-service --example web_service -- KEY KEYRING
-//! cargo run -r -p web-service --example web_service -- --postgres NAME KEYRING
+//! cargo run -r -p web-service --example web_service -- --postgres NAME [--create] KEYRING
 //! ```
 //!
 //! `KEY` is the file of an SLH-DSA key. `NAME` is a stateful key in the database `DATABASE_URL`, under
-//! the passphrase `KEY_PASSPHRASE`; it is made if it is not there. The script `replicas` tries that out.
+//! the passphrase `KEY_PASSPHRASE`. With `--create` it is made if it is not there, as in the script `replicas`.
 //!
 //! | Request | Answer |
 //! |---|---|
@@ -34,7 +34,7 @@ use tokio::net::TcpListener;
 use tokio::runtime::Builder;
 use tokio::sync::{Mutex, Semaphore};
 
-use crate::shared_key::{Outcome, Place, SharedKey};
+use crate::shared_key::{Outcome, SharedKey};
 
 mod shared_key;
 #[cfg(test)]
@@ -84,7 +84,7 @@ impl Key {
     async fn verifying_key(&self) -> VerifyingKey {
         match self {
             Self::Stateless(key) => key.verifying_key(),
-            Self::Shared(key) => key.lock().await.public.clone(),
+            Self::Shared(key) => key.lock().await.verifying_key(),
         }
     }
 
@@ -168,19 +168,21 @@ async fn router(key: Key, trusted: Vec<VerifyingKey>) -> Router {
 fn run() -> Outcome<()> {
     let arguments = Vec::from_iter(env::args().skip(1));
     let read = |path: &str| fs::read(path).map_err(|error| format!("{path:?}: {error}"));
-    let (key, keyring) = match &arguments[..] {
-        [flag, name, keyring] if flag == "--postgres" => {
-            let key = SharedKey::new(Place::from_environment(name)?)?;
-            (Key::Shared(Mutex::new(key).into()), keyring)
+    let usage = "give a secret key or `--postgres NAME`, and a file of public keys";
+    let (keyring, place) = arguments.split_last().ok_or(usage)?;
+    let trusted = VerifyingKey::all_from_pem(read(keyring)?)?;
+    let key = match Vec::from_iter(place.iter().map(String::as_str))[..] {
+        ["--postgres", name] => Key::Shared(Mutex::new(SharedKey::open(name)?).into()),
+        ["--postgres", name, "--create"] => {
+            Key::Shared(Mutex::new(SharedKey::open_or_create(name)?).into())
         }
-        [file, keyring] => {
+        [file] => {
             let key = SigningKey::from_pem(Zeroizing::new(read(file)?))?;
             upload_options().check(key.algorithm())?;
-            (Key::stateless(key), keyring)
+            Key::stateless(key)
         }
-        _ => return Err("give a secret key or `--postgres NAME`, and a file of public keys".into()),
+        _ => return Err(usage.into()),
     };
-    let trusted = VerifyingKey::all_from_pem(read(keyring)?)?;
 
     // The database's client cannot be used on the executor, so the key is opened first.
     let executor = Builder::new_current_thread().enable_all().build()?;
@@ -190,7 +192,8 @@ fn run() -> Outcome<()> {
 }
 
 fn main() -> ExitCode {
-    run()
-        .inspect_err(|error| eprintln!("{error}"))
-        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    let cause = error.source().map(|cause| format!(": {cause}"));
+    eprintln!("{error}{}", cause.unwrap_or_default());
+    ExitCode::FAILURE
 }

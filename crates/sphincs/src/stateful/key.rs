@@ -120,6 +120,15 @@ impl<S: Store> StatefulKey<S> {
         Self { store, seen, reserved: Reserved::default(), runtime: runtime.clone(), sealed }
     }
 
+    /// Goes on with another handle to the same store, such as a new connection after one was lost.
+    ///
+    /// Prefer this to opening the key again. The key keeps its reserved indices, and remembers how far the
+    /// store had got, so it refuses a store that has gone back to an older state.
+    pub fn reconnect(&mut self, mut store: S) {
+        store.set_public_key(&self.seen.public);
+        self.store = store;
+    }
+
     /// Fails if the key may not sign from its store, with the error that signing would give. It
     /// changes nothing, so a service can call it when it starts.
     pub fn check(&mut self) -> Result<(), Error> {

@@ -100,6 +100,7 @@ impl<S: Store> StatefulKey<S> {
         stage: &mut Stage,
     ) -> Result<StatefulKey<T>, Error> {
         if count == 0 {
+            self.checked_state()?.check_left(1)?;
             return Err(Error::input("a split must take at least one signature"));
         }
         let before = State { origin: Origin::Tree, ..self.checked_state()? };

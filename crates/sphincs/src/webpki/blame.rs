@@ -44,7 +44,7 @@ impl Refused<'_> {
         Ok(path)
     }
 
-    /// The certificate off the `path` that signed `issued`, or else why there is none.
+    /// The certificate that signed `issued` and is not yet on the `path`, or else why there is none.
     fn issuer_of(
         &self,
         issued: &Certificate,

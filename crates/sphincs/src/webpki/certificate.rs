@@ -16,7 +16,7 @@ use crate::keyfile::{self, Document, Entry, KeyKind};
 use crate::keys::{Options, VerifyingKey};
 use crate::secret;
 
-/// `rustls-webpki` reads no longer one.
+/// The most bytes in a certificate that `rustls-webpki` can read.
 const MAX_LEN: usize = 0xffff;
 
 #[derive(Clone, Debug)]
@@ -87,9 +87,10 @@ impl Certificate {
             && !wanted.authority_cert_issuer.iter().flatten().any(is_other)
     }
 
-    /// Whether it says that it is. As in OpenSSL, a root's own signature is not checked: it is trusted
-    /// for being in the file.
+    /// Whether it names itself as its issuer. As in OpenSSL, a root's own signature is not checked: it is
+    /// trusted for being in the file.
     pub(super) fn is_self_signed(&self) -> bool {
+        // A hash-based key and its signatures have the same identifier. With RSA, say, the two differ.
         let ours = |oid| Some(oid).filter(|&oid| keyfile::identifier::is_ours(oid));
         self.fields.issuer() == self.fields.subject()
             && self.points_to(self)

@@ -16,7 +16,8 @@ use super::rules;
 use crate::error::Error;
 use crate::keys::VerifyingKey;
 
-/// The longest path has eight certificates. The search takes time that grows as a power of this number.
+/// Room for the longest path, which has eight certificates, and two that are unused. More would let
+/// a chain make the search slow.
 const MAX_CHAIN_LEN: usize = 10;
 
 static CODE_SIGNING: ObjectIdentifier = ID_KP_CODE_SIGNING;
@@ -63,13 +64,18 @@ impl Roots {
     ) -> Result<(), Error> {
         // A self-signed signer has no root but itself.
         let is_own_root = signer.is_self_signed();
-        let (roots, anchors): (Vec<_>, Vec<_>) = (self.0.iter())
-            .filter(|root| if is_own_root { root.der == signer.der } else { root.is_self_signed() })
+        let may_be_root = |certificate: &&Certificate| match is_own_root {
+            true => certificate.der == signer.der,
+            false => certificate.is_self_signed(),
+        };
+        // `rustls-webpki` has its own types. `anchors` are the `roots` in those, and `intermediates` the `links`.
+        let (roots, anchors): (Vec<_>, Vec<_>) = (self.0.iter().filter(may_be_root))
             .filter_map(|root| Some((root, anchor_from_trusted_cert(&root.der).ok()?)))
             .unzip();
         let links = Vec::from_iter(others.iter().chain(&self.0).filter(|it| !it.is_self_signed()));
         let intermediates = Vec::from_iter(links.iter().map(|link| link.der.as_ref().into()));
 
+        // It offers each path that it finds to this closure, which goes back to our types.
         let broken_rule = Cell::new(None);
         let check_rules = |found: &VerifiedPath| {
             let mut path = vec![signer];

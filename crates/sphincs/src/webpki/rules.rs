@@ -1,8 +1,8 @@
 //! What each certificate of a path must say of itself.
 //!
-//! `rustls-webpki` checks no key usage, and trusts a root whatever its dates and constraints. These
-//! rules close those gaps to `openssl verify`. They hold for every certificate, so they also tell
-//! which one `rustls-webpki` refused.
+//! `rustls-webpki` checks no key usage, and trusts a root whatever its dates and constraints. `openssl verify`
+//! checks those, so these rules do too. They are applied to one certificate at a time, which also lets
+//! an error name the certificate at fault.
 
 use std::time::Duration;
 
@@ -27,7 +27,7 @@ const UNDERSTOOD: [ObjectIdentifier; 5] = [
 ];
 
 /// Limits that OpenSSL enforces even if they are not critical: on names, on addresses and AS numbers
-/// (RFC 3779), and on proxies (RFC 3820). `rustls-webpki` knows the first, but cannot hold a subject to it.
+/// (RFC 3779), and on proxies (RFC 3820). We do not enforce them, so we refuse a certificate that has one.
 const UNENFORCED: [ObjectIdentifier; 4] = [
     oid::ID_CE_NAME_CONSTRAINTS,
     ObjectIdentifier::new_unwrap("1.3.6.1.5.5.7.1.7"),
@@ -74,6 +74,7 @@ fn known_extensions(certificate: &Certificate) -> Verdict {
             return Err(format!("its {critical}extension {} is not supported", oid_name(id)));
         }
     }
+    // These need only be readable.
     certificate.extension::<AuthorityKeyIdentifier>()?;
     certificate.extension::<SubjectKeyIdentifier>()?;
     certificate.extension::<SubjectAltName>()?;

@@ -15,7 +15,7 @@
 //! | Feature | Algorithms | Standing |
 //! |---|---|---|
 //! | `slh-dsa` | `slh-dsa-*`, `hash-slh-dsa-*` | The standard FIPS 205. Use this unless you have a reason not to. The sets `*-24` are a draft, NIST SP 800-230. |
-//! | `lms` | `lms-*`, `hss-*` | RFC 8554 and NIST SP 800-208. Stateful: see `StatefulKey`. |
+//! | `lms` | `lms-*`, `hss-*` | RFC 8554 and NIST SP 800-208. Stateful: see `StatefulKey`, and `import` for another program's key. |
 //! | `xmss-mt` | `xmss-*`, `xmssmt-*` | RFC 8391 and NIST SP 800-208. Stateful too. |
 //! | `sphincs-plus` | `sphincs-plus-*`, and `custom-*` with a hash's name | Superseded by FIPS 205, or found with `params`. |
 //! | `sphincs-256` | `sphincs-256-*` | Research. |
@@ -92,6 +92,8 @@ mod file_error;
 #[cfg(any(test, feature = "test-hooks"))]
 #[doc(hidden)]
 pub mod hidden;
+#[cfg(feature = "lms")]
+pub mod import;
 #[cfg(feature = "std")]
 mod keyfile;
 #[cfg(feature = "std")]

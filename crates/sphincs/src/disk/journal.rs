@@ -131,7 +131,11 @@ pub(crate) fn is_remnant(rest: &[u8], start: &[u8]) -> bool {
     copy.zip(start).all(|(&found, &expected)| found == !expected || found == 0)
 }
 
-fn write_durably(medium: &mut impl Medium, offset: usize, bytes: &[u8]) -> io::Result<()> {
+pub(super) fn write_durably(
+    medium: &mut impl Medium,
+    offset: usize,
+    bytes: &[u8],
+) -> io::Result<()> {
     medium.write_at(offset, bytes)?;
     medium.sync()
 }

@@ -108,8 +108,13 @@ impl FileLock {
     }
 
     /// Whether its path still leads to it.
-    fn is_in_place(&self) -> io::Result<bool> {
-        match platform::inode_at(&self.path) {
+    pub(crate) fn is_in_place(&self) -> io::Result<bool> {
+        self.is_at(&self.path)
+    }
+
+    /// Whether `path` leads to it.
+    pub(crate) fn is_at(&self, path: &Path) -> io::Result<bool> {
+        match platform::inode_at(path) {
             Ok(named) => Ok(named.id == platform::inode(&self.file)?.id),
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(false),
             Err(error) => Err(error),
@@ -140,6 +145,12 @@ impl FileLock {
             return Err(too_large());
         }
         journal::replace(&mut self.writable()?, read, contents)
+    }
+
+    /// Durably writes `bytes` over those at `offset`, with no journal.
+    #[cfg(feature = "lms")]
+    pub(crate) fn write_at(&self, offset: usize, bytes: &[u8]) -> io::Result<()> {
+        journal::write_durably(&mut self.writable()?, offset, bytes)
     }
 
     /// Durably cuts it to `len` bytes.

@@ -18,3 +18,5 @@ pub(crate) use self::platform::{let_owner_write, share_like};
 pub use self::record::Record;
 pub(crate) use self::record::RecordFile;
 pub use self::staged::StagedFile;
+#[cfg(feature = "lms")]
+pub(crate) use self::staged::sync_name;

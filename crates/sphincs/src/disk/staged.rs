@@ -25,6 +25,11 @@ fn directory(path: &Path) -> &Path {
     path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
+/// Makes it durable that a file has the name `path`.
+pub(crate) fn sync_name(path: &Path) -> io::Result<()> {
+    platform::sync_names(directory(path))
+}
+
 /// Unlike `tempfile`'s own, the standard rename replaces an open file on Windows, where it can.
 fn rename(temporary: &mut TempPath, target: &Path) -> io::Result<()> {
     fs::rename(&temporary, target).map(|()| temporary.disable_cleanup(true))
@@ -115,7 +120,7 @@ impl StagedFile {
         if self.private {
             platform::sync(&self.file, File::sync_all)?;
         }
-        platform::sync_names(directory(&self.target))
+        sync_name(&self.target)
     }
 }
 

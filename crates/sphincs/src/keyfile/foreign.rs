@@ -4,6 +4,8 @@ use pkcs8::ObjectIdentifier;
 use pkcs8::der::asn1::AnyRef;
 use pkcs8::der::{self, Decode, Header, Reader, Tag, Tagged};
 
+#[cfg(feature = "lms")]
+use super::old_key::{self, Program};
 use super::{certificate, standard};
 use crate::error::Error;
 
@@ -35,11 +37,29 @@ pub(super) fn of_label(label: &str) -> Error {
 
 /// For a `file` that has no PEM block and no [`standard::kind`].
 pub(super) fn of_binary(file: &[u8]) -> Error {
+    #[cfg(feature = "lms")]
+    if let Some(text) = of_old_key(file) {
+        return Error::malformed(text);
+    }
     Error::malformed(match container(file) {
         Some(container) => container.into(),
         None if file.is_empty() => "the key file is empty".into(),
         None => of_der(file).unwrap_or("this is not a key file: it is neither PEM nor DER".into()),
     })
+}
+
+#[cfg(feature = "lms")]
+fn of_old_key(file: &[u8]) -> Option<String> {
+    const RETIRED: &str = "this was another program's secret key, until `sphincs import` retired \
+                           it; use the key that the import made";
+    if old_key::ticket(file).is_some() {
+        return Some(RETIRED.into());
+    }
+    let program = Program::of(file)?;
+    Some(format!(
+        "this is a secret key of {program}; to go on with it here, stop {program} and run `sphincs \
+         import --from {program} OLD.prv -p OLD.pub -o KEY`"
+    ))
 }
 
 fn of_der(file: &[u8]) -> Option<String> {

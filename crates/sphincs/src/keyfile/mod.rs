@@ -10,6 +10,8 @@ pub(crate) mod encryption;
 mod file;
 mod foreign;
 pub(crate) mod identifier;
+#[cfg(feature = "lms")]
+pub(crate) mod old_key;
 pub(crate) mod own;
 mod pbes2;
 mod pem;

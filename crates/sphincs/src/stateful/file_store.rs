@@ -69,6 +69,18 @@ impl FileStore {
         }?)
     }
 
+    /// Fails if its record knows the key `public`. All the indices of such a key have an owner here.
+    #[cfg(feature = "lms")]
+    pub(crate) fn check_unknown(
+        &self,
+        algorithm: crate::algorithm::Algorithm,
+        public: &VerifyingKey,
+    ) -> Result<(), Error> {
+        let (history, _) =
+            super::guards::open_history(&self.record, Record::read, algorithm, public)?;
+        if history.is_blank() { Ok(()) } else { Err(super::refusal::Refusal::Imported.into()) }
+    }
+
     fn open(&self, access: Access) -> Result<HeldFile, Error> {
         HeldFile::new(&self.path, access).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::new(ErrorKind::NoKey, error),

@@ -12,6 +12,7 @@ use super::held_file::HeldFile;
 use super::history::History;
 use super::outline::Outline;
 use super::refusal::Refusal;
+use crate::algorithm::Algorithm;
 use crate::disk::{FileId, Record, RecordFile};
 use crate::error::Error;
 use crate::keyfile::KeyKind;
@@ -43,8 +44,8 @@ impl<'a> Guards<'a> {
 
     /// The contents to write to the file, which is new.
     pub(super) fn create(mut self) -> Result<Zeroizing<Vec<u8>>, Error> {
-        // Only `split` makes a key with no indices, and then gives it some.
-        if self.outline.indices.is_empty() {
+        // A spare starts with no indices, and then gets some. So does an import, which ends at 0 until then.
+        if self.outline.indices.is_empty() && self.outline.indices.end > 0.into() {
             self.expected.branch = Branch::fresh()?;
         }
         let (history, _) = self.open_history(Record::read)?;
@@ -123,20 +124,30 @@ impl<'a> Guards<'a> {
         history.check_indices(self.expected.branch, &self.outline.indices)
     }
 
-    /// The key's history, and its file in the record. All keys of one seed and hash function have one
-    /// file, since they share one-time keys whatever their heights.
-    fn open_history(
-        &self,
-        open: fn(&Record, &str) -> RecordFile,
-    ) -> Result<(History, RecordFile), Error> {
-        let Outline { algorithm, public, .. } = &self.outline;
-        let Some(public) = public else { return Ok(Default::default()) };
-        let function = algorithm.stateful()?.function();
-        let seed = Sha256::new()
-            .chain_update([function.is_shake().into(), function.node_len() as u8])
-            .chain_update(public.public_seed().unwrap_or_default());
-        let file = open(self.record, &format!("seed-{}", hex::encode(seed.finalize())));
-        let key = format!("{algorithm} sha256:{}", hex::encode(public.fingerprint()));
-        Ok((History::read(key, file.lines())?, file))
+    fn open_history(&self, open: Open) -> Result<(History, RecordFile), Error> {
+        match &self.outline.public {
+            Some(public) => open_history(self.record, open, self.outline.algorithm, public),
+            None => Ok(Default::default()),
+        }
     }
+}
+
+/// [`Record::read`] or [`Record::lock`].
+type Open = fn(&Record, &str) -> RecordFile;
+
+/// A key's history, and its file in the `record`. All keys of one seed and hash function have one
+/// file, since they share one-time keys whatever their heights.
+pub(super) fn open_history(
+    record: &Record,
+    open: Open,
+    algorithm: Algorithm,
+    public: &VerifyingKey,
+) -> Result<(History, RecordFile), Error> {
+    let function = algorithm.stateful()?.function();
+    let seed = Sha256::new()
+        .chain_update([function.is_shake().into(), function.node_len() as u8])
+        .chain_update(public.public_seed().unwrap_or_default());
+    let file = open(record, &format!("seed-{}", hex::encode(seed.finalize())));
+    let key = format!("{algorithm} sha256:{}", hex::encode(public.fingerprint()));
+    Ok((History::read(key, file.lines())?, file))
 }

@@ -147,6 +147,12 @@ impl History {
         }
     }
 
+    /// Whether no key of its seed has been written to.
+    #[cfg(feature = "lms")]
+    pub(super) fn is_blank(&self) -> bool {
+        self.used.is_empty() && self.emptied.is_empty() && self.adopted.is_empty()
+    }
+
     fn is_unused(&self) -> bool {
         self.emptied.is_empty() && self.used.iter().all(|used| used.indices.end == 0.into())
     }

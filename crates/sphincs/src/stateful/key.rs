@@ -113,7 +113,7 @@ impl<S: Store> StatefulKey<S> {
         Ok(Self::new(&State::decode(&store.load()?, known)?, store, runtime))
     }
 
-    pub(super) fn new(state: &State, mut store: S, runtime: &Runtime) -> Self {
+    pub(crate) fn new(state: &State, mut store: S, runtime: &Runtime) -> Self {
         let seen = Seen::of(state, runtime);
         store.set_public_key(&seen.public);
         let sealed = state.sealed.clone();

@@ -19,6 +19,7 @@ pub(crate) mod state;
 pub(crate) mod state_file;
 mod store;
 mod store_check;
+pub(crate) mod unfinished;
 
 pub use self::file_store::FileStore;
 pub use self::held_file::HeldFile;

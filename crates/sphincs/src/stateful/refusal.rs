@@ -17,6 +17,9 @@ pub(super) enum Refusal {
     Given,
     /// Its seed belongs to another key, which has been used.
     UsedSeed,
+    /// It is another program's file of a key that this user has already.
+    #[cfg(feature = "lms")]
+    Imported,
 }
 
 impl From<Refusal> for Error {
@@ -47,6 +50,13 @@ impl From<Refusal> for Error {
             Refusal::UsedSeed => (
                 "another key of the same seed is already in use".into(),
                 "Use a new seed, or that other key; `sphincs adopt` can recover it from a backup",
+            ),
+            #[cfg(feature = "lms")]
+            Refusal::Imported => (
+                "this user has imported or used this key before, so this file is a copy or a backup"
+                    .into(),
+                "Use the imported key, and delete this file. If that key is lost, `sphincs adopt` \
+                 can recover it from a backup",
             ),
         };
         let text = format!(

@@ -40,14 +40,15 @@ impl Seen {
         }
     }
 
-    /// The state in `contents`, if that is this key's, is no copy, and has no index that this one
-    /// had given up.
+    /// The state in `contents`, if that is this key's, is no copy and no unfinished import, and has no
+    /// index that this one had given up.
     pub(super) fn read(&self, contents: &[u8], runtime: &Runtime) -> Result<State, Error> {
         let state = self.read_allowing_copy(contents, runtime)?;
+        state.check_finished()?;
         if state.is_copy { Err(Refusal::Copy.into()) } else { Ok(state) }
     }
 
-    /// [`read`](Self::read), also of a copy.
+    /// [`read`](Self::read), also of a copy or an unfinished import.
     pub(super) fn read_allowing_copy(
         &self,
         contents: &[u8],

@@ -53,6 +53,29 @@ impl NewPassphrase {
     }
 }
 
+#[derive(Args)]
+pub struct Encryption {
+    /// Protect the secret key with a passphrase
+    #[arg(long)]
+    encrypt: bool,
+
+    #[command(flatten)]
+    pub passphrase: Passphrase,
+}
+
+impl Encryption {
+    /// Fails if a passphrase would go unused.
+    pub fn check(&self) -> Result {
+        let is_unasked = self.passphrase.is_given() && !self.encrypt;
+        refuse_if(is_unasked, "a passphrase was given without --encrypt")
+    }
+
+    /// The passphrase of a new key, if it is to have one.
+    pub fn choose(&self) -> Result<Option<Zeroizing<Vec<u8>>>> {
+        self.encrypt.then(|| self.passphrase.choose()).transpose()
+    }
+}
+
 /// Asks at the terminal, in place of the flags that start with `flag`.
 fn ask(prompt: &str, flag: &str) -> Result<Zeroizing<Vec<u8>>> {
     let missing =

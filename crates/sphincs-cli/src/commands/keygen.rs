@@ -6,7 +6,7 @@ use sphincs::{Algorithm, NewKey, Runtime};
 use crate::failure::{About, Result, refuse_if};
 use crate::global::Global;
 use crate::output::{self, Inputs};
-use crate::passphrase::Passphrase;
+use crate::passphrase::Encryption;
 use crate::report::{fingerprint, json_name};
 use crate::{console, input, keys, notes, signals, streams};
 
@@ -33,12 +33,8 @@ pub struct Keygen {
     #[arg(long, requires = "from_seed")]
     seed_never_used: bool,
 
-    /// Protect the secret key with a passphrase
-    #[arg(long)]
-    encrypt: bool,
-
     #[command(flatten)]
-    passphrase: Passphrase,
+    encryption: Encryption,
 
     /// Replace KEY and KEY.pub if they exist
     #[arg(long)]
@@ -57,8 +53,7 @@ impl Keygen {
     fn check(&self, public_path: &Path) -> Result {
         let is_stateful = self.algorithm.is_stateful();
         let is_piped = streams::is_stdout(&self.output);
-        let is_unasked = self.passphrase.is_given() && !self.encrypt;
-        refuse_if(is_unasked, "a passphrase was given without --encrypt")?;
+        self.encryption.check()?;
         if is_piped {
             console::check_for_secret()?;
             let clash = "--json needs standard output for itself, so the key must go to a file";
@@ -66,7 +61,7 @@ impl Keygen {
             refuse_if(is_stateful, "a stateful key must go to a file")?;
         }
         refuse_if(is_stateful && self.from_seed.is_some() && !self.seed_never_used, USED_SEED)?;
-        let inputs = self.from_seed.iter().chain(&self.passphrase.file);
+        let inputs = self.from_seed.iter().chain(&self.encryption.passphrase.file);
         input::check_streams(inputs.clone())?;
         let inputs = Inputs::new(inputs);
         if is_piped {
@@ -91,7 +86,7 @@ impl Keygen {
             refuse_if(seed.len() != len, text).about(path).map(|()| seed)
         };
         let seed = self.from_seed.as_ref().map(read_seed).transpose()?;
-        let passphrase = self.encrypt.then(|| self.passphrase.choose()).transpose()?;
+        let passphrase = self.encryption.choose()?;
         let seed = seed.as_deref().map(Vec::as_slice);
         let passphrase = passphrase.as_deref().map(Vec::as_slice);
         Ok(NewKey::generate(self.algorithm, seed, passphrase, runtime)?)

@@ -3,6 +3,7 @@
 mod adopt;
 mod algorithms;
 mod completions;
+mod import;
 mod inspect;
 mod keygen;
 mod params;
@@ -25,6 +26,7 @@ pub enum Command {
     Passphrase(passphrase::Change),
     Split(split::Split),
     Adopt(adopt::Adopt),
+    Import(import::Import),
     Inspect(inspect::Inspect),
     Algorithms(algorithms::Algorithms),
     Speed(speed::Speed),
@@ -44,6 +46,7 @@ impl Command {
             Self::Passphrase(args) => passphrase::run(args, global),
             Self::Split(args) => split::run(args, global),
             Self::Adopt(args) => adopt::run(args, global),
+            Self::Import(args) => import::run(args, global),
             Self::Inspect(args) => inspect::run(args, global),
             Self::Algorithms(args) => algorithms::run(args, global),
             Self::Speed(args) => speed::run(args, global),

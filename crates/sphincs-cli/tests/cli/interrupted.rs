@@ -1,5 +1,6 @@
 //! The command is stopped at each of its system calls on files, by `strace`.
 
+use crate::old_keys::{OLD_KEYS, importing, old_file};
 use crate::support::{FAST, LMS, STATEFUL, Shell};
 
 const CALLS: [&str; 8] = [
@@ -249,4 +250,83 @@ fn tools_a_stateful_key_that_seems_encrypted_holds_no_bare_seed() {
         "passphrase -k k --passphrase-file pass --remove",
         check,
     );
+}
+
+/// After an import of the key `name` with these `options` was stopped: no index is in both files,
+/// and the same command finishes it.
+fn check_stopped_import(shell: &Shell, name: &str, options: &str) {
+    let passphrase = options.trim_start_matches("--encrypt");
+    let facts = shell.json(&format!("sphincs inspect k --json {passphrase} || echo '{{}}'"));
+    let has_indices = facts[0]["signatures_left"].as_u64().is_some_and(|left| left > 0);
+    if shell.read("old.prv") == old_file(name, "secret") {
+        assert!(!has_indices);
+    } else {
+        shell.fails(2, "sphincs inspect old.prv", "retired it");
+    }
+    let again = format!("sphincs {} {options}", importing(name));
+    if has_indices {
+        shell.fails(2, &again, "has finished already");
+    } else {
+        shell.fails(2, &format!("sphincs sign -k k m {passphrase}"), "k: ");
+        let skipped = format!("signatures skipped: {};", OLD_KEYS[name]["skipped"]);
+        assert!(shell.ok(&again).stdout.contains(&skipped));
+    }
+    assert_eq!(shell.next_index(passphrase), OLD_KEYS[name]["next_index"]);
+    assert_eq!(shell.read("old.prv").len(), 43);
+    assert_eq!(shell.listing(), "k k.pub m m.sig old.prv old.pub");
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_a_stopped_import_leaves_no_index_in_both_files_and_can_be_finished() {
+    for (name, fault, options) in [
+        ("hash-sigs", "signal=KILL", ""),
+        ("hash-sigs", "error=EIO", ""),
+        ("pyhsslms", "signal=KILL", "--encrypt --passphrase-file m"),
+    ] {
+        let arguments = format!("{} {options}", importing(name));
+        let check = |shell: &Shell| check_stopped_import(shell, name, options);
+        at_every_call(fault, || Shell::with_old_key(name), &arguments, check);
+    }
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn tools_an_import_that_is_stopped_again_as_it_finishes_can_still_be_finished() {
+    let arguments = &importing("hash-sigs");
+    // The old file has just got its new text, and still has the end of the key after that.
+    let stopped = || {
+        let shell = Shell::with_old_key("hash-sigs");
+        let kill = "strace -o /dev/null -P old.prv -e inject=fdatasync:signal=KILL";
+        shell.ok(&format!("{kill} sphincs {arguments} || true; grep -a ^retired old.prv"));
+        assert_eq!(shell.read("old.prv").len(), 64);
+        shell
+    };
+    let check = |shell: &Shell| check_stopped_import(shell, "hash-sigs", "");
+    at_every_call("signal=KILL", stopped, arguments, check);
+}
+
+/// A kill loses nothing that has been written, but a loss of power loses what has not been flushed.
+#[test]
+#[ignore = "needs strace"]
+fn tools_an_import_flushes_each_step_before_the_next() {
+    let shell = Shell::with_old_key("hash-sigs");
+    let calls = "strace -y -o /dev/stdout -e trace=write,fsync,fdatasync,linkat";
+    let trace = shell.ok(&format!("{calls} sphincs -q {}", importing("hash-sigs"))).stdout;
+    let folder = shell.ok("pwd -P").stdout;
+    let folder = folder.trim();
+    let steps = [
+        ("linkat(", "/k\"".into()),
+        ("fsync(", format!("<{folder}>")),
+        ("write(", "old.prv>, \"retired".into()),
+        ("fdatasync(", "old.prv>".into()),
+        ("write(", format!("<{folder}/k>")),
+    ];
+    let mut lines = trace.lines();
+    for (call, about) in steps {
+        assert!(
+            lines.any(|line| line.starts_with(call) && line.contains(&about)),
+            "{about}\n{trace}"
+        );
+    }
 }

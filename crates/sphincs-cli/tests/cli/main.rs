@@ -8,6 +8,7 @@ mod chains;
 mod copies;
 mod digests;
 mod files;
+mod import;
 mod independent;
 mod interrupted;
 mod json;
@@ -22,6 +23,7 @@ mod mixes;
 #[cfg(target_os = "linux")]
 mod mounts;
 mod new_passphrase;
+mod old_keys;
 mod openssl;
 mod openssl_chains;
 mod passphrases;

@@ -136,6 +136,7 @@ mod memory {
     use pkcs8::pkcs5::scrypt;
 
     use super::holds;
+    use crate::old_keys::{importing, old_file};
     use crate::support::{FAST, STATEFUL, Shell};
 
     /// All the writable memory of `sphincs` with these `arguments`, when it first prints.
@@ -196,6 +197,16 @@ mod memory {
             assert!(
                 algorithm == STATEFUL || holds(&when_it_prints(&shell, "sign -k k m"), &secret)
             );
+        }
+    }
+
+    #[test]
+    fn an_import_leaves_no_seed() {
+        for (name, seed) in
+            [("hash-sigs", 16..48), ("hash-sigs, method 0", 16..48), ("pyhsslms", 20..44)]
+        {
+            let memory = when_it_prints(&Shell::with_old_key(name), &importing(name));
+            assert!(!holds(&memory, &old_file(name, "secret")[seed]), "{name}");
         }
     }
 

@@ -7,8 +7,9 @@ use serde_json::{Map, Value};
 use crate::support::Shell;
 
 pub static OLD_KEYS: LazyLock<Map<String, Value>> = LazyLock::new(|| {
-    let file = include_str!("../../../../tests/vectors/old-keys.json");
-    serde_json::from_str::<Value>(file).unwrap()["keys"].as_object().unwrap().clone()
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/vectors/old-keys.json");
+    let file = std::fs::read(path).unwrap();
+    serde_json::from_slice::<Value>(&file).unwrap()["keys"].as_object().unwrap().clone()
 });
 
 /// The `secret` or the `public` file of the key `name`.

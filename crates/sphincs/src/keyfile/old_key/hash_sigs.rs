@@ -102,7 +102,8 @@ fn derived_seed(secret: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
 /// its last leaf, it uses the lower level's height `h`. If the two heights differ, a process that
 /// goes on into that next tree has the wrong one in two places:
 ///
-/// - Under leaf `2^h` it has the tree that belongs under leaf 0 of the next upper tree.
+/// - Under leaf `2^h` it has the tree that belongs under leaf 0 of the next upper tree. The top
+///   tree has no next one, so there the seed is whatever was in memory.
 /// - Under leaf 0 of any upper tree but the first, it has a tree that belongs nowhere.
 ///
 /// The file does not tell whether that has happened, so we go on after every such tree.

@@ -70,7 +70,7 @@ fn a_public_key_is_named_by_its_top_level_and_equals_its_secret_keys() {
     for other in ["lms-sha256-n32-h5-w8", "hss-sha256-n32-h5-w8-l3", "hss-shake-n32-h5-w8-l2"] {
         assert_says!(
             VerifyingKey::from_bytes(other.parse().unwrap(), public.as_bytes()),
-            "identifier"
+            "this is a key of hss-sha256-n32-h5-w8-l2, not of"
         );
     }
     assert_says!(
@@ -162,7 +162,20 @@ fn a_malformed_public_key_is_refused_with_its_cause() {
         altered[start + offset] = byte;
         assert_says!(VerifyingKey::from_der(&altered), words);
     }
-    assert_says!(VerifyingKey::from_bytes(key.algorithm(), &key.as_bytes()[4..]), "a bare LMS key");
+}
+
+#[test]
+fn a_bare_key_is_read_and_a_bare_signature_must_be_converted() {
+    let (key, signature) = signed("lms-sha256-n32-h5-w8", b"m");
+    for bytes in [key.as_bytes(), &key.as_bytes()[4..]] {
+        assert_eq!(VerifyingKey::from_lms_bytes(bytes).unwrap(), key);
+        assert_eq!(VerifyingKey::from_bytes(key.algorithm(), bytes).unwrap(), key);
+        assert!(VerifyingKey::from_lms_bytes(&bytes[..bytes.len() - 1]).is_err());
+    }
+    let bare = &signature[4..];
+    assert_says!(key.verify_with(b"m", &bare.into(), &Options::default()), "the four zero bytes");
+    assert_eq!(Signature::from_bare_lms(key.algorithm(), bare).unwrap().as_bytes(), signature);
+    assert!(Signature::from_bare_lms(key.algorithm(), &signature).is_err());
 }
 
 #[test]

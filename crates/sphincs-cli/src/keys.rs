@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use sphincs::{
-    Algorithm, AnySigningKey, ErrorKind, FileStore, KeyFile, KeyKind, Record, Runtime, StatefulKey,
-    VerifyingKey, Zeroizing,
+    Algorithm, AnySigningKey, ErrorKind, FileStore, KeyFile, KeyKind, Record, Runtime, Signature,
+    StatefulKey, VerifyingKey, Zeroizing,
 };
 
 use crate::failure::{About, Failure, Result, refuse_if};
@@ -101,7 +101,8 @@ pub fn expecting(key: &VerifyingKey, expected: Option<Algorithm>) -> Result<Veri
     pinned.filter(|pinned| pinned == key).ok_or_else(|| not_of(key.algorithm(), expected))
 }
 
-/// The key of a public key file, or with an `algorithm` also of the scheme's own bytes.
+/// The key of a public key file, or of the scheme's own bytes. Those need an `algorithm`, unless they
+/// are LMS or HSS.
 pub fn public(contents: Zeroizing<Vec<u8>>, algorithm: Option<Algorithm>) -> Result<VerifyingKey> {
     const SECRET: &str =
         "this is a secret key, and the public one is needed; `pubkey -k KEY` prints it";
@@ -121,9 +122,22 @@ pub fn public(contents: Zeroizing<Vec<u8>>, algorithm: Option<Algorithm>) -> Res
         Some(algorithm) if fits(algorithm) || !starts_like_der => {
             Ok(VerifyingKey::from_bytes(algorithm, &raw)?)
         }
-        None if Algorithm::all().any(fits) => {
-            Err(error.with_hint("; for a raw public key, name its algorithm with -a"))
-        }
-        _ => Err(error),
+        Some(_) => Err(error),
+        None => VerifyingKey::from_lms_bytes(&raw).map_err(|_| match Algorithm::all().any(fits) {
+            true => error.with_hint("; for a raw public key, name its algorithm with -a"),
+            false => error,
+        }),
     }
+}
+
+/// `signature` in the form that `keys` take. It changes only if it is bare LMS, which fits none of them.
+pub fn with_level_count<'a>(
+    signature: Signature,
+    mut keys: impl Iterator<Item = &'a VerifyingKey> + Clone,
+) -> Signature {
+    let bytes = signature.as_bytes();
+    if keys.clone().any(|key| key.algorithm().signature_len().contains(&bytes.len())) {
+        return signature;
+    }
+    keys.find_map(|key| Signature::from_bare_lms(key.algorithm(), bytes).ok()).unwrap_or(signature)
 }

@@ -1,6 +1,7 @@
 //! The `sphincs` command: arguments, files and messages. Keys and their guards are the library's.
 
 mod ahead;
+mod c_source;
 mod commands;
 mod console;
 mod data_file;

@@ -159,7 +159,7 @@ fn of_secret(args: &Inspect, global: &Global, contents: Zeroizing<Vec<u8>>) -> R
 
 fn of_signature(args: &Inspect, key_file: &Path) -> Result<Vec<Fact>> {
     let key = keys::public(input::read(key_file, "a key")?, args.algorithm).about(key_file)?;
-    let signature = input::read_signature(&args.file)?;
+    let signature = keys::with_level_count(input::read_signature(&args.file)?, [&key].into_iter());
     let compact = Signature::from_padded(key.algorithm(), signature.as_bytes());
     let found = key.inspect(&compact.unwrap_or(signature)).about(&args.file)?;
     let mut facts = names("signature", found.algorithm, &key);

@@ -100,7 +100,6 @@ fn params_counts_the_calls_of_f_and_h_for_every_stateless_family() {
     }
     let weak = shell.ok("sphincs params show custom-gravity-k8-h5-d1-c10-q10").stdout;
     assert!(weak.contains("refused: ") && weak.contains("3,328 to 6,240 bytes"), "{weak}");
-    shell.fails(2, "sphincs params show lms-sha256-n32-h10-w4", "is stateful");
     shell.fails(2, "sphincs params show custom-gravity-k24", "written like custom-gravity-");
 }
 

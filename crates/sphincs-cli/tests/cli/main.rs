@@ -8,6 +8,7 @@ mod chains;
 mod copies;
 mod digests;
 mod files;
+mod firmware;
 mod independent;
 mod interrupted;
 mod json;

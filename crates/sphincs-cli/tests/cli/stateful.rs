@@ -270,7 +270,7 @@ fn an_hss_key_goes_by_either_name_also_when_it_is_raw() {
         ["k", "k.pub"].map(|key| shell.json(&format!("sphincs inspect {key} --json")).remove(0));
     assert_eq!([&secret["algorithm"], &public["algorithm"]], [whole, "hss-sha256-n24-h5-w8-l2"]);
     assert_eq!(secret["fingerprint"], public["fingerprint"]);
-    shell.fails(2, "sphincs verify -p raw m", "name its algorithm with -a");
+    shell.ok("sphincs verify -p raw m");
     shell.fails(2, "sphincs keygen -a hss-sha256-n24-h5-w8-l2 -o n", "has every level");
     shell.fails(2, "sphincs inspect m.sig", "give its key with -p");
     shell.fails(

@@ -1,6 +1,8 @@
 //! Owned keys and signatures, of any algorithm.
 
 mod allowance;
+#[cfg(feature = "lms")]
+mod bare_lms;
 #[cfg(feature = "gravity")]
 mod batch;
 mod each;

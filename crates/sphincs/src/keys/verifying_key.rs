@@ -31,31 +31,37 @@ impl VerifyingKey {
         }
     }
 
-    /// Takes the scheme's own bytes, which do not name their algorithm. Those of LMS start with
-    /// HSS's count of levels.
+    /// Takes the scheme's own bytes, as a key of `algorithm`. Those of LMS may start with HSS's count of
+    /// levels or not, and [`as_bytes`](Self::as_bytes) always gives it.
     ///
     /// The bytes of an HSS key hold only its top level. If `algorithm` names every level, this value
     /// refuses signatures with other lower levels. Its file, its fingerprint and `==` ignore that.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
+        let pinned = (algorithm != algorithm.public()).then(|| Box::new(algorithm));
+        #[cfg(feature = "lms")]
+        if algorithm.is_stateful()
+            && let Ok(key) = Self::from_lms_bytes(bytes)
+        {
+            if key.algorithm != algorithm.public() {
+                let found = key.algorithm;
+                return Err(Error::malformed(format!(
+                    "this is a key of {found}, not of {algorithm}"
+                )));
+            }
+            return Ok(Self { pinned, ..key });
+        }
         let len = algorithm.public_key_len();
         if bytes.len() != len {
-            let is_bare = bytes.len() + 4 == len
-                && algorithm.is_stateful()
-                && algorithm.family().owns(&[&[0, 0, 0, 1], bytes].concat());
-            let hint =
-                if is_bare { "; a bare LMS key needs the bytes 0, 0, 0, 1 before it" } else { "" };
-            return Err(Error::malformed(format!(
-                "a public key of {algorithm} has {len} bytes, not {}{hint}",
-                bytes.len()
-            )));
+            let found = bytes.len();
+            let text = format!("a public key of {algorithm} has {len} bytes, not {found}");
+            return Err(Error::malformed(text));
         }
         if !algorithm.family().owns(bytes) {
             return Err(Error::malformed(format!(
                 "the public key's identifier is not that of {algorithm}"
             )));
         }
-        let pinned = (algorithm != algorithm.public()).then(|| Box::new(algorithm));
-        Ok(Self { pinned, ..Self::new(algorithm, bytes.to_vec(), &Runtime::default()) })
+        Ok(Self::new(algorithm, bytes.to_vec(), &Runtime::default()))
     }
 
     /// The scheme's own bytes.

@@ -14,6 +14,13 @@ pub(crate) fn check(algorithm: Algorithm, len: usize) -> Result<(), Error> {
     if fits(algorithm, len) {
         return Ok(());
     }
+    #[cfg(feature = "lms")]
+    if super::bare_lms::is_bare_signature(algorithm, len) {
+        return Err(Error::invalid(format!(
+            "the signature has the wrong length: {len} bytes, like a bare LMS signature, which lacks \
+             the four zero bytes that start one of {algorithm}"
+        )));
+    }
     let expected = match algorithm.signature_len().into_inner() {
         (fewest, most) if fewest == most => most.to_string(),
         (fewest, most) if algorithm.is_stateful() => format!("from {fewest} to {most}"),

@@ -1,5 +1,6 @@
 mod search;
 mod show;
+mod stateful;
 
 use crate::failure::Result;
 use crate::global::Global;

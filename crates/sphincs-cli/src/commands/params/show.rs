@@ -4,21 +4,23 @@ use serde_json::{Value, json};
 use sphincs::params::{Counts, ParameterSet, ResearchSet};
 use sphincs::{Algorithm, Runtime};
 
+use super::stateful;
 use crate::console::{self, grouped};
 use crate::failure::Result;
 
 /// The security that SPHINCS-256 and Gravity-SPHINCS claim.
 const RESEARCH_BITS: u32 = 128;
 
-/// Show a set's sizes, security, hash calls and predicted times on this CPU
+/// Show a set's sizes; for a stateless set also its security, hash calls and predicted times on this CPU
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   sphincs params show slh-dsa-sha2-128f
+  sphincs params show lms-sha256-n24-h15-w4
   sphincs params show n=16,h=63,d=21,a=9,k=21,w=16
   sphincs params show custom-gravity-k32-h4-d3-c8-q20")]
 pub struct Show {
-    /// A stateless algorithm's name; or for SPHINCS+ a list such as
+    /// An algorithm's name; or for SPHINCS+ a list such as
     /// n=16,h=63,d=21,a=9,k=21,w=16, which may add q= and hash=
     #[arg(value_parser = parse)]
     set: Set,
@@ -32,16 +34,16 @@ pub struct Show {
 enum Set {
     SphincsPlus(ParameterSet),
     Research(ResearchSet),
+    Stateful(Algorithm),
 }
 
 fn parse(text: &str) -> Result<Set, String> {
-    if let Some(algorithm) = text.parse().ok().filter(Algorithm::is_stateful) {
-        return Err(format!("{algorithm} is stateful; `sphincs algorithms` has its sizes"));
-    }
+    let name = text.trim().to_ascii_lowercase();
     let set = match text.parse() {
-        Err(_) if !text.to_ascii_lowercase().contains("gravity") => {
-            text.parse().map(Set::SphincsPlus)
+        _ if ["lms", "hss", "xmss"].iter().any(|scheme| name.starts_with(scheme)) => {
+            text.parse().map(Set::Stateful)
         }
+        Err(_) if !name.contains("gravity") => text.parse().map(Set::SphincsPlus),
         research => research.map(Set::Research),
     };
     set.map_err(|error| error.to_string())
@@ -94,6 +96,7 @@ pub fn run(args: &Show, runtime: &Runtime) -> Result {
     let (mut object, times, usable) = match &args.set {
         Set::SphincsPlus(set) => (describe(set), set.predict(runtime), set.algorithm()),
         Set::Research(set) => (describe_research(set), set.predict(runtime), set.algorithm()),
+        Set::Stateful(algorithm) => return stateful::show(*algorithm, args.json),
     };
     for (name, time) in [("keygen", times.keygen), ("sign", times.sign), ("verify", times.verify)] {
         object[format!("predicted_{name}_us")] = json!((time.as_secs_f64() * 1e7).round() / 10.0);

@@ -11,7 +11,7 @@ use crate::data_file::DataFile;
 use crate::failure::{self, About, Failure, Result};
 use crate::report::{self, Subject, fingerprint};
 use crate::trust::Trusted;
-use crate::{console, input, notes, streams};
+use crate::{console, input, keys, notes, streams};
 
 /// Files up to this length are read whole, to be verified side by side. Hashing a longer one takes
 /// longer than checking its signature.
@@ -57,7 +57,7 @@ impl Checker<'_> {
         let path = &self.args.signature_of(file);
         let passes = if self.args.batch { self.keys().len().min(2) } else { 1 };
         let data = &mut DataFile::open(file, passes as u64, shows_progress)?;
-        let signature = &input::read_signature(path)?;
+        let signature = &self.read_signature(path)?;
         let found = match self.args.batch {
             true => self.trusted.keyring.find_signer(&mut |key| {
                 data.start_again()?;
@@ -72,7 +72,7 @@ impl Checker<'_> {
     /// The key that signed the bytes of `file`, which are `contents`.
     pub fn verify_contents(&self, file: &Path, mut contents: &[u8]) -> Result<Verified<'_>> {
         let path = &self.args.signature_of(file);
-        let signature = &input::read_signature(path)?;
+        let signature = &self.read_signature(path)?;
         let found = self.in_one_pass(&mut contents, signature);
         let was_read = contents.is_empty();
         self.explained(found, signature, if was_read { file } else { path }, was_read)
@@ -80,7 +80,7 @@ impl Checker<'_> {
 
     /// Checks the signature at `path`. A `digest` of the wrong length may be a secret, so it gets no line.
     pub fn digest(&self, digest: &[u8], path: &Path) -> Result {
-        let signature = &input::read_signature(path)?;
+        let signature = &self.read_signature(path)?;
         let options = &self.args.options.options();
         let verify = &mut |key: &VerifyingKey| key.verify_digest(digest, signature, options);
         match self.trusted.keyring.find_signer(verify) {
@@ -111,7 +111,7 @@ impl Checker<'_> {
             if goes_alone || file_len.max(signature_len) > MAX_SMALL_LEN as u64 {
                 signers[i] = self.verify_file(file, false).ok();
             } else if let Ok(Some(mut message)) = input::read_bounded(file, MAX_SMALL_LEN)
-                && let Ok(signature) = input::read_signature(path)
+                && let Ok(signature) = self.read_signature(path)
             {
                 in_memory.push((i, std::mem::take(&mut *message), signature));
             }
@@ -127,7 +127,11 @@ impl Checker<'_> {
         signers
     }
 
-    fn keys(&self) -> impl ExactSizeIterator<Item = &VerifyingKey> {
+    fn read_signature(&self, path: &Path) -> Result<Signature> {
+        Ok(keys::with_level_count(input::read_signature(path)?, self.keys()))
+    }
+
+    fn keys(&self) -> impl ExactSizeIterator<Item = &VerifyingKey> + Clone {
         self.trusted.keyring.keys().iter().map(|(key, _)| key)
     }
 

@@ -68,7 +68,7 @@ impl Set {
         }
     }
 
-    fn levels(&self) -> usize {
+    pub(crate) fn levels(&self) -> usize {
         match self {
             Self::Whole(params) => params.levels().len(),
             Self::Top { levels, .. } => (*levels).into(),

@@ -5,16 +5,15 @@ use crate::hash::MessageHash;
 /// is passed on.
 pub type Pieces<'a> = &'a mut dyn FnMut(&mut dyn FnMut(&[u8])) -> Result<(), Error>;
 
-/// Fills `digest` from the hash that `begin` starts, after `message`.
+/// Fills `digest` from `hash`, after `message`.
 ///
 /// Inlined, that hash shares its stack with what a verifier holds later.
 #[inline(always)]
 pub(crate) fn hash_pieces<M: MessageHash>(
-    begin: impl FnOnce() -> M,
+    mut hash: M,
     message: impl FnOnce(&mut dyn FnMut(&[u8])) -> Result<(), Error>,
     digest: &mut [u8],
 ) -> Result<(), Error> {
-    let mut hash = begin();
     message(&mut |piece| hash.update(piece))?;
     hash.finish(digest);
     Ok(())

@@ -31,7 +31,9 @@ impl PublicKey<'_> {
         let [held, next] = &mut [[0; 8 + 16 + size_of::<Node>()]; 2];
         loop {
             let TreeKey { level, identifier, root, .. } = key;
-            let tree = &Lms::new(level, identifier, hash)?;
+            // Kept apart from the hash, the shape stays in registers and its constants fold.
+            let tree_hash = &Lms::new(level, identifier, hash)?.hash;
+            let shape = &level.shape();
             let lower_key = &mut next[..level.key_len()];
             if lower_levels > 0 {
                 signature.seek(offset + level.signature_len());
@@ -42,13 +44,8 @@ impl PublicKey<'_> {
             // The digest `Q` of the lower key, or of the message.
             let q = signature.read_u32();
             level.check_header(q, signature.read_u32()).map_err(Error::Malformed)?;
-            let tree_hash = &tree.hash;
-            let source = &mut *signature;
-            let begin = move || {
-                let randomizer = &mut Node::default()[..function.node_len()];
-                source.read(randomizer);
-                tree_hash.h_msg(q, randomizer)
-            };
+            let randomizer = &mut Node::default()[..function.node_len()];
+            signature.read(randomizer);
             let signed = |update: &mut dyn FnMut(&[u8])| {
                 if lower_levels == 0 {
                     return message(update);
@@ -57,19 +54,19 @@ impl PublicKey<'_> {
                 Ok(())
             };
             let node = &mut Node::default();
-            hash_pieces(begin, signed, node)?;
+            hash_pieces(tree_hash.h_msg(q, randomizer), signed, node)?;
 
             // Algorithms 4b, 6a and 6.
             let at = level.key(q);
             let digest = *node;
-            let end = serial::chain_ends(tree_hash, tree.shape.wots, &digest, at, signature);
+            let end = serial::chain_ends(tree_hash, shape.wots, &digest, at, signature);
             let ends = at.to(Kind::ChainEnds, 0, 0);
             Error::check_rule(
-                tree_hash.leaf_in_turn(ends, level.chains(), end, node),
+                tree_hash.leaf_in_turn(ends, shape.wots.len(), end, node),
                 serial::NOT_IN_TURN,
             )?;
             Error::check_signature(signature.read_u32() == level.tree_type())?;
-            leaf_to_root(tree_hash, &tree.shape, at, node, signature);
+            leaf_to_root(tree_hash, shape, at, node, signature);
             Error::check_signature(used(node, level.node_len()) == root)?;
             if lower_levels == 0 {
                 return Error::check_signature(signature.finish());

@@ -99,7 +99,12 @@ pub(crate) fn write_digits(wots: &Wots, message: &Node, digits: &mut [u8]) {
 /// takes a chain of the message further must take one of the checksum back.
 #[inline(always)]
 pub(crate) fn checksum(wots: &Wots, digits: impl Iterator<Item = u32>) -> u32 {
-    digits.map(|digit| wots.steps() - digit).sum()
+    // `sum` would stay out of line in a small verifier, with code for both orders of bits.
+    let mut csum = 0;
+    for digit in digits {
+        csum += wots.steps() - digit;
+    }
+    csum
 }
 
 /// Digit `i` of `csum`. The standards shift `csum` left, make bytes of it and cut those into digits,

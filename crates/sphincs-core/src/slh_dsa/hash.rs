@@ -1,3 +1,5 @@
+use crate::error::Error;
+use crate::flow::{Pieces, hash_pieces};
 use crate::hash::{Address, Addresses, MessageHash, Node, ShortHash};
 
 /// Which version of the scheme.
@@ -62,4 +64,18 @@ pub trait SlhDsaHash: ShortHash<Node = Node> {
 
     /// Starts `H_msg`. Both inputs are as long as a node.
     fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Self::HMsg;
+
+    /// `H_msg` of a whole `message`, into `digest`.
+    ///
+    /// Only `verify_arriving` calls this. A state that is returned takes its room on the stack twice, so a
+    /// hash for small devices overrides it.
+    fn h_msg_in_place(
+        &self,
+        randomizer: &[u8],
+        pk_root: &[u8],
+        message: Pieces,
+        digest: &mut [u8],
+    ) -> Result<(), Error> {
+        hash_pieces(self.h_msg(randomizer, pk_root), message, digest)
+    }
 }

@@ -1,10 +1,12 @@
 //! Verifying: FIPS 205, algorithm 20.
 
+use core::slice;
+
 use super::hash::SlhDsaHash;
 use super::keys::{Context, PublicKey};
 use super::scheme::{Digest, SlhDsa};
 use crate::error::Error;
-use crate::flow::{Digesting, Pieces, Slice, Source, hash_pieces};
+use crate::flow::{Digesting, Pieces, Slice, Source};
 use crate::hash::{Kind, Node, used};
 use crate::parts::batch::{self, HtCheck, Quirks};
 use crate::parts::fors::fors_pk_from_sig;
@@ -113,21 +115,16 @@ impl<'a, H: SlhDsaHash + ?Sized> SlhDsa<'a, H> {
         Error::check_len(pk_root.len() == fors.n)?;
         let digest = &mut [0; ROOM];
         let digest = digest.get_mut(..self.digest_len()).ok_or(Error::WrongLength)?;
-        let source = &mut *signature;
-        let h_msg = move || {
-            let r = &mut [Node::default()];
-            source.read_nodes(fors.n, r);
-            hash.h_msg(used(&r[0], fors.n), pk_root)
-        };
-        let prefixed = |update: &mut dyn FnMut(&[u8])| {
+        let node = &mut Node::default();
+        signature.read_nodes(fors.n, slice::from_mut(node));
+        let prefixed = &mut |update: &mut dyn FnMut(&[u8])| {
             context.feed(&mut *update);
             message(update)
         };
-        hash_pieces(h_msg, prefixed, digest)?;
+        hash.h_msg_in_place(used(node, fors.n), pk_root, prefixed, digest)?;
 
         // Algorithm 17.
         let (md, mut at) = self.split(digest);
-        let node = &mut Node::default();
         let root = |i, root: &mut Node| {
             serial::follow_opening(hash, fors.n, fors.a, at, fors.leaf(md, i), signature, root);
         };

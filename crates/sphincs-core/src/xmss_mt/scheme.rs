@@ -133,7 +133,7 @@ impl<'a, H: XmssHash + ?Sized> XmssMt<'a, H> {
         let Digest { index, ref randomizer, ref mut node } = digest;
         let Self { hash, .. } = *self;
         let PublicKey { root, .. } = *key;
-        hash_pieces(move || hash.h_msg(randomizer, &node_from(root), index), message, node)?;
+        hash_pieces(hash.h_msg(randomizer, &node_from(root), index), message, node)?;
         let at = self.params.key(index, 0);
         serial::ht_verify(hash, &self.shape, node, at, root, signature, scratch)
     }

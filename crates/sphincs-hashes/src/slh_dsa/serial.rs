@@ -1,5 +1,5 @@
 use sphincs_core::slh_dsa::SlhDsaHash;
-use sphincs_core::{Address, Addresses, MessageHash, Node, ShortHash};
+use sphincs_core::{Address, Addresses, Error, MessageHash, Node, Pieces, ShortHash};
 
 use super::input::{COMPRESSED_LEN, Compressed, Full};
 use super::seed::Seed;
@@ -131,13 +131,24 @@ impl<'a, S: Hash, L: Hash, const N: usize> SlhDsaHash for Serial<'a, S, L, N> {
 
     #[inline(always)]
     fn h_msg(&self, randomizer: &[u8], pk_root: &[u8]) -> Self::HMsg {
-        let mut prefix = [[0; N], *self.pk_seed];
-        prefix[0].iter_mut().zip(randomizer).for_each(|(to, byte)| *to = *byte);
-        let mut h_msg = SerialHMsg { message: Hashing::blank(self.long.hash), prefix };
-        h_msg.message.start();
-        h_msg.message.update(h_msg.prefix.as_flattened());
-        h_msg.message.update(pk_root);
+        let mut h_msg = SerialHMsg::blank(self.long.hash, self.pk_seed);
+        h_msg.start(randomizer, pk_root);
         h_msg
+    }
+
+    #[inline(always)]
+    fn h_msg_in_place(
+        &self,
+        randomizer: &[u8],
+        pk_root: &[u8],
+        message: Pieces,
+        digest: &mut [u8],
+    ) -> Result<(), Error> {
+        let h_msg = &mut SerialHMsg::blank(self.long.hash, self.pk_seed);
+        h_msg.start(randomizer, pk_root);
+        message(&mut |piece| h_msg.update(piece))?;
+        h_msg.end(digest);
+        Ok(())
     }
 }
 
@@ -148,14 +159,22 @@ pub struct SerialHMsg<'a, H: Hash, const N: usize> {
     prefix: [[u8; N]; 2],
 }
 
-impl<H: Hash, const N: usize> MessageHash for SerialHMsg<'_, H, N> {
+impl<'a, H: Hash, const N: usize> SerialHMsg<'a, H, N> {
     #[inline(always)]
-    fn update(&mut self, piece: &[u8]) {
-        self.message.update(piece);
+    fn blank(hash: &'a H, pk_seed: &[u8; N]) -> Self {
+        Self { message: Hashing::blank(hash), prefix: [[0; N], *pk_seed] }
     }
 
     #[inline(always)]
-    fn finish(mut self, digest: &mut [u8]) {
+    fn start(&mut self, randomizer: &[u8], pk_root: &[u8]) {
+        self.prefix[0].iter_mut().zip(randomizer).for_each(|(to, byte)| *to = *byte);
+        self.message.start();
+        self.message.update(self.prefix.as_flattened());
+        self.message.update(pk_root);
+    }
+
+    #[inline(always)]
+    fn end(&mut self, digest: &mut [u8]) {
         let message = &mut self.message;
         let Some(len) = H::LEN else { return message.end(digest) };
         let inner = &mut [0; 64][..len];
@@ -167,5 +186,17 @@ impl<H: Hash, const N: usize> MessageHash for SerialHMsg<'_, H, N> {
             message.update(&counter.to_be_bytes());
             message.end(chunk);
         }
+    }
+}
+
+impl<H: Hash, const N: usize> MessageHash for SerialHMsg<'_, H, N> {
+    #[inline(always)]
+    fn update(&mut self, piece: &[u8]) {
+        self.message.update(piece);
+    }
+
+    #[inline(always)]
+    fn finish(mut self, digest: &mut [u8]) {
+        self.end(digest);
     }
 }

@@ -82,6 +82,8 @@ pub(super) struct Incoming<'a> {
 }
 
 impl Source for Incoming<'_> {
+    // A verifier reads in many places.
+    #[inline(never)]
     fn read(&mut self, mut bytes: &mut [u8]) {
         while !bytes.is_empty() && !self.ran_dry {
             let len = (self.read)(self.offset, bytes).unwrap_or(0);

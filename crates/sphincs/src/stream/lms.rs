@@ -102,7 +102,7 @@ impl<S: Hash> Lms<S> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn verify<H: Hash, const N: usize>(
     hash: &H,
     public_key: &[u8],

@@ -70,7 +70,7 @@ impl<S: Hash> Xmss<S> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn verify<H: Hash, const N: usize>(
     hash: &H,
     has_layers: bool,

@@ -53,6 +53,11 @@ impl SlhDsa {
         self.params.seed_len()
     }
 
+    /// Bytes in a public key.
+    pub const fn public_key_len(&self) -> usize {
+        self.params.public_key_len()
+    }
+
     /// Bytes in a signature.
     pub const fn signature_len(&self) -> usize {
         self.params.layout().signature_len()

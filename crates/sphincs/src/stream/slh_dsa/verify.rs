@@ -100,7 +100,7 @@ fn prehash<E>(
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn verify<H: Hashes<S>, S>(
     params: &Params,
     sha256: &S,

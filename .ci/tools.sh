@@ -50,6 +50,14 @@ need_pip() {
     fi
 }
 
+# need_crate NAME VERSION: a program from crates.io, in $tools/NAME-VERSION/bin. It is not optimised,
+# which takes less time in all.
+need_crate() {
+    local prefix=$tools/$1-$2
+    [ -x "$prefix/bin/$1" ] ||
+        alone cargo env -u CARGO_TARGET_DIR cargo install --quiet --locked --debug --root "$prefix" "$1@$2"
+}
+
 # need_postgres: puts PostgreSQL's programs on PATH. Unless `initdb` is there, they are Debian's, or
 # on other systems conda-forge's.
 need_postgres() {
@@ -94,6 +102,16 @@ with_std_from_source() {
     RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=std with_rust 1.94.0 "$@"
 }
 
+# with_cortex_m3 COMMAND...: runs a command whose Cargo can build for thumbv7m-none-eabi. Without
+# `rustup target add` of that target, `core` is built from its source.
+with_cortex_m3() {
+    if [ -d "$(rustc --print sysroot)/lib/rustlib/thumbv7m-none-eabi" ]; then
+        "$@"
+    else
+        RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_STD=core with_rust 1.94.0 "$@"
+    fi
+}
+
 # with_wasm BACKEND COMMAND...: likewise, for WebAssembly's `portable` or `simd128` build.
 with_wasm() {
     local flags=
@@ -101,6 +119,15 @@ with_wasm() {
     command -v node >/dev/null || need_packages nodejs
     RUSTFLAGS=$flags CARGO_BUILD_TARGET=wasm32-unknown-unknown \
         CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$PWD/target}/wasm-$1 with_rust 1.94.0 "${@:2}"
+}
+
+# fails_with TEXT COMMAND...
+fails_with() {
+    local output
+    if output=$("${@:2}" 2>&1) || [[ $output != *"$1"* ]]; then
+        printf '%s\n' "${*:2} did not fail with: $1" "$output" >&2
+        return 1
+    fi
 }
 
 # blocks LABEL FILE...: the contents of the fenced code blocks with that label.

@@ -13,6 +13,13 @@ use crate::board::{Board, flipped, pattern};
 const MAX_FLASH: u64 = 7_000;
 const MAX_STACK: u64 = 1_500;
 
+/// Tighter bounds, on flash and stack, for programs in C. Flash is without that of a program that does nothing.
+const TARGETS: [(&str, u64, u64); 3] = [
+    ("slh-dsa-sha2-128s+c", 3_350, 930),
+    ("lms-sha256-n32-h10-w4+c", 3_640, 1_216),
+    ("hss-sha256-n32-h10-w4-h10-w4+c", 3_640, 1_216),
+];
+
 /// A word that every table of each function's constants has, unless it is written into instructions.
 const CONSTANTS: [(&str, u32); 3] =
     [("sha-256", 0x428a_2f98), ("sha-512", 0xd728_ae22), ("keccak", 0x8000_8081)];
@@ -87,13 +94,16 @@ fn check_one(image: &Path, name: &str, flash_of_nothing: u64) -> bool {
 
     let expected: &[_] = match way {
         "fips205" => return true,
-        "engine" => &[],
+        "engine" | "c-engine" => &[],
         _ if name.starts_with("sphincs-256") => &[],
         _ if name.contains("shake") => &["keccak"],
         _ if name.contains("-192s") => &["sha-256", "sha-512"],
         _ => &["sha-256"],
     };
     assert_eq!(linked_hashes(image), expected, "{name}");
+    if let Some(&(_, max_flash, max_stack)) = TARGETS.iter().find(|row| row.0 == name) {
+        return own_flash <= max_flash && stack <= max_stack;
+    }
     expected.len() != 1 || (flash <= MAX_FLASH && stack <= MAX_STACK)
 }
 

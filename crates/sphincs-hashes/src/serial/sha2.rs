@@ -78,6 +78,14 @@ macro_rules! functions {
         #[derive(Clone, Copy, Debug)]
         pub struct $name;
 
+        impl $name {
+            const INITIAL: [$word; 8] = {
+                let mut words = [0; 8];
+                unroll!(i in [0 1 2 3 4 5 6 7] { words[i] = initial(i, <$word>::BITS) as $word; });
+                words
+            };
+        }
+
         impl Hash for $name {}
 
         impl Incremental for $name {
@@ -94,21 +102,17 @@ macro_rules! functions {
 
             #[inline]
             fn start(&self, state: &mut Self::State) {
-                state.words = const {
-                    let mut words = [0; 8];
-                    unroll!(i in [0 1 2 3 4 5 6 7] { words[i] = initial(i, <$word>::BITS) as $word; });
-                    words
-                };
+                state.words = Self::INITIAL;
                 state.len = 0;
             }
 
             #[inline]
             fn prefix(&self, block: &[Node; 2]) -> Self::Prefix {
-                let state = &mut Self::blank();
-                self.start(state);
-                state.block.0[..64].copy_from_slice(block.as_flattened());
-                kernel::$compress(&mut state.words, &mut state.block);
-                state.words
+                let mut words = Self::INITIAL;
+                let padded = &mut AlignedBlock([0; _]);
+                padded.0[..64].copy_from_slice(block.as_flattened());
+                kernel::$compress(&mut words, padded);
+                words
             }
 
             #[inline(always)]

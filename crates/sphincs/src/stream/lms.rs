@@ -102,6 +102,7 @@ impl<S: Hash> Lms<S> {
     }
 }
 
+// Inlined, it calls the message directly, which saves a device over 500 bytes.
 #[inline(always)]
 fn verify<H: Hash, const N: usize>(
     hash: &H,

@@ -70,7 +70,7 @@ impl<S: Hash> Xmss<S> {
     }
 }
 
-#[inline(always)]
+#[inline]
 fn verify<H: Hash, const N: usize>(
     hash: &H,
     has_layers: bool,

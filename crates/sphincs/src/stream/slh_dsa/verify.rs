@@ -100,6 +100,7 @@ fn prehash<E>(
     Ok(())
 }
 
+// Inlined, it has constant `params` even in a program with several sets.
 #[inline(always)]
 fn verify<H: Hashes<S>, S>(
     params: &Params,

@@ -102,7 +102,8 @@ impl<S: Hash> Lms<S> {
     }
 }
 
-#[inline]
+// Inlined, it calls the message directly, which saves a device over 500 bytes.
+#[inline(always)]
 fn verify<H: Hash, const N: usize>(
     hash: &H,
     public_key: &[u8],

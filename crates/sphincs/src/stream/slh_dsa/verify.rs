@@ -100,7 +100,8 @@ fn prehash<E>(
     Ok(())
 }
 
-#[inline]
+// Inlined, it has constant `params` even in a program with several sets.
+#[inline(always)]
 fn verify<H: Hashes<S>, S>(
     params: &Params,
     sha256: &S,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use sphincs::import::Program;
 use sphincs::{
     Algorithm, AnySigningKey, ErrorKind, FileStore, KeyFile, KeyKind, Record, Runtime, Signature,
     StatefulKey, VerifyingKey, Zeroizing,
@@ -112,7 +113,10 @@ pub fn public(contents: Zeroizing<Vec<u8>>, algorithm: Option<Algorithm>) -> Res
     };
     let kind = KeyKind::of(&contents).ok();
     refuse_if(kind.is_some_and(KeyKind::is_secret), SECRET)?;
-    if kind.is_some() || memchr::memmem::find(&contents, b"-----").is_some() {
+    if kind.is_some()
+        || Program::of(&contents).is_some()
+        || memchr::memmem::find(&contents, b"-----").is_some()
+    {
         return Err(error);
     }
     let starts_like_der = contents.starts_with(b"\x30") && !contents.is_ascii();

@@ -5,6 +5,7 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
+use sphincs::import::Program;
 use sphincs::{FileLock, KeyKind, StagedFile, Zeroizing};
 
 use crate::failure::{About, Result, refuse_if};
@@ -84,7 +85,9 @@ fn check_not_key(path: &Path) -> Result {
 /// Fails if what was `read` from `path` is such a key.
 fn refuse_key(path: &Path, read: io::Result<Option<Zeroizing<Vec<u8>>>>) -> Result {
     let is_key = read.about(path)?.is_some_and(|file| {
-        KeyKind::all_of(&file).is_ok() || memchr::memmem::find(&file, b" KEY-----").is_some()
+        KeyKind::all_of(&file).is_ok()
+            || Program::of(&file).is_some()
+            || memchr::memmem::find(&file, b" KEY-----").is_some()
     });
     refuse_if(is_key, "this is a key, and will not be replaced").about(path)
 }

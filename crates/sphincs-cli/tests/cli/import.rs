@@ -208,6 +208,17 @@ fn other_commands_name_an_old_key_and_a_retired_one() {
 }
 
 #[test]
+fn no_signature_replaces_an_old_key() {
+    let shell = Shell::with_old_key("hash-sigs");
+    shell.ok("sphincs keygen -a slh-dsa-sha2-128f -o k");
+    changes_nothing(
+        &shell,
+        "sphincs sign -k k m -o old.prv",
+        "this is a key, and will not be replaced",
+    );
+}
+
+#[test]
 fn a_tree_that_hash_sigs_may_have_got_wrong_is_skipped() {
     // The lower levels do not change the root, so one seed serves for all of these.
     let (h5, h10, unused) = (0x52, 0x62, 0xff);

@@ -103,10 +103,7 @@ fn read_live(program: Program, file: &[u8]) -> Result<Position, Error> {
 
 fn read_public(path: &Path) -> Result<VerifyingKey, Error> {
     let file = FileLock::open(path, Access::Read)?.read()?;
-    let key = match Set::of_public_key(&file) {
-        Ok(set) => VerifyingKey::from_bytes(Algorithm(Scheme::Lms(set)), &file),
-        Err(_) => VerifyingKey::from_pem(&file),
-    };
+    let key = VerifyingKey::from_lms_bytes(&file).or_else(|_| VerifyingKey::from_pem(&file));
     key.ok().filter(|key| matches!(key.algorithm().0, Scheme::Lms(_))).ok_or_else(|| {
         Error::malformed(
             "this is not a public key of LMS or HSS; give the .pub file, exactly as the old program \

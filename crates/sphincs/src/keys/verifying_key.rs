@@ -37,7 +37,6 @@ impl VerifyingKey {
     /// The bytes of an HSS key hold only its top level. If `algorithm` names every level, this value
     /// refuses signatures with other lower levels. Its file, its fingerprint and `==` ignore that.
     pub fn from_bytes(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
-        let pinned = (algorithm != algorithm.public()).then(|| Box::new(algorithm));
         #[cfg(feature = "lms")]
         if algorithm.is_stateful()
             && let Ok(key) = Self::from_lms_bytes(bytes)
@@ -48,6 +47,7 @@ impl VerifyingKey {
                     "this is a key of {found}, not of {algorithm}"
                 )));
             }
+            let pinned = (algorithm != key.algorithm).then(|| Box::new(algorithm));
             return Ok(Self { pinned, ..key });
         }
         let len = algorithm.public_key_len();

@@ -22,7 +22,7 @@ pub enum Program {
 
 impl Program {
     /// The program whose secret key `file` looks like.
-    pub(crate) fn of(file: &[u8]) -> Option<Self> {
+    pub fn of(file: &[u8]) -> Option<Self> {
         let is_pyhsslms = pyhsslms::is_key(file).then_some(Self::Pyhsslms);
         is_pyhsslms.or(hash_sigs::is_key(file).then_some(Self::HashSigs))
     }

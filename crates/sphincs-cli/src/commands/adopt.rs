@@ -39,12 +39,16 @@ pub fn run(args: &Adopt, global: &Global) -> Result {
     let runtime = global.watched_runtime("Moving the key on")?;
     let key = keys::open_stateful(&args.key, "adopted", &args.passphrase, &runtime)?;
     let before = key.indices();
-    let key = key.into_adopted(args.skip).about(&args.key)?;
+    let mut key = key.into_adopted(args.skip).about(&args.key)?;
     let after = key.indices();
     let next = if after.is_empty() { "none".into() } else { after.start.to_string() };
     let name = notes::name(&args.key);
     let left = console::signatures_left(key.remaining());
     console::outcome(format!("{name}: adopted; next index: {next}; signatures left: {left}"))?;
+    // The key of a stopped import would seem spent, and so safe to delete.
+    if let Err(refusal) = key.check() {
+        notes::warn(&format!("{name}: {refusal}"));
+    }
 
     // Say what the record knew, so that the user can tell what it did not.
     let recorded_end = after.start - args.skip.into();

@@ -275,6 +275,15 @@ fn a_stopped_import_goes_on_from_where_the_old_program_has_got_since() {
 }
 
 #[test]
+fn an_unfinished_key_never_seems_safe_to_delete() {
+    let shell = with_stopped_import();
+    shell.write("other.prv", old_file("pyhsslms", "secret"));
+    shell.write("other.pub", old_file("pyhsslms", "public"));
+    shell.fails(2, "sphincs import --from pyhsslms other.prv -p other.pub -o k", "the only copy");
+    assert!(shell.ok("cp k moved; sphincs adopt -k moved").stderr.contains("the only copy"));
+}
+
+#[test]
 fn a_retired_file_finishes_only_the_key_that_it_names() {
     let shell = with_stopped_import();
     shell.ok(&IMPORT.replace("-o k", "-o second"));

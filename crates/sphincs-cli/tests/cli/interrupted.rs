@@ -271,6 +271,10 @@ fn check_stopped_import(shell: &Shell, name: &str, options: &str) {
         let skipped = format!("signatures skipped: {};", OLD_KEYS[name]["skipped"]);
         assert!(shell.ok(&again).stdout.contains(&skipped));
     }
+    shell.write("backup.prv", old_file(name, "secret"));
+    let of_backup = importing(name).replace("old.prv", "backup.prv").replace("-o k", "-o other");
+    shell.fails(2, &format!("sphincs {of_backup}"), "has imported or used this key");
+    shell.ok("rm backup.prv");
     assert_eq!(shell.next_index(passphrase), OLD_KEYS[name]["next_index"]);
     assert_eq!(shell.read("old.prv").len(), 43);
     assert_eq!(shell.listing(), "k k.pub m m.sig old.prv old.pub");

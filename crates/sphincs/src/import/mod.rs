@@ -17,7 +17,8 @@
 //! An import writes in three steps, and each is durable before the next begins:
 //!
 //! 1. The new file gets the seed, and no indices.
-//! 2. The old file is retired: a line of text overwrites the key, and names the new file's ticket.
+//! 2. The old file is retired: a line of text overwrites the key, and holds a random number, the
+//!    *ticket*, that the new file holds too.
 //! 3. The new file gets the indices.
 //!
 //! So no index is ever in both files, and the seed is always in one. If an import is stopped, the same

@@ -45,7 +45,7 @@ fn exists(text: &str) -> Error {
 
 impl OldKey {
     /// Computes the key that is to go to `store`, under `passphrase` if there is one, and checks it
-    /// against the old public key. This takes as long as making the key did, and changes no file.
+    /// against the old public key. This takes as long as making the key did, and changes no key file.
     ///
     /// It fails with [`KeyExists`](ErrorKind::KeyExists) if `store` or `public_path` has a file that is
     /// not from a stopped import of this key, and with [`Copied`](ErrorKind::Copied) if the store's
@@ -111,6 +111,12 @@ impl OldKey {
         let contents = store.load()?;
         let state = match State::decode(&contents, Known { passphrase, ..Known::default() }) {
             Ok(state) if state.verifying_key(runtime) == self.public => state,
+            Ok(state) if state.unfinished().is_some() => {
+                return Err(exists(
+                    "this is from a stopped import of another public key, and may hold the only copy \
+                     of its secret. Keep it, and run that import again with the same files",
+                ));
+            }
             Err(error) if error.kind() == ErrorKind::Passphrase => {
                 let hint = "if it is from a stopped import, give the passphrase that it got then";
                 return Err(exists(&format!("{TAKEN}; {hint}")));
@@ -120,9 +126,12 @@ impl OldKey {
         match (state.unfinished(), &self.contents) {
             (Some(plan), _) => store.check().map(|()| Some(LeftOver { contents, state, plan })),
             (None, Contents::Live(_)) => Err(exists(TAKEN)),
-            (None, Contents::Retired { .. }) => Err(exists(
-                "the import of this key has finished already, and nothing is left to do",
-            )),
+            (None, Contents::Retired { .. }) => {
+                store.note_import(&state, &self.public)?;
+                Err(exists(
+                    "the import of this key has finished already, and nothing is left to do",
+                ))
+            }
         }
     }
 
@@ -208,7 +217,7 @@ impl Import {
         if self.left_over.is_none() {
             self.store.create(unfinished)?;
         }
-        // Even a new file is updated, to show before the old key goes that the last step can work here.
+        // Even a new file is rewritten once. If updates fail here, we learn that before the old key is erased.
         let present = self.left_over.as_deref().map_or(unfinished, Vec::as_slice);
         swap(&mut self.store, present, unfinished)?;
         // A stopped import may have named the file and not flushed its folder.

@@ -30,7 +30,8 @@ impl VerifyingKey {
 
 impl Signature {
     /// Takes a *bare* signature of the LMS set `algorithm`: one without the four zeros that HSS puts
-    /// before it. No verifier takes that form as it is. To write it, leave out a signature's first four bytes.
+    /// before it. The result has HSS's form, which a [`VerifyingKey`] takes. To get the bare form back, drop its
+    /// first four bytes.
     pub fn from_bare_lms(algorithm: Algorithm, bytes: &[u8]) -> Result<Self, Error> {
         if !is_bare_signature(algorithm, bytes.len()) {
             return Err(Error::invalid(format!("this is no bare LMS signature of {algorithm}")));

@@ -18,7 +18,7 @@ pub(crate) struct Unfinished {
     pub(crate) skipped: Index,
 }
 
-/// No tree has this node, so no key that has had indices is taken for an unfinished one.
+/// It takes the place of a tree node. No hash will equal it, so no other key is taken for an unfinished one.
 const MARK: &[u8; 24] = b"unfinished import\0\0\0\0\0\0\0";
 
 impl State {

@@ -18,7 +18,7 @@ use crate::secret;
 
 const UNUSED: u8 = 0xff;
 
-/// With the 32-byte secret, with `n` = 24 or 32, and with two bytes for each level.
+/// The index has 8 bytes, and the levels 8 or 16. The secret has 32 bytes, or 40 or 48 for `SEED | I`.
 const LENS: [usize; 4] = [48, 56, 64, 72];
 
 const METHOD_1: &str = "hash-sigs with SECRET_METHOD 1 (its default until June 2019)";
@@ -63,6 +63,7 @@ pub(super) fn is_key(file: &[u8]) -> bool {
 }
 
 pub(super) fn read(file: &[u8]) -> Result<Position, Error> {
+    // `is_key` has passed, so a file without fields is the erased one.
     let spent =
         || Error::new(ErrorKind::Exhausted, "the key is spent, and hash-sigs has erased it");
     let Fields { index, levels, secret } = Fields::of(file).ok_or_else(spent)?;
@@ -117,12 +118,14 @@ fn first_safe_index(params: &Params, mut index: Index) -> Index {
         // These count the lower level's trees, through the whole key.
         let tree = index >> bits_below;
         let under_leaf_0 = tree >> upper << upper;
-        let mistaken = under_leaf_0 + (one << lower);
-        let is_past_mistaken = upper > lower && tree >= mistaken;
+        let under_leaf_2_h = under_leaf_0 + (one << lower);
+        let has_reached_leaf_2_h = upper > lower && tree >= under_leaf_2_h;
         let is_under_leaf_0 = upper != lower && tree == under_leaf_0 && tree > Index::default();
-        if is_past_mistaken && depth > 0 {
+        if has_reached_leaf_2_h && depth > 0 {
+            // Leaf 1 of the next upper tree. This tree's leaf `2^h` may have signed what belongs under that one's leaf 0.
             index = (under_leaf_0 + (one << upper) + one) << bits_below;
-        } else if (is_past_mistaken && tree == mistaken) || is_under_leaf_0 {
+        } else if (has_reached_leaf_2_h && tree == under_leaf_2_h) || is_under_leaf_0 {
+            // The next leaf.
             index = (tree + one) << bits_below;
         }
     }

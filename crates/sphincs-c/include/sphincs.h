@@ -98,7 +98,7 @@
 // The signature does not match the message and the key, or has the wrong length.
 #define SPHINCS_INVALID_SIGNATURE -1
 
-// The public key has the wrong length, is malformed, or belongs to another function.
+// The public key has the wrong length, or names a set that this function does not take.
 #define SPHINCS_BAD_KEY -2
 
 // A pointer is null, a length is over PTRDIFF_MAX, or the context is too long.

@@ -102,6 +102,7 @@ impl Input for &Checked<'_> {
         }
         let buffer = &mut [0; SPHINCS_MAX_PIECE_BYTES];
         let mut offset = 0;
+        // 0 ends the input. The upper bound lets the compiler drop the bounds check.
         while let len @ 1..=SPHINCS_MAX_PIECE_BYTES = self.read_at(offset, buffer)? {
             absorb(&buffer[..len]);
             offset += len;

@@ -8,7 +8,7 @@ use sphincs::stream::Error;
 pub const SPHINCS_VALID: c_int = 0;
 /// The signature does not match the message and the key, or has the wrong length.
 pub const SPHINCS_INVALID_SIGNATURE: c_int = -1;
-/// The public key has the wrong length, is malformed, or belongs to another function.
+/// The public key has the wrong length, or names a set that this function does not take.
 pub const SPHINCS_BAD_KEY: c_int = -2;
 /// A pointer is null, a length is over PTRDIFF_MAX, or the context is too long.
 pub const SPHINCS_BAD_ARGUMENT: c_int = -3;

@@ -73,14 +73,16 @@ impl<S: Hash> Verifier for OneLevel<S> {
         const MAX_KEY_LEN: usize = 60;
         let Signed { key, message, signature, .. } = signed;
         // A bare key starts with its type, which is never 1.
-        let (bare_key, missing) = key.strip_prefix(&LEVELS).map_or((key, 4), |rest| (rest, 0));
+        let (bare_key, zeros_lacking) =
+            key.strip_prefix(&LEVELS).map_or((key, 4), |rest| (rest, 0));
         let mut room = [0; MAX_KEY_LEN];
         room[..4].copy_from_slice(&LEVELS);
         room[4..].get_mut(..bare_key.len()).ok_or(Error::InvalidKey)?.copy_from_slice(bare_key);
         let key = &room[..4 + bare_key.len()];
-        let source = move |offset: usize, buffer: &mut [u8]| match offset.checked_sub(missing) {
+        let source = move |offset: usize, buffer: &mut [u8]| match offset.checked_sub(zeros_lacking)
+        {
             Some(offset) => signature.read_at(offset, buffer),
-            // The number of lower levels, which is 0, a byte at a time.
+            // A bare signature lacks HSS's four leading zeros, so we supply them, one for each call.
             None => Ok(buffer.first_mut().map_or(0, |byte| {
                 *byte = 0;
                 1

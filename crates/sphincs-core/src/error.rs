@@ -47,7 +47,9 @@ impl fmt::Display for Error {
             Self::InvalidSignature => "the signature does not match this message and key",
             Self::MessageChanged => "the message changed while it was being signed",
             Self::DamagedKey => "the secret key does not lead to its public root",
-            Self::WrongLength => "a key, seed, context or buffer has the wrong length",
+            Self::WrongLength => {
+                "a key, seed, context or buffer has the wrong length, or an index is out of range"
+            }
             Self::Fault => "a tree that was kept in memory is damaged",
             Self::Malformed(how) => return write!(f, "the signature is malformed: {how}"),
             Self::Params(rule) => return write!(f, "malformed parameter set: {rule}"),

@@ -17,8 +17,8 @@ use crate::hash::MessageHash;
 pub struct Pass<'a, P, H> {
     /// The keyed hash that gives the randomizer.
     pub prf_msg: &'a mut P,
-    /// The hash that gives the digest, in the second pass. It holds the randomizer but no key, so the
-    /// caller wipes the stack of any thread that runs it.
+    /// The hash that gives the digest, in the second pass. It holds no key, so another thread may run
+    /// it. It does hold the randomizer, which is still secret, so the caller wipes that thread's stack.
     pub h_msg: Option<&'a mut H>,
 }
 

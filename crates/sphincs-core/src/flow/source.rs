@@ -28,7 +28,8 @@ pub trait Source {
     }
 }
 
-/// A source that can be read out of order, as HSS needs. No byte is read twice.
+/// A source that can be read out of order, as HSS needs. A verifier reads no byte twice. For a
+/// signature in memory, use [`lms::Signature`](crate::lms::Signature) instead.
 pub trait Seek: Source {
     /// The next read starts `offset` bytes into the signature.
     fn seek(&mut self, offset: usize);

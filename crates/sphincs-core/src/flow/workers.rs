@@ -12,8 +12,8 @@ pub struct Workspace<'a> {
 }
 
 impl Workspace<'_> {
-    /// Scratch nodes that suffice for every scheme, and fill the widest vectors: 16 keys of up to
-    /// 67 chains and a treehash stack.
+    /// Scratch nodes that fill the widest vectors: 16 keys of up to 67 chains and a treehash stack. They
+    /// suffice for every scheme, except Gravity-SPHINCS with a `k` over 500.
     pub const FAST: usize = 16 * 67 + 32;
 
     /// Scratch nodes that suffice for SPHINCS-256, the sets of FIPS 205, and XMSS^MT with trees up

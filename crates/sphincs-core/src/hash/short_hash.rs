@@ -68,7 +68,8 @@ pub trait ShortHash {
         8
     }
 
-    /// All that this hash holds of its key, if one run can mix the calls of several keys.
+    /// The public value that ties this hash to one key, such as `PK.seed`, `I` or the masks. A hash has it
+    /// only if one run can mix the calls of several keys.
     ///
     /// A hash that has a seed must override `f_chains`, `h_level` and any `t_len`, and have every
     /// run follow its [`seeds`](Addresses::seeds).

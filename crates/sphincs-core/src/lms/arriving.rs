@@ -13,8 +13,8 @@ impl PublicKey<'_> {
     /// Reads a signature, all of whose levels must have `function`, and checks it. `hash` may be that
     /// of any tree, and must have [`leaf_in_turn`](LmsHash::leaf_in_turn).
     ///
-    /// With one level, the signature is read from front to back. An upper level comes before the key
-    /// that it signs, and means nothing without it, so that key is read first.
+    /// With one level, the signature is read from front to back. An upper level's message is the public
+    /// key that follows its signature, so the verifier seeks ahead to read that key, and then back.
     #[inline(always)]
     pub fn verify_arriving(
         &self,

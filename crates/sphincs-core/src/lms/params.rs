@@ -122,7 +122,7 @@ impl Level {
 /// All the levels of a secret key. With one it is LMS, and with more HSS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Params {
-    /// The first is repeated after the last.
+    /// From the top. The entries from `count` on are unused, and repeat the first.
     levels: [Level; Self::MAX_LEVELS],
     count: u8,
 }
@@ -165,7 +165,7 @@ impl Params {
         self.levels().iter().fold(0, |most, level| most.max(level.shape().min_scratch()))
     }
 
-    /// Nodes in a signer's traversal state.
+    /// Nodes in a signer's traversal state. That is no [`TreeCache`](crate::TreeCache).
     pub fn cache_len(&self) -> usize {
         self.layer(self.count - 1).end()
     }
@@ -180,7 +180,8 @@ impl Params {
         self.levels[usize::from(self.count - 1 - layer)]
     }
 
-    /// In the traversal state, a signature of a root is followed by that root, in a node of its own.
+    /// Where layer `number` lies in the traversal state. There a signature of a root is followed by that
+    /// root, in a node of its own.
     pub(super) fn layer(&self, number: u8) -> Layer {
         let on = |below: Option<&Layer>, number: u8| {
             let level = self.level_of(number);

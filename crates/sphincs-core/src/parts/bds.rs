@@ -29,7 +29,7 @@ pub(crate) struct Bds {
 }
 
 impl Bds {
-    /// A walk that retains up to `most` levels, which is even.
+    /// A walk that retains up to `most` levels. `most` must be even.
     pub const fn retaining(height: u32, most: u32) -> Self {
         Self { height, retained: if height <= most { height } else { most - height % 2 } }
     }
@@ -104,9 +104,9 @@ impl Bds {
         let leaf =
             &mut |index| known_or_built(key, Position { index, ..current }, index, known, scratch);
 
-        // The path changes up to the level at which the two leaves' ancestors are siblings.
-        let turn = next.trailing_zeros();
-        let left = match turn.checked_sub(1) {
+        // The path changes up to the level `tau`, at which the two leaves' ancestors are siblings.
+        let tau = next.trailing_zeros();
+        let left = match tau.checked_sub(1) {
             None => leaf(at.key),
             Some(below) => {
                 let mut pair = [state[below as usize], state[self.kept(below)]];
@@ -114,11 +114,11 @@ impl Bds {
                 pair[0]
             }
         };
-        if turn + 1 < self.height && at.key >> (turn + 1) & 1 == 0 {
-            state[self.kept(turn)] = state[turn as usize];
+        if tau + 1 < self.height && at.key >> (tau + 1) & 1 == 0 {
+            state[self.kept(tau)] = state[tau as usize];
         }
-        state[turn as usize] = left;
-        for level in 0..turn {
+        state[tau as usize] = left;
+        for level in 0..tau {
             state[level as usize] = state[self.waiting(level, (next >> level) + 1)];
             if level < self.jobs() {
                 self.set_done(state, level, 0);

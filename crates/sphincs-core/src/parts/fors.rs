@@ -141,7 +141,7 @@ pub(crate) fn pk_from_roots<H: ?Sized>(
 }
 
 /// Scratch nodes that are enough for one tree of a key. [`follow_openings`] holds an opening's secret and
-/// path there. A signer needs two more, to build the tree.
+/// path there. A signer builds the tree in as many. The other two are spare.
 pub(crate) const fn path_room(height: u32) -> usize {
     (1 + height as usize) + 2
 }

@@ -9,8 +9,8 @@ pub(crate) struct Public<'a, H: ?Sized> {
     pub shape: &'a Shape,
     /// `F` and `H`, with `PK.seed` inside.
     pub hash: &'a H,
-    /// `T_len`: hashes each column of a table into the node in its first row. LMS has its own two
-    /// hashes here, and the remaining schemes an [L-tree](super::ltree).
+    /// `T_len`: hashes each column of a table into the node in its first row. LMS puts `LmsHash::leaves`
+    /// here, and the remaining schemes an [L-tree](super::ltree).
     pub t_len: fn(&H, &Addresses, &mut [Node]),
 }
 

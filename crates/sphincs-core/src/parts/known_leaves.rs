@@ -6,7 +6,7 @@ use super::xmss::xmss_node;
 use crate::flow::{Discard, Workspace};
 use crate::hash::Node;
 
-/// A memory for the leaves of a key's lowest layer. A closure is one that keeps nothing new.
+/// A memory for the leaves of a key's lowest layer. A closure can serve: it answers `get`, and ignores `keep`.
 ///
 /// Leaves are numbered from the first of the current tree, and on into the next tree. A wrong leaf
 /// damages the traversal state.
@@ -27,7 +27,8 @@ impl<F: Fn(u32) -> Option<Node>> LeafCache for F {
 /// The leaves that a caller has. `&|_| None` has none.
 pub type KnownLeaves<'a> = &'a dyn LeafCache;
 
-/// The leaf at `position`, which `known` has by that `number` or else is shown.
+/// The leaf at `position`. It comes from `known`, if that has leaf `number`. Otherwise it is built, and
+/// offered to `known`.
 pub(crate) fn known_or_built(
     key: &impl Secrets,
     position: Position,

@@ -15,22 +15,22 @@
 //!
 //! Four files give the same results in another way. They build on the four chapters' files, and none
 //! of those calls them: each scheme chooses. A function that stands in for an algorithm has its name.
-//! `batch` and `serial` have their own loops for algorithms 8, 11 and 13, so an audit must read them too.
+//! All four have loops of their own, so an audit must read them too.
 //!
-//! | File | Its way |
-//! |---|---|
-//! | [`threads`] | Builds a signature's trees on several threads |
-//! | [`kept`] | Takes paths from trees that were kept, and so does not build those again |
-//! | [`batch`] | Verifies many signatures side by side |
-//! | [`serial`] | Verifies with one hash call at a time and no table, for microcontrollers, which comments call *devices* |
+//! | File | Its way | Its own loops, by algorithm |
+//! |---|---|---|
+//! | [`threads`] | Builds a signature's trees on several threads | 12, 16 |
+//! | [`kept`] | Takes paths from trees that were kept, and so does not build those again | 10, 12 |
+//! | [`batch`] | Verifies many signatures side by side | 8, 11, 13 |
+//! | [`serial`] | Verifies with one hash call at a time and no table, for microcontrollers, which comments call *devices* | 8, 11, 13, 17. SLH-DSA has the last two in its `verify_arriving` |
 
 // What the algorithms are made of.
-pub(crate) mod auth_path;
-pub(crate) mod base_2b;
-pub(crate) mod functions;
-pub(crate) mod shape;
-pub(crate) mod treehash;
-pub(crate) mod uneven;
+pub(crate) mod auth_path; // Writing a path, and climbing one
+pub(crate) mod base_2b; // Algorithm 4
+pub(crate) mod functions; // The hashes that a scheme hands over
+pub(crate) mod shape; // Dimensions and offsets
+pub(crate) mod treehash; // Algorithms 9 and 15 as a loop
+pub(crate) mod uneven; // Chains of different lengths
 
 // The chapters of FIPS 205.
 pub(crate) mod fors;
@@ -45,7 +45,7 @@ pub(crate) mod serial;
 pub(crate) mod threads;
 
 // Parts that SLH-DSA does not have.
-pub(crate) mod bds;
-pub(crate) mod known_leaves;
-pub(crate) mod ltree;
-pub(crate) mod traversal;
+pub(crate) mod bds; // The next path in one tree
+pub(crate) mod known_leaves; // Leaves that the caller holds
+pub(crate) mod ltree; // What stands in for `T_len` in XMSS
+pub(crate) mod traversal; // A stateful key's way to its next index

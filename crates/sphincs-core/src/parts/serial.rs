@@ -17,7 +17,8 @@ use crate::error::Error;
 use crate::flow::Source;
 use crate::hash::{Address, Addresses, Kind, Node, ShortHash, used};
 
-pub(crate) const NOT_IN_TURN: &str = "the hash cannot take so many nodes in turn";
+pub(crate) const NOT_IN_TURN: &str =
+    "the hash lacks t_len_in_turn or leaf_in_turn for so many nodes";
 
 /// The loop of [`wots_pk_from_sig`](super::wots::wots_pk_from_sig), as a function that is called for
 /// each `i` in turn. It reads the node of chain `i`, and takes that to the chain's end.

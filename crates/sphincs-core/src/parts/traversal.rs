@@ -97,6 +97,9 @@ impl Layer {
 ///
 /// Two states of one key must have the same nodes there if their indices lie in the same such tree.
 /// Otherwise one was computed wrongly, and releasing both signatures would allow forgery.
+///
+/// Compare only states that the same type of hash has made. A node may have fewer than 32 bytes, and
+/// each type fills the rest in its own way.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct SignedRoot {

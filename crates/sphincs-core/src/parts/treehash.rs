@@ -1,7 +1,8 @@
 //! Building a Merkle tree: the recursion of FIPS 205's algorithms 9 and 15, as a loop.
 //!
 //! The recursion would hash one node at a time, and leave the vector lanes empty. So the tree is cut
-//! into subtrees whose leaves fit in the scratch memory. Here a tree of height 3 has room for two:
+//! into subtrees whose leaves fit in the scratch memory. Here the tree has height 3, and the scratch
+//! memory holds two leaves:
 //!
 //! ```text
 //! level 3              G

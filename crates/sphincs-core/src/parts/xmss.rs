@@ -12,8 +12,8 @@ use crate::hash::{Address, Addresses, Node, ShortHash};
 
 /// Algorithm 9, `xmss_node`: builds the node at `top`, and shows `collect` every node on the way.
 ///
-/// A leaf is the public key of a one-time key, and any other node is `H` of its two children. The first
-/// is `make`, below. [`treehash`] does the second, without the standard's recursion.
+/// A leaf is the public key of a one-time key, and any other node is `H` of its two children. `make`,
+/// below, computes the leaves. [`treehash`] joins them, without the standard's recursion.
 pub(crate) fn xmss_node(
     key: &impl Secrets,
     top: Position,

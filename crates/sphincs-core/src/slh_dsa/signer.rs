@@ -163,7 +163,7 @@ impl<'k, H: SlhDsaHash + ?Sized> Prepared<'_, 'k, H> {
         check_same(key, [root, *self.cache.root()], Error::DamagedKey)
     }
 
-    /// Writes the signature. With one thread and no cache, this is
+    /// Writes the signature. With one thread and a cache that holds only the root, this is
     /// [`slh_sign_internal`](Self::slh_sign_internal).
     ///
     /// Otherwise it takes the same steps and writes the same bytes, but builds the trees on the threads

@@ -94,7 +94,7 @@ impl Params {
         self.index_len() + self.node_len() + self.shape().signature_len()
     }
 
-    /// Nodes in a signer's traversal state.
+    /// Nodes in a signer's traversal state. That is no [`TreeCache`](crate::TreeCache).
     pub const fn cache_len(&self) -> usize {
         self.layer(self.layers - 1).end()
     }

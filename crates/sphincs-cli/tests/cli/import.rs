@@ -284,6 +284,14 @@ fn an_unfinished_key_never_seems_safe_to_delete() {
 }
 
 #[test]
+fn a_frozen_stopped_import_can_be_finished() {
+    let shell = Shell::with_old_key("hash-sigs");
+    shell.ok(r#"cp "$FROZEN/import.unfinished.key" k; cp "$FROZEN/import.retired.prv" old.prv"#);
+    shell.ok(&format!("sphincs adopt -k k; {IMPORT}"));
+    assert_eq!(shell.next_index(""), 30);
+}
+
+#[test]
 fn a_retired_file_finishes_only_the_key_that_it_names() {
     let shell = with_stopped_import();
     shell.ok(&IMPORT.replace("-o k", "-o second"));

@@ -177,3 +177,13 @@ fn a_key_that_reconnects_to_a_copy_of_the_disk_refuses_it() {
         assert_fails(key.sign(b"m"), ErrorKind::DamagedKey, "gone backwards");
     }
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn the_frozen_dump_signs_once_it_is_adopted() {
+    let cluster = Cluster::new();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/frozen/postgres.sql");
+    cluster.sql(&std::fs::read_to_string(path).unwrap());
+    let key = StatefulKey::adopt_encrypted(cluster.store(), b"frozen", 0, &Runtime::default());
+    assert_eq!(sign(&mut key.unwrap()), 1);
+}

@@ -33,7 +33,7 @@ impl Level {
 
     /// The level of two type codes, if both are known and have one function.
     #[inline]
-    pub(super) fn of_types(types: &[u8; 8]) -> Option<Self> {
+    pub fn of_types(types: &[u8; 8]) -> Option<Self> {
         let code = |i: usize| u32::from_be_bytes(types.as_chunks().0[i]);
         let tree = code(0).checked_sub(5)?;
         let one_time = code(1).checked_sub(1)?;

@@ -38,9 +38,10 @@ impl SharedKey {
 
     /// Replicas may race here. One of them creates the key, and the others open that one.
     pub fn open_or_create(name: &str) -> Outcome<Self> {
-        if connect(name)?.load().is_err_and(|error| error.kind() == ErrorKind::NoKey) {
+        let mut store = connect(name)?;
+        if store.load().is_err_and(|error| error.kind() == ErrorKind::NoKey) {
             let (passphrase, runtime) = (variable("KEY_PASSPHRASE")?, &Runtime::default());
-            let (algorithm, store) = (ALGORITHM.parse()?, connect(name)?);
+            let algorithm = ALGORITHM.parse()?;
             match StatefulKey::generate_encrypted(algorithm, passphrase.as_bytes(), store, runtime)
             {
                 Err(error) if error.kind() != ErrorKind::KeyExists => return Err(error.into()),

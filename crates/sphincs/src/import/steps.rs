@@ -3,7 +3,6 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use ctutils::CtEq;
 use sphincs_core::Index;
 use zeroize::Zeroizing;
 
@@ -16,8 +15,11 @@ use crate::runtime::Runtime;
 use crate::secret;
 use crate::stateful::state::State;
 use crate::stateful::state_file::Known;
+use crate::stateful::store::swap;
 use crate::stateful::unfinished::Unfinished;
 use crate::stateful::{FileStore, StatefulKey, Store};
+
+const REPLACED: &str = "the new key was replaced while it was being imported";
 
 /// An import that has been checked, and has written nothing yet.
 pub struct Import {
@@ -210,7 +212,8 @@ impl Import {
         self.store_unfinished(unfinished).map_err(in_file(name))?;
         self.write_public().map_err(in_file(&self.public_path))?;
         self.old.retire(self.plan.ticket).map_err(in_file(&self.old.name))?;
-        swap(&mut self.store, unfinished, self.state.encode().as_bytes()).map_err(in_file(name))
+        swap(&mut self.store, unfinished, self.state.encode().as_bytes(), REPLACED)
+            .map_err(in_file(name))
     }
 
     fn store_unfinished(&mut self, unfinished: &[u8]) -> Result<(), Error> {
@@ -219,7 +222,7 @@ impl Import {
         }
         // Even a new file is rewritten once. If updates fail here, we learn that before the old key is erased.
         let present = self.left_over.as_deref().map_or(unfinished, Vec::as_slice);
-        swap(&mut self.store, present, unfinished)?;
+        swap(&mut self.store, present, unfinished, REPLACED)?;
         // A stopped import may have named the file and not flushed its folder.
         Ok(disk::sync_name(&disk::link_target(&self.store.path))?)
     }
@@ -233,12 +236,4 @@ impl Import {
         }
         Ok(())
     }
-}
-
-/// Gives `store` the `new` contents, if it still has the `expected` ones.
-fn swap(store: &mut FileStore, expected: &[u8], new: &[u8]) -> Result<(), Error> {
-    store.update(|contents| match secret::reveal(contents.ct_eq(expected)) {
-        true => Ok(secret::copy(new)?),
-        false => Err(Error::malformed("the new key was replaced while it was being imported")),
-    })
 }

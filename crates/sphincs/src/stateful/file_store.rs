@@ -69,36 +69,6 @@ impl FileStore {
         }?)
     }
 
-    /// Fails if its record knows the key `public`. All the indices of such a key have an owner here.
-    #[cfg(feature = "lms")]
-    pub(crate) fn check_unknown(
-        &self,
-        algorithm: crate::algorithm::Algorithm,
-        public: &VerifyingKey,
-    ) -> Result<(), Error> {
-        let (history, _) =
-            super::guards::open_history(&self.record, Record::read, algorithm, public)?;
-        if history.is_blank() { Ok(()) } else { Err(super::refusal::Refusal::Imported.into()) }
-    }
-
-    /// Notes the indices before those of an imported `state` as used, unless its record knows the key.
-    /// A kill can come between the key's last write and the record's.
-    #[cfg(feature = "lms")]
-    pub(crate) fn note_import(
-        &self,
-        state: &super::state::State,
-        public: &VerifyingKey,
-    ) -> Result<(), Error> {
-        let (mut history, file) =
-            super::guards::open_history(&self.record, Record::lock, state.algorithm, public)?;
-        if history.is_blank() {
-            let unfinished = 0.into()..0.into();
-            history.note_write(super::binding::Branch::ORIGINAL, &unfinished, &state.indices());
-            file.write(&history.to_string());
-        }
-        Ok(())
-    }
-
     fn open(&self, access: Access) -> Result<HeldFile, Error> {
         HeldFile::new(&self.path, access).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => Error::new(ErrorKind::NoKey, error),

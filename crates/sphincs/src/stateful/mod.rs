@@ -6,6 +6,8 @@ mod file_store;
 mod guards;
 mod held_file;
 mod history;
+#[cfg(feature = "lms")]
+mod imported;
 mod key;
 #[cfg(test)]
 mod leaf_counts;
@@ -17,7 +19,7 @@ mod seen;
 mod sharing;
 pub(crate) mod state;
 pub(crate) mod state_file;
-mod store;
+pub(crate) mod store;
 mod store_check;
 pub(crate) mod unfinished;
 

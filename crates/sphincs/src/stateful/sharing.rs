@@ -3,16 +3,13 @@
 use std::fs;
 use std::path::Path;
 
-use ctutils::CtEq;
-
 use super::file_store::FileStore;
 use super::key::StatefulKey;
 use super::leaves::Origin;
 use super::state::State;
-use super::store::Store;
+use super::store::{Store, swap};
 use crate::error::Error;
 use crate::file_error::{FileError, in_file};
-use crate::secret;
 
 /// How far a split has got with its spare.
 enum Stage {
@@ -99,13 +96,12 @@ impl<S: Store> StatefulKey<S> {
         mut other: T,
         stage: &mut Stage,
     ) -> Result<StatefulKey<T>, Error> {
+        let before = State { origin: Origin::Tree, ..self.checked_state()? };
+        before.check_left(count.max(1))?;
         if count == 0 {
-            self.checked_state()?.check_left(1)?;
             return Err(Error::input("a split must take at least one signature"));
         }
-        let before = State { origin: Origin::Tree, ..self.checked_state()? };
         let Self { store, seen, runtime, .. } = self;
-        before.check_left(count)?;
         let tail = before.tail(before.end - count.into(), runtime)?;
         let spent = tail.tail(tail.end, runtime)?.encode();
         other.set_public_key(&seen.public);
@@ -121,10 +117,8 @@ impl<S: Store> StatefulKey<S> {
             state.end_before(&tail)
         })?;
         *stage = Stage::Filling;
-        other.update(|contents| match secret::reveal(contents.ct_eq(spent.as_bytes())) {
-            true => tail.encode_into(contents),
-            false => Err(Error::malformed("the second key was replaced while it was being made")),
-        })?;
+        let replaced = "the second key was replaced while it was being made";
+        swap(&mut other, spent.as_bytes(), tail.encode().as_bytes(), replaced)?;
         Ok(StatefulKey::new(&tail, other, runtime))
     }
 }

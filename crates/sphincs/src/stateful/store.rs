@@ -1,10 +1,12 @@
 use std::ops::Range;
 
+use ctutils::CtEq;
 use sphincs_core::Index;
 use zeroize::Zeroizing;
 
 use crate::error::Error;
 use crate::keys::VerifyingKey;
+use crate::secret;
 
 /// The one place where a [`StatefulKey`](crate::StatefulKey) lives. Its contents are a secret key file.
 ///
@@ -58,4 +60,17 @@ pub trait Store {
 /// The usable indices, for a [`Store::adopt`] that knows of none that are used.
 pub fn every_index() -> Range<Index> {
     Index::from(0)..Index::from_be_bytes([0xff; 32])
+}
+
+/// Gives `store` the `new` contents, if it still has the `expected` ones. Otherwise `refusal` is the error.
+pub(crate) fn swap(
+    store: &mut impl Store,
+    expected: &[u8],
+    new: &[u8],
+    refusal: &str,
+) -> Result<(), Error> {
+    store.update(|contents| match secret::reveal(contents.ct_eq(expected)) {
+        true => Ok(secret::copy(new)?),
+        false => Err(Error::malformed(refusal)),
+    })
 }

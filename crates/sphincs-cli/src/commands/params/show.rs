@@ -39,10 +39,10 @@ enum Set {
 
 fn parse(text: &str) -> Result<Set, String> {
     let name = text.trim().to_ascii_lowercase();
+    if ["lms", "hss", "xmss"].iter().any(|scheme| name.starts_with(scheme)) {
+        return text.parse().map(Set::Stateful).map_err(|error| error.to_string());
+    }
     let set = match text.parse() {
-        _ if ["lms", "hss", "xmss"].iter().any(|scheme| name.starts_with(scheme)) => {
-            text.parse().map(Set::Stateful)
-        }
         Err(_) if !name.contains("gravity") => text.parse().map(Set::SphincsPlus),
         research => research.map(Set::Research),
     };

@@ -1,5 +1,5 @@
+use sphincs_core::Index;
 use sphincs_core::lms::{Level, Params};
-use sphincs_core::{Function, Index};
 use zeroize::Zeroizing;
 
 use crate::error::Error;
@@ -19,10 +19,7 @@ pub(crate) struct Position {
 
 /// The level of an LMS type and an LM-OTS type, as RFC 8554 and SP 800-208 number them.
 pub(super) fn level(tree: u32, one_time: u32) -> Option<Level> {
-    let tree = tree.checked_sub(5)? as usize;
-    let one_time = one_time.checked_sub(1)? as usize;
-    let function = Function::ALL.get(tree / 5).filter(|_| tree / 5 == one_time / 4)?;
-    Level::new(*function, Level::HEIGHTS[tree % 5], Level::WIDTHS[one_time % 4])
+    Level::of_types(&(u64::from(tree) << 32 | u64::from(one_time)).to_be_bytes())
 }
 
 pub(super) fn unknown_set() -> Error {
